@@ -1,0 +1,1 @@
+"""Find, load, run and replay a cartridge."""

@@ -1,0 +1,49 @@
+"""Where the user's data lives, and how any file is written."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+__all__ = ["atomic_file", "data_folder", "write_atomically"]
+
+
+def data_folder(*parts: str) -> Path:
+    """The folder for saves, settings and logs, or one inside it. It may not exist yet."""
+    if chosen := os.environ.get("VCONSOLE_DATA"):
+        return Path(chosen).expanduser().joinpath(*parts)
+    import platformdirs
+
+    return platformdirs.user_data_path("vconsole", appauthor=False).joinpath(*parts)
+
+
+@contextlib.contextmanager
+def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only when the block succeeds. Missing folders are made."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        # A pipe or a device must not be replaced; a folder fails here with the right error.
+        with open(path, "wb") as stream:
+            yield stream
+        return
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with open(draft, "xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, target)
+    except BaseException as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError) and error.filename in (None, str(draft)):
+            error.filename = os.fspath(path)
+        raise
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Leave either the old file or the whole new one at `path`, whatever happens meanwhile."""
+    with atomic_file(path) as stream:
+        stream.write(data)

@@ -1,0 +1,1 @@
+"""The computer around the console: window, pacing, input, sound card, saves and capture."""
