@@ -1,0 +1,42 @@
+"""Effects confined to a shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bios.effects.stock import Scope, ScreenSpaceEffect, StencilMode, Transparency
+from bios.video.shapes import ShapePoints
+from vconsole.hardware import BlendMode
+
+EVERYWHERE = ShapePoints()
+
+
+@dataclass
+class Region:
+    """Runs `effects` inside `shape` (everywhere, without one) and lays each down by `alpha` and `blend`."""
+
+    key: str
+    shape: ShapePoints = EVERYWHERE
+    effects: Sequence[ScreenSpaceEffect] = ()
+    alpha: float = 1.0
+    blend: BlendMode = BlendMode.NORMAL
+
+
+def stencil(
+    shape: ShapePoints,
+    mode: StencilMode = StencilMode.TRANSPARENT_INSIDE,
+    feather: float = 0,
+    scope: Scope = Scope.LAYER,
+    inside: Iterable[ScreenSpaceEffect] = (),
+    outside: Iterable[ScreenSpaceEffect] = (),
+) -> list[Region]:
+    """Regions that cut a hole, then run `inside` and `outside` on the scene on each side of its outline."""
+    regions = [Region("stencil", shape, (Transparency(mode, feather, scope=scope),))]
+    for key, side, effects in (
+        ("stencil inside", shape, inside),
+        ("stencil outside", shape.inverted(), outside),
+    ):
+        if below := tuple(replace(effect, scope=Scope.BELOW) for effect in effects):
+            regions.append(Region(key, side, below))
+    return regions

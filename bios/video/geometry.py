@@ -1,0 +1,258 @@
+"""Points, sizes and projective transforms. y points down."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+from typing import ClassVar, NamedTuple, TypeAlias
+
+__all__ = [
+    "Anchor",
+    "AssetDimensions",
+    "AssetSlot",
+    "IntRect",
+    "Rotation",
+    "Space",
+    "Transform",
+    "Vec2",
+]
+
+Point: TypeAlias = Sequence[float]
+Size: TypeAlias = Sequence[int]
+
+CELL = 8
+
+
+def round_half_up(value: float) -> int:
+    """The rounding of positions: unlike `round`, it never makes a steady motion stutter."""
+    return math.floor(value + 0.5)
+
+
+class Vec2(NamedTuple):
+    """A point or an offset. Adds and subtracts with any pair; scales by a number."""
+
+    x: float
+    y: float
+
+    def __add__(self, other: Point) -> Vec2:  # type: ignore[override]
+        x, y = other
+        return Vec2(self.x + x, self.y + y)
+
+    def __radd__(self, other: Point) -> Vec2:
+        x, y = other
+        return Vec2(x + self.x, y + self.y)
+
+    def __sub__(self, other: Point) -> Vec2:
+        x, y = other
+        return Vec2(self.x - x, self.y - y)
+
+    def __rsub__(self, other: Point) -> Vec2:
+        x, y = other
+        return Vec2(x - self.x, y - self.y)
+
+    def __neg__(self) -> Vec2:
+        return Vec2(-self.x, -self.y)
+
+    def __mul__(self, factor: float) -> Vec2:  # type: ignore[override]
+        if isinstance(factor, tuple | list):
+            raise TypeError(
+                "a Vec2 is multiplied by a number; for two pairs write Vec2(a.x * b.x, a.y * b.y)"
+            )
+        return Vec2(self.x * factor, self.y * factor)
+
+    def __rmul__(self, factor: float) -> Vec2:  # type: ignore[override]
+        return self * factor
+
+    def __truediv__(self, divisor: float) -> Vec2:
+        return Vec2(self.x / divisor, self.y / divisor)
+
+    @property
+    def length(self) -> float:
+        return math.hypot(self.x, self.y)
+
+
+class IntRect(NamedTuple):
+    """A box of whole pixels."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Anchor(NamedTuple):
+    """A named point of a sprite's art, before any flip or quarter turn."""
+
+    label: str
+    x: float
+    y: float
+
+
+class _Dimensions(NamedTuple):
+    width: int = CELL
+    height: int = CELL
+
+
+class AssetDimensions(_Dimensions):
+    """The size of a piece of art: positive multiples of 8."""
+
+    __slots__ = ()
+
+    GAME_BOY_8X8: ClassVar[AssetDimensions]
+    GAME_BOY_8X16: ClassVar[AssetDimensions]
+    GAME_BOY_COLOR_8X8: ClassVar[AssetDimensions]
+    GAME_BOY_COLOR_8X16: ClassVar[AssetDimensions]
+    GAME_BOY_ADVANCE_8X8: ClassVar[AssetDimensions]
+    MASTER_SYSTEM_8X8: ClassVar[AssetDimensions]
+    MASTER_SYSTEM_8X16: ClassVar[AssetDimensions]
+    NES_8X8: ClassVar[AssetDimensions]
+    NES_8X16: ClassVar[AssetDimensions]
+    SNES_8X8: ClassVar[AssetDimensions]
+    SNES_16X16: ClassVar[AssetDimensions]
+    SNES_32X32: ClassVar[AssetDimensions]
+    SNES_64X64: ClassVar[AssetDimensions]
+    GENESIS_32X32: ClassVar[AssetDimensions]
+
+    def __new__(cls, width: int = CELL, height: int = CELL) -> AssetDimensions:
+        try:
+            valid = width > 0 and height > 0 and width % CELL == 0 and height % CELL == 0
+        except TypeError:
+            valid = False
+        if not valid:
+            raise ValueError(
+                f"size ({width!r}, {height!r}) must be positive multiples of 8, such as (16, 16)"
+            )
+        return super().__new__(cls, int(width), int(height))
+
+
+for _name in AssetDimensions.__annotations__:  # each preset's name ends in its size
+    setattr(AssetDimensions, _name, AssetDimensions(*map(int, _name.rpartition("_")[2].split("X"))))
+
+
+class AssetSlot(NamedTuple):
+    """Where one piece lies in an atlas: a sprite's `tile` and `size`."""
+
+    tile: int
+    size: AssetDimensions
+
+
+class Space(Enum):
+    """QUAD is the sprite's own rectangle; LAYER is after its transform and placement, before scroll."""
+
+    QUAD = 0
+    LAYER = 1
+
+
+class Rotation(IntEnum):
+    """Clockwise quarter turns of the art, applied before the flips."""
+
+    NONE = 0
+    ROT90 = 1
+    ROT180 = 2
+    ROT270 = 3
+
+
+_QUARTER_TURNS = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
+
+
+@dataclass(frozen=True, slots=True)
+class Transform:
+    """A 3x3 matrix, by rows, acting on the column (x, y, 1)."""
+
+    m00: float = 1
+    m01: float = 0
+    m02: float = 0
+    m10: float = 0
+    m11: float = 1
+    m12: float = 0
+    m20: float = 0
+    m21: float = 0
+    m22: float = 1
+
+    @property
+    def coefficients(self) -> tuple[float, float, float, float, float, float, float, float, float]:
+        return (self.m00, self.m01, self.m02, self.m10, self.m11, self.m12, self.m20, self.m21, self.m22)
+
+    @staticmethod
+    def identity() -> Transform:
+        return IDENTITY
+
+    @staticmethod
+    def translation(dx: float, dy: float) -> Transform:
+        return Transform(1, 0, dx, 0, 1, dy)
+
+    @staticmethod
+    def scale(sx: float, sy: float | None = None, pivot: Point = (0, 0)) -> Transform:
+        return _about(pivot, sx, 0, 0, sx if sy is None else sy)
+
+    @staticmethod
+    def rotation(degrees: float, pivot: Point = (0, 0)) -> Transform:
+        """Clockwise on screen; exact at multiples of 90."""
+        if degrees % 90 == 0:
+            cosine, sine = _QUARTER_TURNS[int(degrees // 90) % 4]
+        else:
+            radians = math.radians(degrees % 360)
+            cosine, sine = math.cos(radians), math.sin(radians)
+        return _about(pivot, cosine, 0.0 - sine, sine, cosine)
+
+    @staticmethod
+    def skew(kx: float, ky: float, pivot: Point = (0, 0)) -> Transform:
+        return _about(pivot, 1, kx, ky, 1)
+
+    @staticmethod
+    def perspective(gx: float, gy: float) -> Transform:
+        return Transform(m20=gx, m21=gy)
+
+    def then(self, other: Transform) -> Transform:
+        """This transform followed by `other`."""
+        a, b, c, d, e, f, g, h, i = self.coefficients
+        p, q, r, s, t, u, v, w, z = other.coefficients
+        return Transform(
+            p * a + q * d + r * g, p * b + q * e + r * h, p * c + q * f + r * i,
+            s * a + t * d + u * g, s * b + t * e + u * h, s * c + t * f + u * i,
+            v * a + w * d + z * g, v * b + w * e + z * h, v * c + w * f + z * i,
+        )  # fmt: skip
+
+    def apply(self, point: Point) -> Vec2:
+        """Map a point. One on the horizon of a perspective has no image, and gives NaNs."""
+        x, y = point
+        k = self.m20 * x + self.m21 * y + self.m22
+        if k == 0:
+            return Vec2(math.nan, math.nan)
+        return Vec2(
+            (self.m00 * x + self.m01 * y + self.m02) / k, (self.m10 * x + self.m11 * y + self.m12) / k
+        )
+
+    def inverse(self) -> Transform:
+        inverse = inverse_or_none(self)
+        if inverse is None:
+            raise ValueError(
+                f"{self} is singular (it flattens the plane, as a scale of 0 does): it has no inverse"
+            )
+        return inverse
+
+
+IDENTITY = Transform()
+
+
+def _about(pivot: Point, a: float, b: float, c: float, d: float) -> Transform:
+    x, y = pivot
+    return Transform(a, b, x - (a * x + b * y), c, d, y - (c * x + d * y))
+
+
+def inverse_or_none(transform: Transform) -> Transform | None:
+    a, b, c, d, e, f, g, h, i = transform.coefficients
+    first, second, third = e * i - f * h, f * g - d * i, d * h - e * g
+    determinant = a * first + b * second + c * third
+    # Turning a flattened plane leaves rounding dust in the determinant; that is still singular.
+    terms = abs(a) * (abs(e * i) + abs(f * h)) + abs(b) * (abs(f * g) + abs(d * i))
+    if not abs(determinant) > 1e-14 * (terms + abs(c) * (abs(d * h) + abs(e * g))):
+        return None
+    adjugate = (
+        first, c * h - b * i, b * f - c * e,
+        second, a * i - c * g, c * d - a * f,
+        third, b * g - a * h, a * e - b * d,
+    )  # fmt: skip
+    return Transform(*[value / determinant for value in adjugate])
