@@ -1,0 +1,122 @@
+"""What a cartridge says about itself, and the checks on its `main`."""
+
+import inspect
+from collections.abc import Callable
+from types import ModuleType
+from typing import NamedTuple
+
+from vconsole.cartridge.errors import CartridgeError, Place
+from vconsole.cartridge.locate import Cartridge
+from vconsole.hardware import GBC, PROFILES, Console, Profile
+
+__all__ = ["Header", "main_of", "never_yields", "profile_named", "read_header"]
+
+
+class Header(NamedTuple):
+    """A cartridge's TITLE, ID, PROFILE and EXPANDED, with the defaults filled in."""
+
+    title: str
+    id: str
+    profile: Profile = GBC
+    expanded: bool = False
+
+
+def profile_named(profile: object) -> Profile:
+    """A profile from itself or from its name, in either case."""
+    if isinstance(profile, Profile):
+        return profile
+    if isinstance(profile, str) and profile.lower() in PROFILES:
+        return PROFILES[profile.lower()]
+    raise ValueError(f"There is no profile {profile!r}. Choose one of: {', '.join(PROFILES)}.")
+
+
+def read_header(module: ModuleType, cartridge: Cartridge) -> Header:
+    names = vars(module)
+    for name in ("TITLE", "ID"):
+        if name in names and not (isinstance(names[name], str) and names[name]):
+            remedy = f'Give it some text, as in {name} = "{cartridge.name}", or leave it out.'
+            raise CartridgeError(f"{name} is {names[name]!r}.", remedy, _assignment(cartridge, name))
+    expanded = names.get("EXPANDED", False)
+    if not isinstance(expanded, bool):
+        places = _assignment(cartridge, "EXPANDED")
+        raise CartridgeError(f"EXPANDED is {expanded!r}.", "Set it to True or False.", places)
+    try:
+        profile = profile_named(names.get("PROFILE", GBC))
+    except ValueError:
+        raise CartridgeError(
+            f"PROFILE is {names['PROFILE']!r}, which is not a profile.",
+            f"Set it to one of: {', '.join(map(repr, PROFILES))}.",
+            _assignment(cartridge, "PROFILE"),
+        ) from None
+    title, identity = names.get("TITLE", cartridge.name), names.get("ID", cartridge.name)
+    return Header(title, identity, profile, expanded or profile.expanded)
+
+
+def main_of(module: ModuleType, cartridge: Cartridge) -> Callable[[Console], object]:
+    """The cartridge's `main`, unless it can be seen not to work."""
+    main: Callable[[Console], object] | None = vars(module).get("main")
+    if not callable(main):
+        raise CartridgeError(
+            "The cartridge has no function called main.",
+            'Add "def main(console):", with a loop that has a "yield" for each frame.',
+            _assignment(cartridge, "main"),
+        )
+    if not inspect.isfunction(main):
+        return main
+    if inspect.iscoroutinefunction(main) or inspect.isasyncgenfunction(main):
+        raise CartridgeError("main is async.", 'Remove "async", and wait with "yield".', _definition(main))
+    try:
+        inspect.signature(main, follow_wrapped=False).bind(None)
+    except TypeError:
+        cause = "main must take one argument, the console."
+        raise CartridgeError(cause, 'Write "def main(console):".', _definition(main)) from None
+    # Calling it to find out would hang, since such a main usually loops for ever.
+    if not inspect.isgeneratorfunction(main) and not _may_return_a_generator(main):
+        raise never_yields(main)
+    return main
+
+
+def never_yields(main: object) -> CartridgeError:
+    return CartridgeError(
+        "main never yields, so the console cannot show a frame.",
+        'End each turn of its loop with "yield", and call helpers that yield with "yield from".',
+        _definition(main),
+    )
+
+
+def _may_return_a_generator(function: Callable[..., object]) -> bool:
+    import ast
+
+    code = function.__code__
+    try:
+        with open(code.co_filename, "rb") as file:
+            tree = ast.parse(file.read())
+    except (OSError, SyntaxError):
+        return True
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and (node.name, node.lineno) == (
+            code.co_name,
+            code.co_firstlineno,
+        ):
+            return any(isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node))
+    return True
+
+
+def _definition(function: object) -> list[Place]:
+    from vconsole.cartridge.faults import place_at
+
+    code = getattr(function, "__code__", None)
+    return [place_at(code.co_filename, code.co_firstlineno)] if code else []
+
+
+def _assignment(cartridge: Cartridge, name: str) -> list[Place]:
+    import ast
+
+    from vconsole.cartridge.faults import place_at
+
+    lines = [
+        node.lineno
+        for node in ast.walk(ast.parse(cartridge.main.read_bytes()))
+        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
+    ]
+    return [place_at(str(cartridge.main), lines[0] if lines else 1)]

@@ -1,0 +1,112 @@
+"""A cartridge's own modules, kept apart from those of every other cartridge in the process."""
+
+import os
+import sys
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.machinery import (
+    EXTENSION_SUFFIXES,
+    ExtensionFileLoader,
+    FileFinder,
+    ModuleSpec,
+    SourceFileLoader,
+)
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from vconsole.hardware import running_console
+
+__all__ = ["RESERVED_NAMES", "OwnModules"]
+
+# The console imports these as it runs, so a cartridge's file must not stand in for one.
+RESERVED_NAMES = sys.stdlib_module_names | {"__main__", "bios", "numpy", "PIL", "pygame", "vconsole"}
+
+
+@lru_cache(maxsize=256)
+def _compile(source: bytes, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True)
+
+
+class _FreshLoader(SourceFileLoader):
+    """Ignores .pyc files, which miss an edit of the same size within a second and litter the folder."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return _compile(self.get_data(self.path), self.path)
+
+
+def _importable_names(root: Path) -> set[str]:
+    names = set()
+    with os.scandir(root) as entries:
+        for entry in entries:
+            name = entry.name.partition(".")[0]
+            if entry.name.endswith((".py", *EXTENSION_SUFFIXES)) or (
+                entry.name.isidentifier() and _holds_python(entry)
+            ):
+                names.add(name)
+    # A game's tests sit beside it, and belong to the test runner.
+    return {name for name in names - RESERVED_NAMES if not name.startswith(("test_", "conftest"))}
+
+
+def _holds_python(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir() and any(name.endswith(".py") for name in os.listdir(entry))
+    except OSError:
+        return False
+
+
+class OwnModules:
+    """Finds a cartridge's modules, and moves them in and out of `sys.modules`."""
+
+    def __init__(self, main: Path) -> None:
+        self._main = main
+        self._names = _importable_names(main.parent)
+        self._main_name = main.stem if main.stem in self._names else "__cartridge__"
+        self._names.add(self._main_name)
+        self._set_aside: dict[str, ModuleType] = {}
+        self.files = {str(main)}
+
+    def install(self) -> None:
+        self._exchange()
+        sys.meta_path.insert(0, self)
+
+    def withdraw(self) -> None:
+        self._exchange()
+        if self in sys.meta_path:
+            sys.meta_path.remove(self)
+
+    def _exchange(self) -> None:
+        leaving = [name for name in list(sys.modules) if name.partition(".")[0] in self._names]
+        arriving, self._set_aside = self._set_aside, {name: sys.modules.pop(name) for name in leaving}
+        sys.modules.update(arriving)
+
+    def run_main(self) -> ModuleType:
+        loader = _FreshLoader(self._main_name, str(self._main))
+        spec = spec_from_file_location(self._main_name, self._main, loader=loader)
+        assert spec is not None
+        module = sys.modules[self._main_name] = module_from_spec(spec)
+        loader.exec_module(module)
+        return module
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if running_console() is None:
+            return None
+        if path is None and name.partition(".")[0] not in RESERVED_NAMES and name not in self._names:
+            # A folder of folders, such as worlds/one/level.py, counts only when nothing else has the name.
+            if not os.path.isdir(self._main.parent / name) or self._found_elsewhere(name):
+                return None
+            self._names.add(name)
+        if name.partition(".")[0] not in self._names:
+            return None
+        for folder in path or [str(self._main.parent)]:
+            finder = FileFinder(folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_FreshLoader, [".py"]))
+            if spec := finder.find_spec(name):
+                self.files.add(spec.origin or "")
+                return spec
+        return None
+
+    def _found_elsewhere(self, name: str) -> bool:
+        specs = (finder.find_spec(name, None) for finder in sys.meta_path if finder is not self)
+        return any(spec is not None and spec.loader is not None for spec in specs)

@@ -1,0 +1,27 @@
+"""Pictures as arrays and as PNG files."""
+
+import os
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vconsole.cartridge.files import atomic_file
+
+__all__ = ["Picture", "read_png", "save_png"]
+
+Picture = NDArray[np.uint8]
+
+
+def save_png(path: str | os.PathLike[str], picture: Picture) -> None:
+    """Write an (h, w, 3) array."""
+    from PIL import Image
+
+    with atomic_file(path) as stream:
+        Image.fromarray(picture).save(stream, "PNG")
+
+
+def read_png(path: str | os.PathLike[str]) -> Picture:
+    from PIL import Image
+
+    with Image.open(path) as image:
+        return np.asarray(image.convert("RGB"))

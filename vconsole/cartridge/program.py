@@ -1,0 +1,77 @@
+"""A cartridge as the console runs it: its generator, and the process-wide state that it treats as its own."""
+
+import random
+from collections.abc import Callable, Generator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from vconsole.cartridge.errors import CartridgeError
+from vconsole.cartridge.header import Header, main_of, never_yields, read_header
+from vconsole.cartridge.locate import Cartridge
+from vconsole.cartridge.modules import OwnModules
+from vconsole.hardware import Console
+
+__all__ = ["CartridgeProgram"]
+
+
+class CartridgeProgram:
+    """One run of one cartridge, from power-on."""
+
+    # Whose modules and random state the process holds now. Swapping at every step would be too slow.
+    _active: ClassVar["CartridgeProgram | None"] = None
+
+    _main: Callable[[Console], object]
+    console: Console
+
+    def __init__(self, cartridge: Cartridge, seed: int) -> None:
+        self.cartridge = cartridge
+        self.header = Header(cartridge.name, cartridge.name)
+        self._seed = seed
+        self._modules = OwnModules(cartridge.main)
+        self._random_states: tuple[Any, Any] | None = None
+        self._generator: Generator[Any, None, object] | None = None
+
+    def run_module(self, console: Console) -> None:
+        """Run the cartridge's top level, which may read assets through `console`."""
+        console.asset_root = self.cartridge.root
+        self.activate()
+        with console.running():
+            module = self._modules.run_main()
+        self.header = read_header(module, self.cartridge)
+        self._main = main_of(module, self.cartridge)
+
+    def insert_into(self, console: Console) -> None:
+        self.console = console
+        console.asset_root = self.cartridge.root
+        console.insert(self)
+
+    def activate(self) -> None:
+        previous = CartridgeProgram._active
+        if previous is self:
+            return
+        if previous is not None:
+            previous._random_states = random.getstate(), np.random.get_state()
+            previous._modules.withdraw()
+        CartridgeProgram._active = self
+        self._modules.install()
+        if self._random_states is None:
+            # Not the bare seed: that would repeat the numbers of console.rng.
+            random.seed(f"global {self._seed}")
+            np.random.seed(self._seed % 2**32)
+        else:
+            random.setstate(self._random_states[0])
+            np.random.set_state(self._random_states[1])
+
+    def resume(self) -> Any:
+        if self._generator is None:
+            started = self._main(self.console)
+            if not isinstance(started, Generator):
+                raise never_yields(self._main)
+            self._generator = started
+        return next(self._generator)
+
+    def explain(self, error: BaseException) -> CartridgeError:
+        from vconsole.cartridge.faults import explain
+
+        return explain(error, self.cartridge.main, self._modules.files, self._generator)

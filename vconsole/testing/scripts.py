@@ -1,0 +1,95 @@
+"""Buttons, frame by frame."""
+
+import os
+import random
+
+from vconsole.cartridge.loader import load
+from vconsole.cartridge.locate import CartridgeLike
+from vconsole.cartridge.recording import read_recording
+from vconsole.cartridge.replay import checksum, parted, power_on_as_recorded
+from vconsole.hardware import Button, Console, Profile
+
+__all__ = ["Script", "hold", "play", "random_play", "replay", "tap", "wait"]
+
+Buttons = Button | tuple[Button, Button]
+Script = list[Buttons]
+"""What is held at each step. Scripts join with + and repeat with *."""
+
+_NOTHING = Button(0)
+
+
+def hold(buttons: Buttons, frames: int) -> Script:
+    """Hold the buttons, or a pair of them for two pads, for so many frames."""
+    if not isinstance(buttons, Button | tuple) or isinstance(frames, Button):
+        raise TypeError("hold() takes the buttons and then the frames, as in hold(Button.RIGHT, 30)")
+    if frames < 0:
+        raise ValueError(f"a script cannot last {frames} frames: give 0 or more")
+    return [buttons] * frames
+
+
+def wait(frames: int) -> Script:
+    """Hold nothing for so many frames."""
+    return hold(_NOTHING, frames)
+
+
+def tap(buttons: Buttons) -> Script:
+    """Press for one frame and release for one, so that two taps are two presses."""
+    return hold(buttons, 1) + wait(1)
+
+
+def random_play(frames: int, seed: int = 0) -> Script:
+    """A restless player on both pads. The same seed gives the same script."""
+    rng = random.Random(seed)
+    across, down = (Button.LEFT, Button.RIGHT, _NOTHING), (Button.UP, Button.DOWN, _NOTHING)
+    others = [button for button in Button if button not in across + down]
+
+    def pad() -> Button:
+        buttons = rng.choice(across) | rng.choice(down)
+        for button in others:
+            if rng.random() < 0.2:
+                buttons |= button
+        return buttons
+
+    script: Script = []
+    while len(script) < frames:
+        script += hold((pad(), pad()), rng.randint(1, 12))
+    return script[:frames]
+
+
+def play(
+    cartridge: CartridgeLike | Console,
+    *scripts: Script,
+    profile: Profile | str | None = None,
+    expanded: bool | None = None,
+    seed: int = 0,
+    sram: bytes | None = None,
+) -> Console:
+    """Load a cartridge, or go on with a console, and run the scripts one after another."""
+    for script in scripts:
+        if isinstance(script, int):
+            raise TypeError(
+                f"{script!r} is not a script: use wait(frames), tap(buttons) or hold(buttons, frames)"
+            )
+    if not isinstance(cartridge, Console):
+        console = load(cartridge, profile=profile, expanded=expanded, seed=seed, sram=sram)
+    elif (profile, expanded, seed, sram) == (None, None, 0, None):
+        console = cartridge
+    else:
+        raise TypeError("profile, expanded, seed and sram apply at power-on: give them to the first play()")
+    for script in scripts:
+        for buttons in script:
+            console.step(buttons=buttons)
+    return console
+
+
+def replay(cartridge: CartridgeLike, recording: str | os.PathLike[str]) -> Console:
+    """Play a file made by `--record`, and fail at the first frame whose picture differs."""
+    __tracebackhide__ = True
+    recorded = read_recording(recording)
+    program = power_on_as_recorded(cartridge, recorded)
+    for index, (first, second) in enumerate(recorded.inputs):
+        program.console.step(buttons=(Button(first), Button(second)))
+        expected = recorded.inputs.checksum(index)
+        if expected is not None and expected != checksum(program.console.screen):
+            raise AssertionError(str(parted(recorded, program.cartridge, index + 1)))
+    return program.console
