@@ -1,0 +1,120 @@
+"""Sample playback: the cartridge's sound ROM, and the voices that play from it."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .timing import sample_at
+
+FULL_VOLUME = 128
+PLAY, LOOP = 0x80, 0x40
+SOURCE_LOW, SOURCE_HIGH, LEFT, RIGHT, CONTROL = range(5)
+_MOST_RECORDINGS = 0xFFFF
+
+Recording = NDArray[np.int16]
+
+
+class SampleStore:
+    """Recordings by number, as the atlas store holds sheets. Uploading costs no cycles."""
+
+    def __init__(self) -> None:
+        self._recordings: dict[int, Recording] = {}
+        self._released: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._recordings)
+
+    def upload(self, frames: Recording) -> int:
+        """Keep 48 kHz int16 sound, shaped (n,), (n, 1) or (n, 2); return its number for `PCMn_SOURCE`."""
+        frames = np.asarray(frames)
+        if frames.dtype != np.int16 or frames.shape[1:] not in ((), (1,), (2,)) or not frames.ndim:
+            raise ValueError(
+                f"a recording is int16 of shape (n,) or (n, 2), not {frames.dtype} of shape {frames.shape}: "
+                "convert it, or let bios.Sample do so"
+            )
+        if not len(frames):
+            raise ValueError("the recording is empty: give it at least one sample")
+        if len(self) == _MOST_RECORDINGS:
+            raise ValueError(f"the sample store is full at {_MOST_RECORDINGS} recordings: release some")
+        number = self._released.pop() if self._released else len(self) + 1
+        if frames.flags.writeable or not frames.flags.owndata:  # Only a frozen array is safe to share.
+            frames = frames.copy()
+        self._recordings[number] = frames.reshape(len(frames), -1)
+        return number
+
+    def release(self, number: int) -> None:
+        """Forget a recording. A voice that is playing it carries on."""
+        if self._recordings.pop(number, None) is not None:
+            self._released.append(number)
+
+    def get(self, number: int) -> Recording | None:
+        return self._recordings.get(number)
+
+
+class _Playback(NamedTuple):
+    """A voice's output from `start` until the next playback. Times are in output samples."""
+
+    start: int
+    recording: Recording | None
+    origin: int  # when the recording's first sample played
+    loops: bool
+    left: int
+    right: int
+
+
+class SampleVoice:
+    def __init__(self, store: SampleStore) -> None:
+        self._store = store
+        self._registers = bytearray([0, 0, FULL_VOLUME, FULL_VOLUME, 0, 0, 0, 0])
+        self._log = deque([_Playback(0, None, 0, False, 0, 0)])
+
+    def _playing(self, sample: int) -> Recording | None:
+        last = self._log[-1]
+        if last.recording is None or (not last.loops and sample >= last.origin + len(last.recording)):
+            return None
+        return last.recording
+
+    def read(self, index: int, tick: int) -> int:
+        if index == CONTROL:
+            return self._registers[CONTROL] & LOOP | (0 if self._playing(sample_at(tick)) is None else PLAY)
+        return self._registers[index]
+
+    def write(self, index: int, value: int, tick: int) -> None:
+        if index > CONTROL:
+            return
+        registers, now = self._registers, sample_at(tick)
+        registers[index] = value
+        recording, origin = self._playing(now), self._log[-1].origin
+        if index == CONTROL:
+            source = registers[SOURCE_LOW] | registers[SOURCE_HIGH] << 8
+            recording, origin = self._store.get(source) if value & PLAY else None, now
+        loops = registers[CONTROL] & LOOP != 0
+        self._log.append(_Playback(now, recording, origin, loops, registers[LEFT], registers[RIGHT]))
+
+    def forget_before(self, sample: int) -> None:
+        while len(self._log) > 1 and self._log[1].start <= sample:
+            self._log.popleft()
+
+    def mix_into(self, output: NDArray[np.float64], first_sample: int) -> None:
+        if len(self._log) == 1 and self._log[0].recording is None:
+            return
+        end = first_sample + len(output)
+        stops = [playback.start for playback in self._log][1:]
+        for (start, recording, origin, loops, left, right), stop in zip(
+            self._log, [*stops, end], strict=True
+        ):
+            if recording is None:
+                continue
+            start = max(start, first_sample)
+            stop = min(stop, end, end if loops else origin + len(recording))
+            if start >= stop:
+                continue
+            offset = (start - origin) % len(recording)
+            frames = recording[offset : offset + stop - start]
+            if len(frames) < stop - start:
+                frames = recording[np.arange(offset, offset + stop - start) % len(recording)]
+            target = output[start - first_sample : stop - first_sample]
+            target[:, 0] += frames[:, 0] * (left / FULL_VOLUME)
+            target[:, 1] += frames[:, -1] * (right / FULL_VOLUME)

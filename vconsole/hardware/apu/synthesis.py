@@ -1,0 +1,165 @@
+"""Spans in, band-limited samples out.
+
+A channel's output is a staircase, so it is fully described by its edges. Each edge is shared between
+three points of a 384 kHz grid, the grid is low-passed down to 48 kHz, and the high-pass filter
+turns the resulting differences into sound. Both filters have a finite memory, so a sample depends on the
+last few milliseconds of spans and never on what was rendered before. Every sum whose order NumPy may
+choose holds only whole numbers (or 32nds) far below 2**53, so it is exact on any machine.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .channels import Span
+from .timing import SAMPLE_RATE, TICK_HZ, tick_at
+from .waveforms import FLAT
+
+Floats = NDArray[np.float64]
+
+_OVERSAMPLING = 8
+_FRACTION_BITS = 12
+_GRID_PER_TICK = (SAMPLE_RATE * _OVERSAMPLING << _FRACTION_BITS) // TICK_HZ  # exactly 375
+_TAPS = 32
+_CUTOFF_HZ = 20000
+_KERNEL_UNIT = 1 << 16
+_HIGH_PASS = round(0.998943 ** (TICK_HZ / SAMPLE_RATE) * 65536) / 65536
+_HIGH_PASS_MEMORY = 128  # By then an edge has decayed to under a quarter of the last bit.
+_DAC_PEAK = 4096  # Four channels that swing fully at once just reach the 16-bit limit.
+_SCALE = _DAC_PEAK / (15 * 8 * _KERNEL_UNIT << _FRACTION_BITS)
+
+DELAY_SAMPLES = _TAPS // 2
+HISTORY_SAMPLES = _TAPS + _HIGH_PASS_MEMORY
+BLOCK_SAMPLES = 816
+"""Holds any profile's frame, and keeps the matrix product too small for BLAS to start threads."""
+
+
+@cache
+def _kernel() -> Floats:
+    """The low-pass filter, with a row per tap and a column per grid point within a sample."""
+    size = (_TAPS - 1) * _OVERSAMPLING + 1
+    seconds = (np.arange(size) - (size - 1) / 2) / (SAMPLE_RATE * _OVERSAMPLING)
+    impulse = np.sinc(2 * _CUTOFF_HZ * seconds) * np.kaiser(size, 8.0)
+    # How much a filtered edge rises from one sample to the next: the impulse, summed over a sample.
+    shape = np.convolve(impulse, np.ones(_OVERSAMPLING)).reshape(_TAPS, _OVERSAMPLING)
+    kernel: Floats = np.rint(shape / shape.sum(axis=0) * _KERNEL_UNIT)
+    return kernel
+
+
+class _Edges:
+    """Every change of level in a stretch of time: when, and by how much on each side."""
+
+    def __init__(self, begin: int, end: int) -> None:
+        self._begin, self._end = begin, end
+        self._runs: list[tuple[NDArray[np.int64], Floats, int, int]] = []
+        self._single: list[tuple[int, float, float]] = []
+        self.is_stereo = False
+
+    def __bool__(self) -> bool:
+        return bool(self._runs or self._single)
+
+    def add_channel(self, spans: Sequence[Span]) -> None:
+        begin, end = self._begin, self._end
+        left_level = right_level = 0.0
+        stops = [span.start for span in spans][1:]
+        for span, stop in zip(spans, [*stops, end], strict=True):
+            if span.start > end:
+                break
+            if stop <= begin:
+                continue
+            first, last = self._add_steps(span, max(span.start, begin), min(stop, end))
+            # The DAC maps 0..15 to +15..-15.
+            first, last = 15 - 2 * span.volume * first, 15 - 2 * span.volume * last
+            left, right = first * span.left - left_level, first * span.right - right_level
+            if span.start > begin and (left or right):
+                self._single.append((span.start, left, right))
+                self.is_stereo |= left != right
+            left_level, right_level = last * span.left, last * span.right
+
+    def _add_steps(self, span: Span, start: int, stop: int) -> tuple[float, float]:
+        """Add the steps after `start` up to `stop`; return the waveform's level at those two times."""
+        _, waveform, position, next_step, period, volume, left, right = span
+        if waveform is FLAT or not (left or right):
+            return 0, 0
+        if waveform.length in (8, 32) and waveform.length * period * SAMPLE_RATE < 2 * TICK_HZ:
+            mean = sum(waveform.levels) / waveform.length  # All that is left of a note above 24 kHz.
+            return mean, mean
+        if next_step <= start:
+            skipped = (start - next_step) // period + 1
+            position = (position + skipped) % waveform.length
+            next_step += skipped * period
+        count = max(0, (stop - next_step) // period + 1)
+        if count:
+            positions, changes = waveform.edges(position, count)
+            ticks = positions * period + (next_step - position * period)
+            gain = -2 * volume
+            self._runs.append((ticks, changes, gain * left, gain * right))
+            self.is_stereo |= left != right
+        return waveform.levels[position], waveform.levels[(position + count) % waveform.length]
+
+    def ticks(self) -> NDArray[np.int64]:
+        single = np.array([edge[0] for edge in self._single], np.int64)
+        return np.concatenate([single, *(run[0] for run in self._runs)])
+
+    def heights(self, right: bool) -> Floats:
+        single = np.array([edge[2] if right else edge[1] for edge in self._single], np.float64)
+        return np.concatenate([single, *(run[1] * (run[3] if right else run[2]) for run in self._runs)])
+
+
+class _Spread:
+    """Shares edges among grid points by a quadratic B-spline. Straight lines leave aliases at -55 dB."""
+
+    def __init__(self, places: NDArray[np.int64], size: int) -> None:
+        unit = 1 << _FRACTION_BITS
+        fractions = places & unit - 1
+        third = fractions * fractions >> _FRACTION_BITS + 1
+        first = third - fractions + unit // 2
+        self._shares = np.array([first, unit - first - third, third], np.float64)
+        self._points = np.add.outer(np.arange(3), places >> _FRACTION_BITS).ravel()
+        self._size = size
+
+    def onto_grid(self, heights: Floats) -> Floats:
+        grid = np.bincount(self._points, (self._shares * heights).ravel(), self._size)
+        return grid[: self._size].astype(np.float64, copy=False)
+
+
+def _low_pass(grid: Floats) -> Floats:
+    samples = len(grid) // _OVERSAMPLING
+    products = _kernel() @ grid.reshape(samples, _OVERSAMPLING).T
+    # Tap j of an output sample lies j columns to the right, so the sums run along diagonals.
+    diagonals: Floats = np.ndarray(
+        (_TAPS, samples - _TAPS + 1), np.float64, products, strides=(8 * (samples + 1), 8)
+    )
+    differences: Floats = diagonals.sum(axis=0)
+    return differences
+
+
+def _high_pass(differences: Floats) -> Floats:
+    """y[n] = k * y[n-1] + difference[n], unrolled by doubling the reach of each pass."""
+    reach, factor = 1, _HIGH_PASS
+    while reach < _HIGH_PASS_MEMORY:
+        differences = differences[reach:] + differences[:-reach] * factor
+        reach, factor = reach * 2, factor * factor
+    return differences
+
+
+def render(channels: Iterable[Sequence[Span]], first_sample: int, output: Floats) -> None:
+    """Fill `output`, which is (n, 2), zeroed and at most a block long, from `first_sample` on."""
+    origin = first_sample - HISTORY_SAMPLES
+    samples = HISTORY_SAMPLES + len(output) - 1
+    edges = _Edges(tick_at(origin), tick_at(origin + samples))
+    for spans in channels:
+        edges.add_channel(spans)
+    if not edges:
+        return
+    places = edges.ticks()
+    places *= _GRID_PER_TICK
+    places -= origin * _OVERSAMPLING << _FRACTION_BITS
+    spread = _Spread(places, samples * _OVERSAMPLING)
+    for side in range(2 if edges.is_stereo else 1):
+        grid = spread.onto_grid(edges.heights(right=side == 1))
+        output[:, side] = _high_pass(_low_pass(grid))[-len(output) :] * _SCALE
+    if not edges.is_stereo:
+        output[:, 1] = output[:, 0]

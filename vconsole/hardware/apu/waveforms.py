@@ -1,0 +1,95 @@
+"""One cycle of each channel's output, and the noise generator's shift register."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+_DUTIES = ("00000001", "10000001", "10000111", "01111110")
+_WAVE_SHIFTS = (4, 0, 1, 2)
+_NO_EDGES = (np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0))
+
+
+class Waveform:
+    """A repeating run of levels, which a channel steps through."""
+
+    def __init__(self, levels: Sequence[int]) -> None:
+        self.levels = levels
+        self.length = len(levels)
+        self._edges = _NO_EDGES
+
+    def edges(self, position: int, count: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Where the level moves in the `count` steps after `position`: from which positions, and how far."""
+        if position + count >= len(self._edges[0]):
+            cycle = np.array(self.levels, np.float64)
+            changes = np.tile(np.roll(cycle, -1) - cycle, 2 + count // self.length)
+            moves = np.flatnonzero(changes).astype(np.int64)
+            self._edges = np.searchsorted(moves, np.arange(len(changes) + 1)), moves, changes[moves]
+        moves_before, moves, changes = self._edges
+        chosen = slice(moves_before[position], moves_before[position + count])
+        return moves[chosen], changes[chosen]
+
+
+FLAT = Waveform((0,))
+PULSES = tuple(Waveform([int(bit) for bit in duty]) for duty in _DUTIES)
+
+
+@lru_cache(maxsize=64)
+def wave(memory: bytes, level: int) -> Waveform:
+    """The 32 samples of wave RAM, as heard at an NR32 level."""
+    shift = _WAVE_SHIFTS[level]
+    return Waveform([nibble >> shift for byte in memory for nibble in (byte >> 4, byte & 15)])
+
+
+def _clock(state: int, short: bool) -> int:
+    feedback = ~(state ^ state >> 1) & 1
+    state |= feedback << 15
+    if short:
+        state = state & ~0x80 | feedback << 7
+    return state >> 1
+
+
+class ShiftRegister:
+    """Every state of the noise generator in order, so that any number of clocks is one look-up."""
+
+    def __init__(self, short: bool) -> None:
+        self._short = short
+        self._mask = 0x7F if short else 0x7FFF
+        state = 0
+        for _ in range(8):  # In short mode the upper bits take eight clocks to fall into the cycle.
+            state = _clock(state, short)
+        states = []
+        for _ in range(self._mask):
+            states.append(state)
+            state = _clock(state, short)
+        self._states = np.array(states, np.uint16)
+        self._positions = np.zeros(self._mask + 1, np.uint16)
+        self._positions[self._states & self._mask] = np.arange(self._mask)
+        self._waveform = Waveform([state & 1 for state in states])
+        self._stuck = Waveform((1,))
+
+    def _is_stuck(self, state: int) -> bool:
+        # All ones feeds back a one for ever. Changing the width in mid-note can land there.
+        return state & self._mask == self._mask
+
+    def locate(self, state: int) -> tuple[Waveform, int]:
+        """The output from this state on, as a waveform and a position in it."""
+        if self._is_stuck(state):
+            return self._stuck, 0
+        return self._waveform, int(self._positions[state & self._mask])
+
+    def advance(self, state: int, clocks: int) -> int:
+        """The state after so many clocks."""
+        if clocks < 8:
+            for _ in range(clocks):
+                state = _clock(state, self._short)
+            return state
+        if self._is_stuck(state):
+            return 0x7FFF
+        return int(self._states[(self.locate(state)[1] + clocks) % self._mask])
+
+
+@cache
+def shift_register(short: bool) -> ShiftRegister:
+    return ShiftRegister(short)
