@@ -1,0 +1,201 @@
+"""Put `Text` on screen with whatever hardware a frame leaves free."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bios.video.layers import SpriteLayer, TileLayer, TileWrap
+from bios.video.palette import Palette
+from bios.video.text_art import Cutout, TextArt, cut_out
+from bios.video.text_colors import Room
+from bios.video.text_font import Font
+from bios.video.text_item import Stamp, Text, stamp
+from bios.video.text_room import (
+    SpriteLoad,
+    TilePalettes,
+    bands_of,
+    hardware_layers,
+    line_mask,
+    lines_of,
+    sprite_palettes,
+)
+
+if TYPE_CHECKING:
+    from bios.video.video import Video
+    from vconsole.hardware import Profile
+
+__all__ = ["Font", "Text", "TextPlacer"]
+
+# A bar cut out for bare letters has this margin, and takes in any strip of scenery this thin beside it.
+_BAR_MARGIN = 2
+_SLIVER = 8
+
+
+class Band(NamedTuple):
+    """Texts that share lines, and so must share one way of reaching the screen."""
+
+    lines: int
+    bar: int
+    cutouts: tuple[Cutout, ...]
+    using: str
+
+
+class Scenery:
+    """The game's layers, sorted by the hardware that they take."""
+
+    def __init__(self, layers: Sequence[Any], profile: Profile) -> None:
+        self.profile = profile
+        self.sprite_layers = [layer for layer in layers if isinstance(layer, SpriteLayer)]
+        self.tile_layers = [layer for layer in layers if isinstance(layer, TileLayer)]
+        self.groups = hardware_layers((one for one in self.tile_layers if one.window is None), profile.height)
+        self.window_lines = 0
+        for layer in self.tile_layers:
+            if layer.window is not None:
+                self.window_lines |= lines_of(layer, profile.height)
+        # The lines on which the hardware layer that text would take is busy.
+        self.busy_lines = self.groups[0][0] if len(self.groups) >= profile.tile_layers else 0
+
+    @cached_property
+    def sprite_load(self) -> SpriteLoad:
+        return SpriteLoad(self.profile, self.sprite_layers)
+
+    @cached_property
+    def sprite_palettes(self) -> dict[Palette, None]:
+        return sprite_palettes(self.sprite_layers)
+
+
+class TextPlacer:
+    """Turns a frame's `Text` items into ordinary layers above the others."""
+
+    def __init__(self, video: Video) -> None:
+        self._profile = video.console.profile
+        self._art = TextArt(video)
+        self._tile_palettes = TilePalettes()
+        self._stamps: list[Stamp] = []
+        self._bands: list[Band] = []
+        self._crowded_lines = 0
+
+    def place(self, layers: Sequence[Any], texts: Sequence[Text]) -> list[Any]:
+        """Return `layers` with the text added. The game's own layer objects are never changed."""
+        self._art.begin()
+        stamps = [stamp(text) for text in texts]
+        if stamps != self._stamps:
+            self._stamps, self._bands = stamps, _bands(stamps, self._profile)
+        scenery = Scenery(layers, self._profile)
+        shared = self._profile.shared_palettes
+        held = self._tile_palettes.of(scenery.tile_layers)
+        if shared:
+            held |= scenery.sprite_palettes
+
+        crowded, self._crowded_lines = self._crowded_lines, 0
+        in_tiles: list[Cutout] = []
+        in_sprites: list[Cutout] = []
+        layer_lines = window_lines = 0
+        for band in self._bands:
+            on_layer = not band.lines & scenery.busy_lines
+            on_window = self._profile.has_window and not band.lines & scenery.window_lines
+            easy = (on_layer or on_window) and (shared or len(held) < self._profile.tile_palettes)
+            if band.using == "sprites" or (
+                band.using == "auto" and not easy and self._claim_sprites(band, scenery, crowded)
+            ):
+                in_sprites += band.cutouts
+                continue
+            in_tiles += band.cutouts
+            if on_window and not on_layer:
+                window_lines |= band.lines
+            else:
+                layer_lines |= band.lines if on_layer or band.lines & scenery.window_lines else band.bar
+
+        placed = list(layers)
+        z = max((layer.z for layer in layers), default=0) // 1
+        if in_tiles:
+            art = self._art.tiles(tuple(in_tiles), _room(held, self._profile.tile_palettes, len(in_tiles)))
+            held |= dict.fromkeys(cell.palette for cell in art.tileset if cell.palette) if in_sprites else {}
+            if layer_lines & scenery.busy_lines:
+                placed = self._cut(placed, scenery.groups[0][1], layer_lines)
+            for key, lines, window in (
+                ("<text>", layer_lines, None),
+                ("<text window>", window_lines, (0, 0)),
+            ):
+                if lines:
+                    z += 1
+                    layer = TileLayer(key, art.tiles, art.atlas, wrap=TileWrap.BLANK, z=z, window=window)
+                    layer.tileset, layer.lines = art.tileset, bands_of(lines)
+                    placed.append(layer)
+        if in_sprites:
+            room = _room(
+                held if shared else scenery.sprite_palettes, self._profile.sprite_palettes, len(in_sprites)
+            )
+            placed.append(SpriteLayer("<text sprites>", self._art.sprites(in_sprites, room), z=z + 1))
+        return placed
+
+    def commit(self) -> None:
+        """Call after each accepted submission, with text or without. Only now is old art released."""
+        self._art.commit()
+
+    def _claim_sprites(self, band: Band, scenery: Scenery, crowded: int) -> bool:
+        boxes = [(cutout.top, cutout.top + cutout.height, cutout.width) for cutout in band.cutouts]
+        if not SpriteLoad(self._profile).has_room(boxes):
+            return False
+        colors = ({cutout.picture.colors[index - 1] for index in cutout.used} for cutout in band.cutouts)
+        if max(map(len, colors)) >= self._profile.palette_size:
+            return False
+        # Text that sprites once crowded out stays out while it is shown, or the bar would flicker.
+        if (
+            band.lines & crowded
+            or len(scenery.sprite_palettes) >= self._profile.sprite_palettes
+            or not scenery.sprite_load.has_room(boxes)
+        ):
+            self._crowded_lines |= band.lines
+            return False
+        scenery.sprite_load.add(boxes)
+        return True
+
+    def _cut(self, layers: list[Any], victims: list[TileLayer], lines: int) -> list[Any]:
+        kept = []
+        for layer in layers:
+            if any(layer is victim for victim in victims):
+                remaining = lines_of(layer, self._profile.height) & ~lines
+                if not remaining:
+                    continue
+                layer = copy(layer)
+                layer.lines = bands_of(remaining)
+            kept.append(layer)
+        return kept
+
+
+def _room(held: dict[Palette, None], slots: int, cutouts: int) -> Room:
+    free = slots - len(held)
+    if free >= 8 * cutouts:
+        return Room(
+            8 * cutouts, ()
+        )  # Plenty: the art need not be made again when the game's palettes change.
+    return Room(free, tuple(palette for palette in held if len(palette) > 1))
+
+
+def _bands(stamps: list[Stamp], profile: Profile) -> list[Band]:
+    spans = []
+    taken = 0
+    for one in stamps:
+        if cutout := cut_out(one, profile.width, profile.height):
+            # The whole line box, not just the ink, so that a band keeps still as its letters change.
+            first, last = one.top, one.top + len(one.picture.pixels) - 1
+            lines = bar = line_mask(first, last, profile.height)
+            if not one.picture.boxed:
+                first = 0 if first <= _SLIVER else first - _BAR_MARGIN
+                last = profile.height if last >= profile.height - 1 - _SLIVER else last + _BAR_MARGIN
+                bar = line_mask(first, last, profile.height)
+            spans.append(Band(lines, bar, (cutout,), one.using))
+            taken |= lines if one.using != "sprites" else 0
+    bands = []
+    for first, last in bands_of(taken):
+        lines, bar = line_mask(first, last, profile.height), 0
+        members = [span for span in spans if span.lines & lines and span.using != "sprites"]
+        for member in members:
+            bar |= member.bar
+        using = "tiles" if any(member.using == "tiles" for member in members) else "auto"
+        bands.append(Band(lines, bar, tuple(member.cutouts[0] for member in members), using))
+    return bands + [span for span in spans if span.using == "sprites"]
