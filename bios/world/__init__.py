@@ -1,0 +1,22 @@
+"""Scenes, a camera, collision and generated terrain."""
+
+from bios.world.body import Body
+from bios.world.camera import Camera
+from bios.world.collision import Walls
+from bios.world.minimap import Minimap
+from bios.world.noise import simplex_noise
+from bios.world.scene import Scene, SceneStack
+from bios.world.terrain import Terrain
+from bios.world.transitions import Transitions
+
+__all__ = [
+    "Body",
+    "Camera",
+    "Minimap",
+    "Scene",
+    "SceneStack",
+    "Terrain",
+    "Transitions",
+    "Walls",
+    "simplex_noise",
+]
