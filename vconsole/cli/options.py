@@ -1,0 +1,30 @@
+"""Kinds of argument that the subcommands share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+__all__ = ["UsageError", "file_path", "whole_number"]
+
+
+class UsageError(Exception):
+    """The command line cannot be carried out as it stands. The exit status is 2."""
+
+
+def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        try:
+            number = int(text)
+        except ValueError:
+            number = least - 1
+        if number < least or (most is not None and number > most):
+            span = f"of {least} or more" if most is None else f"from {least} to {most}"
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {span}")
+        return number
+
+    return parse
+
+
+def file_path(text: str) -> Path:
+    """Made absolute now, in case the cartridge changes the working folder."""
+    return Path(text).expanduser().absolute()

@@ -1,0 +1,172 @@
+"""Play a cartridge, in a window or headless."""
+
+import argparse
+import contextlib
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vconsole.cartridge.locate import find
+from vconsole.cartridge.pictures import save_png
+from vconsole.cartridge.recording import read_recording
+from vconsole.cli.options import UsageError, file_path, whole_number
+from vconsole.hardware import PROFILES
+from vconsole.host.history import BUDGET_BYTES
+from vconsole.host.listener import Listener
+from vconsole.host.session import Session, Setup
+from vconsole.host.watchdog import Watchdog
+
+if TYPE_CHECKING:
+    from vconsole.host.overlay import Overlay
+
+__all__ = ["configure", "execute"]
+
+_OUTPUTS = ("record", "screenshot", "gif", "wav")
+_DEFAULT_CAPTURE_FRAMES = 60
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("cartridge", metavar="CART", help="a .py file, a folder with main.py, or a bundled name")
+    add("--profile", type=str.lower, choices=list(PROFILES), help="in place of the cartridge's PROFILE")
+    add("--expanded", action="store_true", default=None, help="lift the profile's limits")
+    add("--scale", type=whole_number(1, 16), metavar="N", help="window size (default: to suit the desktop)")
+    add("--seed", type=int, metavar="N", help="seed of all random numbers (default: 0)")
+    add("--watch", action="store_true", help="on each save, come back to the same frame with the new files")
+    add("--record", type=file_path, metavar="F", help="record the buttons to a file")
+    add("--replay", type=file_path, metavar="F", help="play a recording")
+    add("--debug", nargs="?", const="", metavar="PANEL", help="open the debug overlay")
+    add("--headless", action="store_true", help="no window, and as fast as possible")
+    add("--frames", type=whole_number(0), metavar="N", help="stop after so many frames")
+    add("--screenshot", type=file_path, metavar="F.png", help="save the last frame")
+    add("--gif", type=file_path, metavar="F", help="save the whole run as a GIF")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    _check(arguments)
+    cartridge, setup = find(arguments.cartridge), _setup(arguments)
+    history_bytes = 0 if arguments.headless and arguments.debug is None else BUDGET_BYTES
+    with contextlib.ExitStack() as closing:
+        # Being told to end finishes the files, as Ctrl+C does.
+        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        closing.callback(signal.signal, signal.SIGTERM, earlier)
+        watchdog = closing.enter_context(Watchdog())
+        listeners = _listeners(arguments)
+        session = Session(
+            cartridge, setup, listeners=listeners, history_bytes=history_bytes, watchdog=watchdog
+        )
+        closing.callback(session.close)
+        try:
+            (_run_headless if arguments.headless else _run_in_window)(session, arguments)
+        except SystemExit as leaving:
+            if leaving.code:  # Otherwise it is the cartridge's own way to quit.
+                raise
+        if arguments.screenshot and (session.position or not session.fault):
+            _save_screenshot(session, arguments)
+    return 1 if session.failed else 0
+
+
+def _outputs(arguments: argparse.Namespace) -> dict[str, Path]:
+    return {f"--{name}": path for name in _OUTPUTS if (path := getattr(arguments, name, None))}
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    """Refuse now what would otherwise fail, or destroy something, only after the run."""
+    if arguments.watch and arguments.headless:
+        raise UsageError("--watch needs the window. Leave out --headless.")
+    if arguments.debug:
+        from vconsole.debugger import PANELS
+
+        if arguments.debug not in PANELS:
+            raise UsageError(f'there is no panel "{arguments.debug}". Choose one of: {", ".join(PANELS)}.')
+    taken = {os.path.realpath(arguments.replay): "--replay"} if arguments.replay else {}
+    for option, path in _outputs(arguments).items():
+        if (other := taken.setdefault(os.path.realpath(path), option)) != option:
+            raise UsageError(f"{other} and {option} both name {path}. Give each its own file.")
+        if os.path.isdir(path):
+            raise UsageError(f"{option} {path} is a folder. Name a file.")
+        if path.suffix.lower() == ".py":
+            raise UsageError(f"{option} would write over the program {path}. Name another file.")
+        folder = next(parent for parent in path.parents if os.path.exists(parent))
+        if not os.path.isdir(folder) or not os.access(path if os.path.exists(path) else folder, os.W_OK):
+            raise UsageError(f"{option} cannot write {path}. Name a file in a folder that you may write to.")
+
+
+def _setup(arguments: argparse.Namespace) -> Setup:
+    replay = read_recording(arguments.replay) if arguments.replay else None
+    for name in ("profile", "expanded", "seed") if replay else ():
+        recorded = getattr(replay and replay.start, name)
+        if getattr(arguments, name) not in (None, recorded):
+            raise UsageError(f"the recording was made with {name} {recorded}. Leave out --{name}.")
+    profile = PROFILES.get(arguments.profile)
+    return Setup(profile, arguments.expanded, arguments.seed or 0, replay, arguments.record)
+
+
+def _listeners(arguments: argparse.Namespace) -> list[Listener]:
+    listeners: list[Listener] = []
+    if arguments.gif:
+        from vconsole.host.capture import GifRecorder
+
+        listeners.append(GifRecorder(arguments.gif))
+    if arguments.watch:
+        from vconsole.host.watch import Watcher
+
+        listeners.append(Watcher(_outputs(arguments).values()))
+    return listeners
+
+
+def _run_headless(session: Session, arguments: argparse.Namespace) -> None:
+    steps = arguments.frames
+    if steps is None and session.replaying:
+        steps = session.replay_left
+    elif steps is None and _outputs(arguments).keys() - {"--record"}:
+        steps = _DEFAULT_CAPTURE_FRAMES
+    elif steps is None and not session.fault and sys.stderr.isatty():
+        print("Running until main returns. Stop it with Ctrl+C, or give --frames.", file=sys.stderr)
+    while not session.fault and (not session.console.halted if steps is None else session.position < steps):
+        session.advance()
+    if session.replaying and not session.failed:
+        print(f"Replayed {session.position} frames with no difference from the recording.")
+
+
+def _open_overlay(session: Session, arguments: argparse.Namespace) -> "Overlay":
+    from vconsole.debugger import open_overlay
+
+    return open_overlay(session, arguments.debug or None)
+
+
+def _run_in_window(session: Session, arguments: argparse.Namespace) -> None:
+    from vconsole.host.display import NoDisplayError
+    from vconsole.host.window import Window
+
+    try:
+        window = Window(
+            session, scale=arguments.scale, make_overlay=lambda: _open_overlay(session, arguments)
+        )
+    except NoDisplayError as error:
+        if session.fault:
+            return
+        raise UsageError(str(error)) from error
+    if arguments.watch:
+        window.fault_hint = "Save a fix, and the game comes back where it was."
+    if arguments.debug is not None:
+        window.toggle_overlay()
+    window.run(arguments.frames)
+
+
+def _save_screenshot(session: Session, arguments: argparse.Namespace) -> None:
+    if arguments.debug is None:
+        picture = session.picture()
+    else:
+        import pygame
+
+        from vconsole.host.display import pixels_of
+
+        overlay = _open_overlay(session, arguments)
+        surface = pygame.Surface(overlay.size)
+        overlay.draw(surface)
+        picture = pixels_of(surface)
+    if picture is not None:
+        save_png(arguments.screenshot, picture)

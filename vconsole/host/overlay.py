@@ -1,0 +1,24 @@
+"""What the window needs from a tool that takes it over."""
+
+from typing import Protocol
+
+import pygame
+
+__all__ = ["Overlay"]
+
+
+class Overlay(Protocol):
+    """While open, it sees every event first and draws the whole window, the game included."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The window size that it needs."""
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """Return true to keep the event from the window and the game."""
+
+    def draw(self, surface: pygame.Surface) -> None:
+        """Must also work with no display, for headless screenshots."""
+
+    def close(self) -> None:
+        """The user has hidden it. It may be drawn again later."""
