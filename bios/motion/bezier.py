@@ -35,7 +35,7 @@ def catmull_rom(values: Axis, closed: bool) -> list[Axis]:
 
 
 def polynomial(controls: Axis) -> Axis:
-    """The coefficients of 1, u, u² and u³. They come from differences, so a level axis stays exactly level."""
+    """The coefficients of 1, u, u² and u³. Made from differences, so a level axis stays level."""
     first = controls[1] - controls[0]
     if len(controls) == 2:
         return (controls[0], first, 0.0, 0.0)

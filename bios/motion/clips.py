@@ -55,7 +55,7 @@ class ClipSheet:
         cells, rows = self.sheet_size[0] // w, self.sheet_size[1] // h
         if not (1 <= row <= rows and 1 <= cell <= cells):
             raise ValueError(
-                f"row {row}, cell {cell} is off the sheet, which has {rows} rows of {cells} cells, counted from 1"
+                f"row {row}, cell {cell} is off the sheet, which has rows 1..{rows} and cells 1..{cells}"
             )
         first = (row - 1) * cells + cell - 1
         if not 1 <= count <= rows * cells - first:

@@ -77,7 +77,7 @@ class AnimationFile(ABC):
 
     @classmethod
     def load(cls, path: files.PathLike) -> Self:
-        """Read a file beside the cartridge: `.txt` as text, `.bin` as binary, and any other by its content."""
+        """Read a file beside the cartridge: `.txt` as text, `.bin` as binary, any other by its content."""
         file = files.resolve(path)
         data = files.read_bytes(file, MAX_FILE_BYTES)
         suffix = file.suffix.lower()
@@ -97,7 +97,7 @@ class AnimationFile(ABC):
 
 @dataclass(frozen=True)
 class SheetAnimation(AnimationFile):
-    """Rectangles of a sprite sheet, shown at `frame_rate` frames a second. Rate 0 leaves the rate to the game."""
+    """Rectangles of a sprite sheet, shown at `frame_rate` a second. Rate 0 leaves it to the game."""
 
     frame_rate: int
     rects: Sequence[Rect]

@@ -58,7 +58,7 @@ class LookBack:
         self.leg = leg
         self.sideways = sideways
         self.never = not leg.mirrors or leg.chords.vertical if sideways else leg.chords.length == 0
-        # The last question and its answer, so that a long dead stretch is searched once and not on every tick.
+        # The last question and its answer, so that a long dead stretch is not searched on every tick.
         self.known: tuple[int, Pair | None] = (-1, None)
 
     def latest(self, tick: int) -> Pair | None:

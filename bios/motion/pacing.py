@@ -58,7 +58,7 @@ def check_pacing(pacing: object) -> PathPacing:
 
 
 class Pace:
-    """A pacing laid out in ticks over a length. Tick `ticks` is the end state; None means that it never comes."""
+    """A pacing laid out over a length. Tick `ticks` is the end state; None means that it never comes."""
 
     ticks: int | None
 

@@ -75,7 +75,7 @@ class SheetPlayer(RatePlayer):
         return not self._animation.loop and self._phase >= len(self._slots)
 
     def request(self, animation: SheetAnimation, force: bool = False) -> bool:
-        """Switch, unless a must-finish animation is on its first pass. Returns whether `animation` now plays."""
+        """Switch, unless a must-finish animation is on its first pass. True if `animation` now plays."""
         if checks.instance(animation, SheetAnimation, "animation") == self._animation:
             return True
         if self._animation.must_finish and self._phase < len(self._slots) and not force:
@@ -124,7 +124,7 @@ class PalettePlayer(RatePlayer):
         return indices[math.floor(self._phase) % len(indices)]
 
     def overlay(self, sprite: Sprite) -> Sprite:
-        """A copy to draw in the sprite's place. The sprite keeps its palette, so number 0 can return to it."""
+        """A copy to draw in the sprite's place. The sprite keeps its own palette for number 0."""
         shown = copy.copy(sprite)
         shown.palette = self._palettes.get(self.palette_index, sprite.palette)
         return shown

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 class SpritePath:
     """Plays nodes one after another, each leaving from where the last one ended.
 
-    The route is baked on first use. From then on, new `nodes`, `start` or `profile` wait for `stop` or `restart`.
+    The route is baked on first use. After that, new `nodes`, `start` or `profile` wait for a restart.
     """
 
     def __init__(
@@ -133,7 +133,7 @@ class SpritePath:
         self.playing = True
 
     def seek(self, seconds: Number) -> None:
-        """Set the clock of the top of the stack. An interrupt that this finishes pops on the next `advance`."""
+        """Set the clock of the top of the stack. A finished interrupt pops on the next `advance`."""
         self.elapsed_ticks = to_ticks(checks.amount(seconds, "seconds"), self._level().route.period)
 
     def apply_to(self, sprite: Sprite) -> None:

@@ -22,7 +22,7 @@ _KEEP_TILE = -1
 
 
 class PathSwarm(Cursor):
-    """`count` sprite paths with the same nodes. Member i leaves from `start[i]`, `offset_ticks[i]` ticks ahead.
+    """`count` paths with the same nodes. Member i leaves from `start[i]`, `offset_ticks[i]` ticks ahead.
 
     `start` and `offset_ticks` may each be one value for all.
     """
@@ -46,6 +46,8 @@ class PathSwarm(Cursor):
         if count and not 0 <= int(offsets.min()) <= int(offsets.max()) < ENDLESS // 2:
             raise ValueError("offset_ticks must not be negative, nor reach 2**60")
         self._offsets = offsets.astype(np.int64)
+        self._places: Places | None = None
+        self._positions: Floats | None = None
         self._reload()
 
     def __len__(self) -> int:
@@ -69,7 +71,7 @@ class PathSwarm(Cursor):
         return bool(self._locate().finished.all())
 
     def apply_to(self, batch: Any) -> None:
-        """Write a SpriteBatch's `x` and `y`, and its `tile`, `flip_x`, `angle` and `scale` if the nodes use them."""
+        """Write a SpriteBatch's `x` and `y`, and whichever of its other arrays the nodes drive."""
         self._check_fits(batch)
         places, route = self._locate(), self._route
         batch.x[:], batch.y[:] = _lround(self.positions).T
@@ -100,8 +102,7 @@ class PathSwarm(Cursor):
         self._fits: tuple[object, ...] | None = None
 
     def _resample(self) -> None:
-        self._places: Places | None = None
-        self._positions: Floats | None = None
+        self._places = self._positions = None
 
     def _locate(self) -> Places:
         if self._places is None:
@@ -118,7 +119,7 @@ class PathSwarm(Cursor):
 
     def _check_fits(self, batch: Any) -> None:
         """A batch has less to set than a Sprite. Refuse what it would draw differently."""
-        if np.ndim(getattr(batch, "x", None)) != 1:
+        if not isinstance(getattr(batch, "x", None), np.ndarray):
             raise TypeError(f"a swarm applies to a SpriteBatch, not {checks.describe(batch)}")
         if len(batch.x) != len(self):
             raise ValueError(

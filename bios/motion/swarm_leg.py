@@ -36,7 +36,7 @@ class OwnLeg:
         self._lay_out(node, period)
         self.last_tick = np.where(self.ticks == ENDLESS, 0, self.ticks)
         self.end = self.position(np.arange(count), self.last_tick)
-        level = (self.controls[0].reshape(-1, count) == self.controls[0, 0, :count]).all(axis=0)
+        level = np.all([np.broadcast_to(x == xs[0][0], count) for span in xs for x in span], axis=0)
         self.never = (self.length == 0, (self.length == 0) | level)
         self.known = [(np.full(count, -1, np.int64), np.full(count, np.nan)) for _ in self.never]
 
@@ -65,7 +65,7 @@ class OwnLeg:
         self.ends = ends.ravel()
 
     def _lay_out(self, node: SpritePathNode, period: Fraction) -> None:
-        # An eased pace over one pixel is the share covered; a tween over an endless length is not yet clamped.
+        # Eased over one pixel, distance is the share covered. A tween over no limit is not yet clamped.
         self.pace = pace = make_pace(node.pacing, 1.0 if node.pacing.tween is None else np.inf, period)
         if isinstance(pace, SpeedPace):
             with np.errstate(all="ignore"):
@@ -104,7 +104,7 @@ class OwnLeg:
         return x, y
 
     def latest(self, who: Ticks, tick: Ticks, sideways: bool) -> Floats:
-        """The angle of the latest heading or, if `sideways`, 1 for leftwards and 0 for right. NaN for none."""
+        """The latest heading's angle or, if `sideways`, 1 for left and 0 for right. NaN for none."""
         result = np.full(len(who), np.nan)
         if sideways and not self.mirrors:
             return result
