@@ -37,11 +37,13 @@ class AssetError(ValueError):
         super().__init__(self.file, cause, remedy)
 
     def __str__(self) -> str:
-        return f"{self.file}: {self.cause.rstrip('.')}. {self.remedy[:1].upper()}{self.remedy[1:].rstrip('.')}."
+        return (
+            f"{self.file}: {self.cause.rstrip('.')}. {self.remedy[:1].upper()}{self.remedy[1:].rstrip('.')}."
+        )
 
 
 def resolve(path: PathLike, console: Console | None = None) -> Path:
-    """Place `path` under the cartridge of `console`, or of the running console, or else the working folder."""
+    """Place `path` under the cartridge of `console`, or of the running one, or else the working folder."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be a string or a Path, not {type(path).__name__}")
     if console is None:

@@ -21,6 +21,7 @@ class Command(NamedTuple):
 
 COMMANDS = (
     Command("run", "play a cartridge", "vconsole.cli.run"),
+    Command("art", "check a picture or a map against a profile", "vconsole.cli.art"),
     Command("info", "show the version, the back end and the profiles", "vconsole.cli.info"),
 )
 

@@ -1,0 +1,69 @@
+"""What a picture file holds, whatever its format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+
+DEFAULT_FRAME_SECONDS = 0.1
+
+
+class Tag(NamedTuple):
+    """A named animation: the frame numbers of one pass in playing order, and its repeats (0: for ever)."""
+
+    name: str
+    frames: tuple[int, ...]
+    repeat: int = 0
+
+
+class Slice(NamedTuple):
+    """A named box in one frame. `pivot` is measured from the frame's top-left, like the box."""
+
+    name: str
+    x: int
+    y: int
+    width: int
+    height: int
+    pivot: tuple[int, int] | None = None
+
+    @property
+    def point(self) -> tuple[float, float]:
+        """The pivot, or without one the middle of the box."""
+        return self.pivot or (self.x + self.width / 2, self.y + self.height / 2)
+
+
+@dataclass(eq=False)
+class Picture:
+    """A decoded file. `frames` are (height, width, 4) RGBA arrays; `durations` are in seconds.
+
+    An indexed file also has `indices`, an array per frame, and `colors`, such that `colors[indices[n]]` is
+    frame n. `slices` has a tuple per frame.
+    """
+
+    path: Path
+    frames: list[Pixels] = field(repr=False)
+    durations: list[float] = field(default_factory=list, repr=False)
+    indices: list[Pixels] | None = field(default=None, repr=False)
+    colors: Pixels | None = field(default=None, repr=False)
+    tags: tuple[Tag, ...] = ()
+    slices: list[tuple[Slice, ...]] = field(default_factory=list, repr=False)
+
+    def __post_init__(self) -> None:
+        self.durations = self.durations or [DEFAULT_FRAME_SECONDS] * len(self.frames)
+        self.slices = self.slices or [()] * len(self.frames)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        height, width = self.frames[0].shape[:2]
+        return width, height
+
+    def punch(self, color: tuple[int, ...]) -> None:
+        """Make every pixel of one colour transparent."""
+        for pixels in self.frames if self.colors is None else [*self.frames, self.colors]:
+            pixels[(pixels[..., :3] == color[:3]).all(axis=-1), 3] = 0

@@ -1,0 +1,247 @@
+"""What a picture or a map asks of a profile: the work behind `vconsole art`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bios.assets.aseprite.blend import blend
+from bios.assets.colors import PADDING, to_codes
+from bios.assets.files import AssetError, read_bytes
+from bios.assets.fitting import FitError, Numbers, Spot, TileSharer, cut, join, label
+from bios.assets.images import MAP_SUFFIXES, decode_image
+from bios.assets.map_fitting import fit_map
+from bios.assets.picture import Pixels
+from bios.assets.planes import Motifs, Plane, build_planes
+from bios.assets.sheet import Layout, fit_sheet, share_tiles
+from bios.assets.tiled.reader import read_map
+from bios.video.geometry import IntRect
+from bios.video.palette import parse_color
+
+if TYPE_CHECKING:
+    from vconsole.hardware import Profile
+
+_MAX_MARKED_SIDE = 4096
+_MAX_SCREENS = 20_000
+
+
+@dataclass
+class Report:
+    lines: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # why it cannot be shown
+    marked: Pixels | None = None  # RGB, with the places at fault outlined
+
+    def row(self, name: str, text: str) -> None:
+        self.lines.append(f"  {name:<10}{text}")
+
+
+def examine(
+    path: Path,
+    profile: Profile,
+    *,
+    frame_size: tuple[int, int] | None = None,
+    margin: int = 0,
+    spacing: int = 0,
+    color_key: str | None = None,
+    lossy: bool = False,
+) -> Report:
+    """Never raises AssetError: a file that cannot be read has no `lines`, only a problem."""
+    report = Report()
+    try:
+        if path.suffix.lower() in MAP_SUFFIXES:
+            _examine_map(report, path, profile, lossy)
+        else:
+            picture = decode_image(path, read_bytes(path))
+            if color_key:
+                picture.punch(parse_color(color_key))
+            _examine_picture(report, Layout(picture, frame_size, margin, spacing), profile, lossy)
+    except AssetError as error:
+        report.problems.append(str(error))
+    return report
+
+
+def _examine_picture(report: Report, layout: Layout, profile: Profile, lossy: bool) -> None:
+    picture = layout.picture
+    frames = "{} of {}x{}".format(_count(len(layout.frames), "frame"), *layout.frame_size)
+    report.lines.append(
+        "{}: {}x{}, {}, on the {}".format(picture.path.name, *picture.size, frames, label(profile))
+    )
+    _colors_row(report, picture.frames, profile)
+    try:
+        sheet = fit_sheet(layout, profile, lossy)
+    except FitError as error:
+        _unfitted_rows(report, picture.frames, profile)
+        _fail(report, error, picture.frames)
+        return
+    shared = share_tiles(sheet)
+    if profile.map_format.flips:
+        tiles = len({entry[0] for entry in shared if entry})
+    else:
+        tiles = len({entry for entry in shared if entry})
+    limits = f"{profile.tile_palettes} for tiles, {profile.sprite_palettes} for sprites"
+    limits = f"{profile.tile_palettes} for tiles and sprites together" if profile.shared_palettes else limits
+    kept = "; the file's indices are kept" * sheet.kept_indices
+    report.row("palettes", f"{len(sheet.palettes)} of {limits}{kept}")
+    report.row("tiles", f"{tiles:,} of {profile.layer_tiles:,} (from {len(shared):,}, {_sharing(profile)})")
+    _vram_row(report, tiles, profile)
+    _lossy_row(report, sheet.changed_pixels)
+    if tiles > profile.layer_tiles:
+        report.row("note", "a layer can show only part of it at once; sprites take no VRAM")
+    if error_for_layers := sheet.block_error:
+        report.row("note", f"fit for sprites only: as a layer, {error_for_layers.cause}")
+        report.marked = _mark(picture.frames, error_for_layers.spots)
+
+
+def _examine_map(report: Report, path: Path, profile: Profile, lossy: bool) -> None:
+    tiled = read_map(path)
+    size = "{}x{} tiles of {}x{}".format(*tiled.cells[2:], *tiled.tile_size)
+    report.lines.append(
+        f"{path.name}: {size}, {_count(len(tiled.objects), 'object')}, on the {label(profile)}"
+    )
+    planes, motifs = build_planes(tiled, profile)
+    names = ", ".join(plane.name for plane in planes)
+    report.row("layers", f"{len(planes)} of {profile.tile_layers} ({names})")
+    _colors_row(report, motifs.pictures, profile)
+    try:
+        units, fit, changed = fit_map(tiled, planes, motifs, profile, lossy)
+    except FitError as error:
+        _unfitted_rows(report, motifs.pictures, profile)
+        _fail_map(report, error, tiled.bounds, planes, motifs)
+        return
+    fitting = "" if len(fit.palettes) <= profile.tile_palettes else "; no one screen shows more"
+    report.row("palettes", f"{len(fit.palettes)} of {profile.tile_palettes}{fitting}")
+    sharer, numbers = TileSharer(), {}
+    drawn = (cut(units, 8, 8) > PADDING).any(axis=(3, 4))
+    table = np.zeros(drawn.shape, np.int32)  # a number from 1 for each different tile in VRAM
+    for place, tile in zip(
+        map(tuple, np.argwhere(drawn)), cut(fit.indices(units, 0), 8, 8)[drawn], strict=True
+    ):
+        entry = sharer.share(tile, len(numbers))
+        table[place] = numbers.setdefault(entry[0] if profile.map_format.flips else entry, len(numbers) + 1)
+    most, spot = _busiest_screen(planes, motifs, table, profile)
+    total = f"{len(numbers):,} in all, {_sharing(profile)}"
+    report.row("tiles", f"{most:,} of {profile.layer_tiles:,} on the busiest screen ({total})")
+    _vram_row(report, most, profile)
+    _lossy_row(report, changed)
+    if most > profile.layer_tiles:
+        cause = (
+            f"the screen at pixel ({spot.x}, {spot.y}) shows {most} different tiles, and the {label(profile)} "
+            f"holds {profile.layer_tiles}"
+        )
+        crowded = FitError(path, cause, "use fewer kinds of tile there, or set EXPANDED = True")
+        crowded.spots = [spot]
+        _fail_map(report, crowded, tiled.bounds, planes, motifs)
+
+
+def _busiest_screen(
+    planes: list[Plane], motifs: Motifs, table: Numbers, profile: Profile
+) -> tuple[int, Spot]:
+    """Tried at every cell, or on a large map at evenly spread ones, with animations at their start."""
+    if not planes:
+        return 0, Spot(0, 0, 0, 0, "")
+    by_motif = table[[motif.pictures[0][1] for motif in motifs.all]]
+    grids = [join(by_motif[plane.squares][None])[0] for plane in planes]
+    bounds = planes[0].layers[0].tiled.bounds
+    across, down = max(bounds.width - profile.width, 0), max(bounds.height - profile.height, 0)
+    step = 8
+    while (across // step + 1) * (down // step + 1) > _MAX_SCREENS:
+        step += 8
+
+    def count(x: int, y: int) -> int:
+        seen = np.zeros(table.max() + 1, bool)
+        for plane, grid in zip(planes, grids, strict=True):
+            left = int(x * plane.parallax[0] + plane.shift[0] - plane.x) // 8
+            top = int(y * plane.parallax[1] + plane.shift[1] - plane.y) // 8
+            right, bottom = left + profile.width // 8 + 1, top + profile.height // 8 + 1
+            seen[grid[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)]] = True
+        return int(seen[1:].sum())
+
+    cameras = (
+        (bounds.x + x, bounds.y + y) for y in range(0, down + 1, step) for x in range(0, across + 1, step)
+    )
+    x, y = max(cameras, key=lambda camera: count(*camera))
+    return count(x, y), Spot(x, y, profile.width, profile.height, "")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _sharing(profile: Profile) -> str:
+    return "repeats and mirrors shared" if profile.map_format.flips else "repeats shared"
+
+
+def _colors_row(report: Report, pictures: Sequence[Pixels], profile: Profile) -> None:
+    pixels = np.stack(pictures)
+    colors = np.unique(pixels.view("<u4")[pixels[..., 3] > 0])
+    shown = len(np.unique(to_codes(colors.view(np.uint8).reshape(-1, 4), profile)))
+    report.row(
+        "colours", f"{len(colors):,} ({shown:,} at the profile's depth), {profile.palette_size} to a palette"
+    )
+
+
+def _unfitted_rows(report: Report, pictures: Sequence[Pixels], profile: Profile) -> None:
+    """Without palettes there are no indices, so tiles can only be compared in colour."""
+    codes = to_codes(np.stack(pictures), profile)
+    tiles = cut(np.pad(codes, ((0, 0), (0, -codes.shape[1] % 8), (0, -codes.shape[2] % 8))), 8, 8)
+    count = len({tile.tobytes() for tile in tiles.reshape(-1, 64) if tile.any()})
+    report.row("palettes", f"cannot be split into {profile.tile_palettes} of {profile.palette_size} colours")
+    report.row("tiles", f"up to {count:,} of {profile.layer_tiles:,}")
+    _vram_row(report, count, profile, "up to ")
+
+
+def _vram_row(report: Report, tiles: int, profile: Profile, about: str = "") -> None:
+    size = 8 * (profile.palette_size - 1).bit_length()
+    room = f"{profile.layer_tiles * size:,} bytes for layer tiles ({profile.vram_bytes:,} in all)"
+    report.row("VRAM", f"{about}{tiles * size:,} of {room}")
+
+
+def _lossy_row(report: Report, changed: int) -> None:
+    if changed:
+        report.row("lossy", f"{_count(changed, 'pixel')} changed colour")
+
+
+def _fail(report: Report, error: FitError, pages: Sequence[Pixels]) -> None:
+    report.problems.append(str(error).replace(" (`vconsole art` marks each place)", ""))
+    report.marked = _mark(pages, error.spots)
+
+
+def _fail_map(report: Report, error: FitError, bounds: IntRect, planes: list[Plane], motifs: Motifs) -> None:
+    """Draw the map, or as much around the first fault as makes a picture of a sensible size."""
+    width, height = min(bounds.width, _MAX_MARKED_SIDE), min(bounds.height, _MAX_MARKED_SIDE)
+    x = min(max(error.spots[0].x - width // 2, bounds.x), bounds.x + bounds.width - width)
+    y = min(max(error.spots[0].y - height // 2, bounds.y), bounds.y + bounds.height - height)
+    canvas = np.zeros((height, width, 4), np.uint8)
+    squares = np.stack([motifs.pictures[motif.pictures[0][1]] for motif in motifs.all]).view("<u4")[..., 0]
+    for plane in planes:
+        rows, inner_y = np.divmod(np.arange(y, y + height)[:, None] - plane.y, motifs.side)
+        columns, inner_x = np.divmod(np.arange(x, x + width) - plane.x, motifs.side)
+        shown = np.pad(plane.squares, 1)[rows.clip(-1, plane.rows) + 1, columns.clip(-1, plane.columns) + 1]
+        canvas = blend(canvas, squares[shown, inner_y, inner_x][..., None].view(np.uint8))
+    error.spots = [spot._replace(x=spot.x - x, y=spot.y - y) for spot in error.spots]
+    _fail(report, error, [canvas])
+
+
+def _mark(pages: Sequence[Pixels], spots: Sequence[Spot]) -> Pixels:
+    """The pages with faults side by side, enlarged and dimmed, but for the spots, which get a red outline."""
+    numbers = sorted({spot.frame for spot in spots})[:16]
+    pixels = np.hstack([pages[number] for number in numbers])
+    rows, columns = np.indices(pixels.shape[:2], sparse=True)
+    checks = np.full_like(pixels, 255)
+    checks[..., :3] = np.where((rows // 4 + columns // 4) % 2, 150, 110)[..., None]
+    scale = min(max(1536 // max(pixels.shape[:2]), 1), 8)
+    clear = blend(checks, pixels)[..., :3].repeat(scale, axis=0).repeat(scale, axis=1)
+    marked = clear // 3 + 16
+    for spot in spots:
+        if spot.frame in numbers:
+            x, y = spot.x + numbers.index(spot.frame) * pages[0].shape[1], spot.y
+            left, top, right, bottom = (max(v * scale, 0) for v in (x, y, x + spot.width, y + spot.height))
+            if (box := marked[top:bottom, left:right]).size:
+                edge = max(scale // 3, 1)
+                box[...] = (255, 0, 0)
+                box[edge:-edge, edge:-edge] = clear[top:bottom, left:right][edge:-edge, edge:-edge]
+    return marked
