@@ -66,8 +66,10 @@ class Art:
         for number, palette in enumerate(self.palettes):
             palette.name = self.path.name + f" #{number}" * (len(self.palettes) > 1)
 
+        self._numbers = np.arange(sheet.tile_palettes.size, dtype=np.int32).reshape(sheet.tile_palettes.shape)
         self._corners: list[tuple[int, int]] = []  # (row, column) of each frame's first tile
-        frames, anchors = [], []
+        frames: list[AnimationFrame] = []
+        anchors = []
         (across, down), step = layout.frame_size, layout.spacing
         for page, row, column in layout.frames:
             down_slots, across_slots = divmod(layout.slot(page, row, column), layout.atlas_columns)
@@ -198,8 +200,4 @@ class Art:
         return per_tile[top : top + self.size.height // 8, left : left + self.size.width // 8]
 
     def _tile_numbers(self, frame: int) -> Numbers:
-        top, left = self._corners[frame]
-        rows = np.arange(top, top + self.size.height // 8, dtype=np.int32)
-        return rows[:, None] * (self.atlas.width // 8) + np.arange(
-            left, left + self.size.width // 8, dtype=np.int32
-        )
+        return self._of_frame(self._numbers, frame).copy()

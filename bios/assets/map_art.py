@@ -12,6 +12,7 @@ from bios.assets.colors import HOLE, PADDING, Codes, color_sets, to_rgba
 from bios.assets.fitting import Fit, Spot, TileSharer, cut, join
 from bios.assets.map_fitting import to_units
 from bios.assets.packing import Colors, pack
+from bios.assets.picture import Pixels
 from bios.assets.planes import Motifs, State, frame_at
 from bios.assets.reduction import nearest_colors
 from bios.assets.stamps import Clock
@@ -113,7 +114,8 @@ class MapArt:
             numbers = np.flatnonzero(members).tolist()
             for start in range(0, len(numbers), _ATLAS_TILES):
                 batch = numbers[start : start + _ATLAS_TILES]
-                sharer, kept, shared = TileSharer(), [], []
+                sharer, shared = TileSharer(), []
+                kept: list[Pixels] = []
                 for number in batch:
                     shared.append(sharer.share(tiles[number], len(kept)))
                     if shared[-1][0] == len(kept):

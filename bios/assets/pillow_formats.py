@@ -26,7 +26,7 @@ def read_gif(path: Path, data: bytes) -> Picture:
 
 
 def read_with_pillow(path: Path, data: bytes, format_name: str) -> Picture:
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings():
@@ -39,7 +39,7 @@ def read_with_pillow(path: Path, data: bytes, format_name: str) -> Picture:
         raise AssetError(
             path, f"it has more pixels than the limit of {MAX_PIXELS:,}", "split it up"
         ) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise damaged(path, f"its {format_name} header cannot be read") from None
     except Exception as error:  # Pillow's decoders raise a dozen unrelated types for bad data.
         raise damaged(path, str(error) or type(error).__name__) from error

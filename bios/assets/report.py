@@ -114,7 +114,8 @@ def _examine_map(report: Report, path: Path, profile: Profile, lossy: bool) -> N
         return
     fitting = "" if len(fit.palettes) <= profile.tile_palettes else "; no one screen shows more"
     report.row("palettes", f"{len(fit.palettes)} of {profile.tile_palettes}{fitting}")
-    sharer, numbers = TileSharer(), {}
+    sharer = TileSharer()
+    numbers: dict[object, int] = {}
     drawn = (cut(units, 8, 8) > PADDING).any(axis=(3, 4))
     table = np.zeros(drawn.shape, np.int32)  # a number from 1 for each different tile in VRAM
     for place, tile in zip(
@@ -129,8 +130,8 @@ def _examine_map(report: Report, path: Path, profile: Profile, lossy: bool) -> N
     _lossy_row(report, changed)
     if most > profile.layer_tiles:
         cause = (
-            f"the screen at pixel ({spot.x}, {spot.y}) shows {most} different tiles, and the {label(profile)} "
-            f"holds {profile.layer_tiles}"
+            f"the screen at pixel ({spot.x}, {spot.y}) shows {most} different tiles, "
+            f"and the {label(profile)} holds {profile.layer_tiles}"
         )
         crowded = FitError(path, cause, "use fewer kinds of tile there, or set EXPANDED = True")
         crowded.spots = [spot]
@@ -230,7 +231,7 @@ def _mark(pages: Sequence[Pixels], spots: Sequence[Spot]) -> Pixels:
     """The pages with faults side by side, enlarged and dimmed, but for the spots, which get a red outline."""
     numbers = sorted({spot.frame for spot in spots})[:16]
     pixels = np.hstack([pages[number] for number in numbers])
-    rows, columns = np.indices(pixels.shape[:2], sparse=True)
+    rows, columns = np.arange(pixels.shape[0])[:, None], np.arange(pixels.shape[1])
     checks = np.full_like(pixels, 255)
     checks[..., :3] = np.where((rows // 4 + columns // 4) % 2, 150, 110)[..., None]
     scale = min(max(1536 // max(pixels.shape[:2]), 1), 8)

@@ -245,6 +245,6 @@ def share_tiles(sheet: Sheet) -> list[tuple[int, bool, bool] | None]:
         row[: len(palette)] = [color[3] > 0 for color in palette]
     visible[:, list(sheet.transparent)] = False
     tiles = cut(sheet.indices[None], 8, 8).reshape(-1, 8, 8)
-    drawn = visible[sheet.tile_palettes.reshape(-1, 1, 1), tiles].any(axis=(1, 2))
+    drawn = np.ravel(visible[sheet.tile_palettes.reshape(-1, 1, 1), tiles].any(axis=(1, 2)))
     sharer = fitting.TileSharer()
     return [sharer.share(tile, number) if drawn[number] else None for number, tile in enumerate(tiles)]

@@ -21,11 +21,11 @@ class PropertyGrid:
         known = [value for tile in described if (value := self._of_tile(tile)) is not None]
         known += [layer.properties[name] for layer in tiled.layers if layer.properties.get(name) is not None]
         if not known and default is None:
-            names = {key for holder in (*described, *tiled.layers) for key in holder.properties}
+            names = {key for tile in described for key in tile.properties}
             listed = ", ".join(map(repr, sorted((names | {tile.kind for tile in described}) - {""})))
             raise KeyError(
-                f"no tile of {tiled.path.name} has the property or class {name!r} (there are: {listed or 'none'}); "
-                "set it in the tileset, or pass default="
+                f"no tile of {tiled.path.name} has the property or class {name!r} "
+                f"(there are: {listed or 'none'}); set it in the tileset, or pass default="
             )
         types = {type(value) for value in known} | ({type(default)} - {type(None)})
         number = next((kind for kind in (float, int, bool) if kind in types), bool)

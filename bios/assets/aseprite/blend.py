@@ -15,7 +15,7 @@ _Unit = NDArray[np.float64]
 
 def multiply(a: Channels, b: Channels | int) -> Channels:
     """a * b / 255, rounded."""
-    product = a * b + 128
+    product: Channels = a * b + 128
     return (product + (product >> 8)) >> 8
 
 
