@@ -146,7 +146,7 @@ def _read_start(name: str, line: bytes) -> Start:
         raise _unusable(name, "it does not start with a recording's header")
     if header.get("version") != VERSION:
         raise CartridgeError(
-            f"The recording {name} has format version {header.get('version')}; this vconsole reads {VERSION}.",
+            f"The recording {name} has version {header.get('version')}; this vconsole reads {VERSION}.",
             "Upgrade vconsole to play it.",
         )
     for field, kind in {**Start.__annotations__, "sram": str}.items():

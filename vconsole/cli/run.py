@@ -13,8 +13,10 @@ from vconsole.cartridge.pictures import save_png
 from vconsole.cartridge.recording import read_recording
 from vconsole.cli.options import UsageError, file_path, whole_number
 from vconsole.hardware import PROFILES
+from vconsole.host.audio import Speaker, WavRecorder
 from vconsole.host.history import BUDGET_BYTES
 from vconsole.host.listener import Listener
+from vconsole.host.saves import SaveKeeper
 from vconsole.host.session import Session, Setup
 from vconsole.host.watchdog import Watchdog
 
@@ -42,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--frames", type=whole_number(0), metavar="N", help="stop after so many frames")
     add("--screenshot", type=file_path, metavar="F.png", help="save the last frame")
     add("--gif", type=file_path, metavar="F", help="save the whole run as a GIF")
+    add("--wav", type=file_path, metavar="F", help="save the whole run's sound")
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -105,7 +108,11 @@ def _setup(arguments: argparse.Namespace) -> Setup:
 
 
 def _listeners(arguments: argparse.Namespace) -> list[Listener]:
-    listeners: list[Listener] = []
+    listeners: list[Listener] = [SaveKeeper()]
+    if not arguments.headless:
+        listeners.append(Speaker())
+    if arguments.wav:
+        listeners.append(WavRecorder(arguments.wav))
     if arguments.gif:
         from vconsole.host.capture import GifRecorder
 

@@ -11,7 +11,7 @@ from vconsole.host.latch import Latch
 
 __all__ = ["Gamepads"]
 
-# A stick counts as pushed past the first share of its travel and until under the second, so it cannot chatter.
+# Shares of a stick's travel. The gap between the two keeps it from chattering.
 _PUSHED, _LET_GO = 0.5, 0.35
 _FULL_TRAVEL = 32768
 # A guess at the layout of a device that SDL does not know.

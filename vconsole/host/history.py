@@ -9,6 +9,7 @@ __all__ = ["BUDGET_BYTES", "MOST_STEPS", "History"]
 
 BUDGET_BYTES = 256 << 20
 MOST_STEPS = 3600  # A minute. Beyond it, small records would only make the garbage collector pause.
+_SHARE_DROPPED = 100  # Weighing a whole record is slow, so the oldest go a hundredth at a time.
 
 
 class History:
@@ -52,9 +53,10 @@ class History:
             self._drop_oldest()
 
     def _drop_oldest(self) -> None:
-        # The next record now answers for the memory that the two shared.
-        self.size_bytes -= self._entries.popleft()[1]
-        self.first += 1
+        for _ in range(1 + len(self) // _SHARE_DROPPED):
+            self.size_bytes -= self._entries.popleft()[1]
+            self.first += 1
+        # The next record now answers for the memory that they shared.
         record, shared_size = self._entries[0]
         self._entries[0] = record, record.footprint(None)
         self.size_bytes += self._entries[0][1] - shared_size

@@ -2,7 +2,7 @@
 
 __all__ = ["Pacer"]
 
-# Lateness up to this is the scheduler's jitter and is made up. Anything longer is a stall, and is written off.
+# Lateness up to this is jitter, and is made up. Anything longer is a stall, and is written off.
 _STALL_S = 0.07
 
 

@@ -15,8 +15,7 @@ from vconsole.cartridge.pictures import Picture
 from vconsole.cartridge.program import CartridgeProgram
 from vconsole.cartridge.recording import InputLog, Pads, Recording
 from vconsole.cartridge.replay import checksum, parted, power_on_as_recorded, start_of
-from vconsole.hardware import GBC, Button, Console, FrameRecord, Profile
-from vconsole.hardware.ppu import render
+from vconsole.hardware import GBC, Console, FrameRecord, Profile, render
 from vconsole.host.history import BUDGET_BYTES, History
 from vconsole.host.listener import Listener
 from vconsole.host.tape import Tape
@@ -138,7 +137,7 @@ class Session:
 
     def _step(self, program: CartridgeProgram, pads: Pads) -> bool:
         def step() -> bool:
-            program.console.step(buttons=(Button(pads[0]), Button(pads[1])))
+            program.console.step(buttons=pads)
             return True
 
         return self._guarded(step, program) is not None

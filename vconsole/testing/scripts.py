@@ -87,8 +87,8 @@ def replay(cartridge: CartridgeLike, recording: str | os.PathLike[str]) -> Conso
     __tracebackhide__ = True
     recorded = read_recording(recording)
     program = power_on_as_recorded(cartridge, recorded)
-    for index, (first, second) in enumerate(recorded.inputs):
-        program.console.step(buttons=(Button(first), Button(second)))
+    for index, pads in enumerate(recorded.inputs):
+        program.console.step(buttons=pads)
         expected = recorded.inputs.checksum(index)
         if expected is not None and expected != checksum(program.console.screen):
             raise AssertionError(str(parted(recorded, program.cartridge, index + 1)))

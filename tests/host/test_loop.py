@@ -1,0 +1,98 @@
+"""The window's loop, on a clock that moves only when it sleeps."""
+
+import pygame
+import pytest
+
+from tests.support.command import TALLY, write_cartridge
+from vconsole import Button, Console
+from vconsole.host import window as window_module
+from vconsole.host.session import Session
+from vconsole.host.window import Window
+
+
+class Clock:
+    def __init__(self):
+        self.now = 0.0
+
+    def perf_counter(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds + 0.0002  # A real sleep overshoots.
+
+
+class Panel:
+    size = (400, 300)
+    closed = False
+
+    def handle(self, event):
+        return getattr(event, "scancode", None) == pygame.KSCAN_X
+
+    def draw(self, surface):
+        surface.fill("blue")
+
+    def close(self):
+        self.closed = True
+
+
+@pytest.fixture
+def window(tmp_path, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(window_module, "time", Clock())
+    window = Window(Session(write_cartridge(tmp_path, TALLY)), scale=1, make_overlay=Panel)
+    window.turn()
+    yield window
+    window.display.close()
+
+
+def run_for(window, seconds):
+    """Returns the steps played and the turns taken."""
+    end, before, turns = window_module.time.now + seconds, window.session.position, 0
+    while window_module.time.now < end:
+        window.turn()
+        turns += 1
+    return window.session.position - before, turns
+
+
+def press(window, scancode):
+    for kind in (pygame.KEYDOWN, pygame.KEYUP):
+        pygame.event.post(pygame.Event(kind, scancode=scancode, key=0, mod=0))
+    window.turn()
+
+
+@pytest.mark.parametrize(("speed", "expected"), [(1, 59.7), (0.25, 14.9), (4, 238.9), (0, 0)])
+def test_a_second_at_each_speed_takes_few_turns(window, speed, expected):
+    window.session.speed, window.session.paused = speed or 1, not speed
+    steps, turns = run_for(window, 1)
+    assert steps == pytest.approx(expected, rel=0.02, abs=1)
+    assert turns <= 62
+
+
+def test_a_fast_display_gets_pictures_between_frames_until_the_key_says_no(window, monkeypatch):
+    asked, render = [], Console.render
+    monkeypatch.setattr(Console, "render", lambda console, t: asked.append(t) or render(console, t))
+    window.refresh_hz = 60
+    run_for(window, 0.2)
+    assert not asked
+    window.refresh_hz = 144
+    steps, turns = run_for(window, 1)
+    assert steps in (59, 60) and 138 <= turns <= 146
+    assert len(asked) >= 138 and all(0 <= t < 1 for t in asked) and max(asked) > 0.8
+    press(window, pygame.KSCAN_F2)
+    asked.clear()
+    run_for(window, 0.2)
+    assert not asked
+
+
+def test_an_overlay_takes_the_window_and_the_events_that_it_wants(window):
+    press(window, pygame.KSCAN_F1)
+    panel = window.overlay
+    assert (window.display.size, window.display.surface.get_at((399, 0))) == (
+        (400, 300),
+        pygame.Color("blue"),
+    )
+    press(window, pygame.KSCAN_X)
+    press(window, pygame.KSCAN_Z)
+    assert {pads[0] for pads in window.session.inputs} == {0, Button.A}
+    press(window, pygame.KSCAN_F1)
+    assert (window.display.size, window.overlay, panel.closed) == ((160, 144), None, True)

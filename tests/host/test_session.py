@@ -1,0 +1,185 @@
+import numpy as np
+import pytest
+
+from tests.support.command import TALLY, write_cartridge
+from vconsole import SNES, Button, Console
+from vconsole.cartridge.recording import read_recording
+from vconsole.host import history
+from vconsole.host.history import History
+from vconsole.host.listener import Listener
+from vconsole.host.session import Session, Setup
+from vconsole.testing import play, random_play, replay
+
+SCRIPT = random_play(30, seed=3)
+
+
+def colour(source):
+    picture = source.picture() if isinstance(source, Session) else source.screen
+    return tuple(picture[0, 0])
+
+
+def played(session, script=SCRIPT):
+    colours = []
+    for pads in script:
+        session.advance(pads)
+        colours.append(colour(session))
+    return colours
+
+
+def edit(game, old, new):
+    (game / "main.py").write_text(TALLY.replace(old, new))
+
+
+def reload(session):
+    session.reload()
+    session.work()
+
+
+@pytest.fixture
+def game(tmp_path):
+    return write_cartridge(tmp_path / "game", TALLY)
+
+
+class Saves(Listener):
+    def __init__(self):
+        self.calls = []
+
+    def started(self, session):
+        session.console.sram[0] = 9
+        self.calls.append("started")
+
+    def stepped(self, session):
+        self.calls.append("stepped")
+
+    def resumed(self, session):
+        self.calls.append("resumed")
+
+
+def test_rewinding_shows_each_past_frame_and_loses_nothing(game):
+    session = Session(game)
+    colours = played(session)
+    for step in (1, 17, 29):
+        session.seek(step)
+        assert (session.position, colour(session), session.playing) == (step, colours[step - 1], False)
+    session.step_once()
+    assert (session.position, session.rewound) == (30, False)
+    session.play_on()
+    assert session.playing and session.rerun is None
+
+
+def test_playing_on_is_as_if_the_rest_had_never_happened(game, tmp_path):
+    saves = Saves()
+    session = Session(game, Setup(seed=4, record_to=tmp_path / "r.vrec"), listeners=[saves])
+    played(session)
+    session.seek(10)
+    session.play_on()
+    session.work(0)
+    assert session.rerun.progress == 0.1
+    session.work()
+    other = random_play(5, seed=8)
+    played(session, other)
+    session.close()
+    expected = colour(play(game, SCRIPT[:10], other, seed=4, sram=b"\x09"))
+    assert colour(session) == expected == colour(replay(game, tmp_path / "r.vrec"))
+    assert session.history.last == len(session.inputs) == 15
+    assert saves.calls == ["started", *["stepped"] * 30, "resumed", *["stepped"] * 5]
+
+
+def test_a_reload_comes_back_to_the_same_step_with_the_new_code(game, tmp_path):
+    session = Session(game, Setup(record_to=tmp_path / "r.vrec"))
+    before = played(session)
+    edit(game, "* 5", "* 7")
+    reload(session)
+    assert (session.position, session.playing) == (30, True)
+    assert (
+        colour(session)
+        == colour(play(game, SCRIPT))
+        == colour(replay(game, tmp_path / "r.vrec"))
+        != before[-1]
+    )
+    session.seek(12)
+    edit(game, "* 5", "* 9")
+    reload(session)
+    assert (session.position, colour(session)) == (12, colour(play(game, SCRIPT[:12])))
+    session.close()
+
+
+@pytest.mark.parametrize("broken", ["yield (", "yield; 1 / (console.steps - 20)"])
+def test_a_broken_edit_keeps_the_input_for_the_next_one(game, broken, capsys):
+    session = Session(game)
+    colours = played(session)
+    edit(game, "yield", broken)
+    reload(session)
+    assert session.fault.line == 10 and not session.playing
+    assert "line 10" in capsys.readouterr().err
+    session.advance()
+    edit(game, "", "")
+    reload(session)
+    assert (session.fault, session.position, colour(session)) == (None, 30, colours[-1])
+
+
+def test_a_cartridge_that_never_loaded_starts_once_it_is_fixed(game):
+    edit(game, "def main", "def")
+    session = Session(game, listeners=[Saves()])
+    assert session.fault
+    edit(game, "", "")
+    reload(session)
+    assert played(session)[-1] == colour(play(game, SCRIPT, sram=b"\x09"))
+
+
+def test_after_a_crash_the_recording_reproduces_it_and_play_can_go_on(game, tmp_path):
+    edit(game, "yield", "assert not console.pad.dy; yield")
+    session = Session(game, Setup(record_to=tmp_path / "r.vrec"))
+    played(session, [(0, 0)] * 4 + [(Button.UP, 0)])
+    again = Session(game, Setup(replay=read_recording(tmp_path / "r.vrec")))
+    played(again, [(0, 0)] * 5)
+    assert str(again.fault) == str(session.fault) != "None"
+    session.play_on()
+    session.work()
+    session.advance()
+    assert (session.fault, session.position) == (None, 5)
+    session.close()
+
+
+def test_a_replay_restores_the_start_and_says_where_it_parts(game, tmp_path):
+    session = Session(game, Setup(SNES, seed=2, record_to=tmp_path / "r.vrec"), listeners=[Saves()])
+    colours = played(session)
+    session.close()
+    setup = Setup(replay=read_recording(tmp_path / "r.vrec"))
+    again = Session(game, setup)
+    assert played(again, [(Button.B, 0)] * 30) == colours
+    assert (again.failed, again.console.profile) == (False, SNES)
+
+    edit(game, "= total\n", "= total ^ (console.steps >= 11)\n")
+    changed = Session(game, setup)
+    played(changed)
+    assert "at frame 12." in str(changed.parted) and "main.py has changed" in str(changed.parted)
+    with pytest.raises(AssertionError, match="at frame 12"):
+        replay(game, tmp_path / "r.vrec")
+    assert "of the cartridge 'game'" in str(Session(game.rename(tmp_path / "other"), setup).fault)
+
+
+def test_switching_starts_afresh(game, tmp_path):
+    saves = Saves()
+    session = Session(game, listeners=[saves])
+    played(session)
+    session.switch(write_cartridge(tmp_path / "next", "TITLE = 'Next'\nPROFILE = 'snes'\n" + TALLY))
+    assert (session.header.title, session.console.profile, session.position) == ("Next", SNES, 0)
+    assert (len(session.inputs), saves.calls[-1]) == (0, "started")
+
+
+def test_the_history_keeps_to_its_budget(monkeypatch):
+    console, kept = Console(SNES), History(1 / 60, budget_bytes=1 << 20)
+    rng = np.random.default_rng(0)
+    for _ in range(80):
+        console.vram[:32768] = rng.bytes(32768)
+        console.reg.DISPLAY = 1
+        console.step()
+        kept.append(console.record)
+        assert kept.size_bytes <= 1 << 20
+    records = list(kept)
+    assert kept.size_bytes == sum(map(type(console.record).footprint, records, [None, *records]))
+    assert kept.last == 80 and kept[80] is console.record and 8 < len(kept) < 32
+    monkeypatch.setattr(history, "MOST_STEPS", 5)
+    kept.append(console.record)
+    assert (kept.first, kept.last) == (77, 81)
