@@ -1,0 +1,104 @@
+"""Recorded sound, and the choice of a voice to play it on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vconsole.hardware.apu import SAMPLE_RATE, SAMPLE_VOICES
+
+from .resample import resample
+
+if TYPE_CHECKING:
+    from vconsole.hardware import Console
+
+MIN_RATE, MAX_RATE = 1000, 384_000
+MAX_SECONDS = 600
+_PLAY, _LOOP, _FULL_VOLUME = 0x80, 0x40, 128
+
+
+class Sample:
+    """A recording, held at 48 kHz. `frames` is (n,) or (n, 2): floats from -1 to 1, or int16."""
+
+    def __init__(self, frames: ArrayLike, rate: float = SAMPLE_RATE, *, name: str = "<sample>") -> None:
+        array = np.asarray(frames)
+        if not array.ndim or not len(array) or array.shape[1:] not in ((), (1,), (2,)):
+            raise ValueError(
+                f"frames must have the shape (n,) or (n, 2), not {array.shape}: "
+                "for a file, use sound.load_sample(path)"
+            )
+        if not MIN_RATE <= rate <= MAX_RATE:
+            raise ValueError(f"the rate is {rate:,} Hz, and must be from {MIN_RATE:,} to {MAX_RATE:,}")
+        if len(array) > MAX_SECONDS * rate:
+            raise ValueError(f"it lasts {len(array) / rate:.0f} s, and the limit is {MAX_SECONDS} s")
+        if array.dtype.kind == "f":
+            scaled = np.rint(np.clip(np.nan_to_num(array), -1, 1) * np.float32(32768))
+            array = np.minimum(scaled, 32767).astype(np.int16)
+        elif array.dtype != np.int16:
+            raise ValueError(f"frames must be floats from -1 to 1, or int16, not {array.dtype}")
+        self.name = name
+        self.frames: NDArray[np.int16] = resample(array.reshape(len(array), -1), round(rate), SAMPLE_RATE)
+        self.frames.flags.writeable = False
+
+    @property
+    def seconds(self) -> float:
+        return len(self.frames) / SAMPLE_RATE
+
+    def pitched(self, semitones: float) -> Sample:
+        """A copy that plays higher and faster, or lower and slower. Make it once, not every frame."""
+        if not -36 <= semitones <= 36:
+            raise ValueError(f"semitones must be from -36 to 36, not {semitones!r}")
+        # Rates in steps of 10 Hz keep the resampler's table small; the error is under 2 cents.
+        return Sample(self.frames, 10 * round(SAMPLE_RATE / 10 * 2 ** (semitones / 12)), name=self.name)
+
+    def __repr__(self) -> str:
+        return f"<Sample {self.name!r}, {self.seconds:.2f} s>"
+
+
+class SamplePlayer:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._started: dict[int, Sample] = {}  # by voice, oldest first
+
+    def _control(self, voice: int) -> int:
+        return int(getattr(self._console.reg, f"PCM{voice}_CONTROL"))
+
+    def _choose_voice(self) -> int | None:
+        """A free voice, or else the one that began longest ago and is not looping."""
+        looping = set()
+        for voice in range(SAMPLE_VOICES):
+            control = self._control(voice)
+            if not control & _PLAY:
+                return voice
+            if control & _LOOP:
+                looping.add(voice)
+        return next((voice for voice in self._started if voice not in looping), None)
+
+    def play(self, sample: Sample, volume: float, pan: float, loop: bool) -> bool:
+        voice = self._choose_voice()
+        if voice is None:
+            return False
+        store = self._console.apu.samples
+        number = store.upload(sample.frames)
+        for name, value in (
+            ("SOURCE", number),
+            ("LEFT", round(_FULL_VOLUME * volume * min(1, 1 - pan))),
+            ("RIGHT", round(_FULL_VOLUME * volume * min(1, 1 + pan))),
+            ("CONTROL", _PLAY | (_LOOP if loop else 0)),
+        ):
+            setattr(self._console.reg, f"PCM{voice}_{name}", value)
+        store.release(number)  # The voice holds it now, so the store never fills up.
+        self._started.pop(voice, None)
+        self._started[voice] = sample
+        return True
+
+    def is_playing(self, sample: Sample) -> bool:
+        return any(held is sample and self._control(voice) & _PLAY for voice, held in self._started.items())
+
+    def stop(self, sample: Sample | None) -> None:
+        for voice, held in list(self._started.items()):
+            if sample in (None, held):
+                setattr(self._console.reg, f"PCM{voice}_CONTROL", 0)
+                del self._started[voice]
