@@ -1,0 +1,1 @@
+"""The measurements behind `tools/bench.py`, one module a topic."""

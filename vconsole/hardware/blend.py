@@ -1,0 +1,15 @@
+"""The ways a pixel can land on the one beneath it."""
+
+from enum import IntEnum
+
+
+class BlendMode(IntEnum):
+    """The value of a BLEND register or of an OAM entry's `blend` field."""
+
+    NORMAL = 0
+    ADD = 1
+    SUBTRACT = 2
+    MULTIPLY = 3
+    SCREEN = 4
+    HALF = 5
+    HALF_SUBTRACT = 6

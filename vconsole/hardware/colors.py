@@ -1,0 +1,133 @@
+"""Colour encodings: how a profile stores a colour, and the RGB that it shows."""
+
+from __future__ import annotations
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rgb = tuple[int, int, int]
+Rgba = tuple[int, int, int, int]
+Color = str | Sequence[int]
+
+
+def parse_color(color: Color) -> Rgba:
+    """Read `(r, g, b)`, `(r, g, b, a)` or `"#rrggbb"`."""
+    try:
+        if isinstance(color, str):
+            channels = list(bytes.fromhex(color[1:])) if color[:1] == "#" and len(color) == 7 else []
+        else:
+            channels = [operator.index(channel) for channel in color]
+    except (TypeError, ValueError):
+        channels = []
+    if len(channels) == 3:
+        channels.append(255)
+    if len(channels) != 4 or min(channels) < 0 or max(channels) > 255:
+        raise ValueError(
+            f'{color!r} is not a colour: give (r, g, b) or (r, g, b, a) in whole numbers 0..255, or "#rrggbb"'
+        )
+    red, green, blue, alpha = channels
+    return red, green, blue, alpha
+
+
+def pack_pixel(rgb: Rgb, alpha: int = 255) -> int:
+    """The PPU's pixel: the bytes R, G, B, A read as one little-endian word."""
+    return rgb[0] | rgb[1] << 8 | rgb[2] << 16 | alpha << 24
+
+
+@dataclass(frozen=True)
+class ColorFormat(ABC):
+    """A colour encoding of `size` bytes."""
+
+    name: str
+    size: int
+    byte_order: Literal["little", "big"]
+
+    @abstractmethod
+    def encode(self, color: Color) -> int:
+        """The raw value of the nearest colour that the format has."""
+
+    @abstractmethod
+    def decode(self, raw: int) -> Rgb:
+        """The RGB that a raw value shows. Unused bits are ignored."""
+
+    @abstractmethod
+    def quantize(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """Move each RGB triple of an array to the nearest colour that the format has."""
+
+
+@dataclass(frozen=True)
+class ChannelColors(ColorFormat):
+    """A bit field per channel, each picking one of `levels`."""
+
+    shifts: tuple[int, int, int]
+    levels: tuple[int, ...]
+
+    @cached_property
+    def _nearest(self) -> list[int]:
+        distances = np.abs(np.arange(256)[:, None] - np.array(self.levels))
+        return [int(level) for level in distances.argmin(axis=1)]
+
+    def encode(self, color: Color) -> int:
+        channels = parse_color(color)
+        return sum(self._nearest[channels[index]] << shift for index, shift in enumerate(self.shifts))
+
+    def decode(self, raw: int) -> Rgb:
+        levels, mask = self.levels, len(self.levels) - 1
+        red, green, blue = self.shifts
+        return levels[raw >> red & mask], levels[raw >> green & mask], levels[raw >> blue & mask]
+
+    def quantize(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return np.array(self.levels, np.uint8)[self._nearest][pixels]
+
+
+@dataclass(frozen=True)
+class TableColors(ColorFormat):
+    """An index into a fixed table."""
+
+    table: tuple[Rgb, ...]
+
+    def _nearest(self, pixels: NDArray[np.uint8]) -> NDArray[np.intp]:
+        nearest = np.zeros(pixels.shape[:-1], np.intp)
+        best = np.full(pixels.shape[:-1], 1 << 30)
+        wide = pixels.astype(np.int32)
+        for index, entry in enumerate(self.table):
+            distance = ((wide - entry) ** 2).sum(axis=-1)
+            nearest[distance < best] = index
+            best = np.minimum(best, distance)
+        return nearest
+
+    def encode(self, color: Color) -> int:
+        distances = ((np.array(self.table) - parse_color(color)[:3]) ** 2).sum(axis=1)
+        return int(distances.argmin())
+
+    def decode(self, raw: int) -> Rgb:
+        return self.table[raw % len(self.table)]
+
+    def quantize(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return np.array(self.table, np.uint8)[self._nearest(pixels)]
+
+
+# Computed from the NTSC signal model in ares (ISC licence, (c) ares team, Near et al), saturation 1.5.
+_NES_RGB = bytes.fromhex("""
+666666 002A84 1614A2 3B029F 5A007B 6A003F 680900 541E00 333400 0D4600 005000 004D09 003F4C 000000 000000
+000000 AEAEAE 1860D7 4442FF 7529FB 9F1ECA B5217B B23322 974F00 6B6D00 398500 109100 008D33 007B8C 000000
+000000 000000 FFFFFF 66AFFF 9391FF C578FF EF6CFF FF70CB FF8271 E79E26 BABC00 88D501 5EE132 48DE82 4BCBDC
+4E4E4E 000000 000000 FFFFFF C0DEFF D3D2FF E7C8FF F8C3FF FFC4EA FFCCC5 F5D7A5 E3E495 CEEE97 BDF3AB B4F1CC
+B5EAF1 B6B6B6 000000 000000
+""")
+
+BGR555 = ChannelColors(
+    "15-bit", 2, "little", (0, 5, 10), tuple(level << 3 | level >> 2 for level in range(32))
+)
+BGR333 = ChannelColors("9-bit", 2, "big", (1, 5, 9), (0, 52, 87, 116, 144, 172, 206, 255))
+RGB888 = ChannelColors("24-bit", 3, "little", (16, 8, 0), tuple(range(256)))
+NES_COLORS = TableColors(
+    "64 fixed", 1, "little", tuple(zip(_NES_RGB[0::3], _NES_RGB[1::3], _NES_RGB[2::3], strict=True))
+)

@@ -1,0 +1,235 @@
+"""The console: what a cartridge, a test or the window holds."""
+
+from __future__ import annotations
+
+import operator
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .bus import Bus
+from .interrupts import Handle, Handler
+from .machine import Machine
+from .ppu.record import FrameRecord
+from .profile import Profile
+from .profiles import GBC, PROFILES
+from .program import RUNNING, LineWait, Program
+from .stepper import Stepper
+
+Buttons = int | Sequence[int]
+
+
+class Console:
+    """One machine. It is headless, never waits for real time, and shares nothing with any other."""
+
+    def __init__(self, profile: Profile = GBC, expanded: bool = False, *, seed: int = 0) -> None:
+        if not isinstance(profile, Profile):
+            names = ", ".join(name.upper() for name in PROFILES)
+            raise TypeError(
+                f"a console takes a profile, not {profile!r}: import one of {names} from vconsole"
+            )
+        self.profile = profile.expand() if expanded else profile
+        self._machine = machine = Machine(self.profile)
+        self._beam, self._recorder = machine.beam, machine.recorder
+        self._bus, self._stepper = Bus(machine), Stepper(machine)
+        self._picture: tuple[FrameRecord, NDArray[np.uint8]] | None = None
+        self.reg = machine.reg
+        self.vram = machine.vram
+        self.oam = machine.oam
+        self.palette_ram = machine.palette_ram
+        self.atlases = machine.atlases
+        self.fx = machine.fx
+        self.sram = machine.sram
+        self.apu = machine.apu
+        self.pads = machine.pads
+        self.pad = machine.pads[0]
+        self.debug = machine.debug
+        self.rng = random.Random(seed)
+        self.asset_root: Any = None
+        """Where the cartridge's files are. The hardware only carries it."""
+
+    def __repr__(self) -> str:
+        return f"<Console {self.profile.label}, frame {self.frame}>"
+
+    @property
+    def expanded(self) -> bool:
+        """Whether the profile's limits are lifted."""
+        return self.profile.expanded
+
+    @property
+    def cycle(self) -> int:
+        """Master cycles since power-on."""
+        return self._beam.cycle
+
+    @property
+    def frame(self) -> int:
+        """Frames finished."""
+        return self._beam.frame
+
+    @property
+    def steps(self) -> int:
+        """Steps finished. Lag makes `frame` run ahead of this."""
+        return self._stepper.steps
+
+    @property
+    def lag_frames(self) -> int:
+        """Frames that ended while the program was still at work."""
+        return self._beam.lag_frames
+
+    @property
+    def halted(self) -> bool:
+        """Whether the program has returned, or failed."""
+        return self._stepper.halted
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """The beam's line and dot. Unlike reading LY, this takes no time."""
+        return self._beam.clock.position(self._beam.cycle)
+
+    @property
+    def drawing(self) -> bool:
+        """Whether the coming frame's first line has begun, so that a change can no longer reach all of it."""
+        return self._recorder.lines_latched > 0 or self._beam.cycle >= self._recorder.next_latch
+
+    @property
+    def record(self) -> FrameRecord:
+        """The last finished frame."""
+        return self._recorder.record
+
+    @property
+    def previous_record(self) -> FrameRecord:
+        """The frame before `record`."""
+        return self._recorder.previous
+
+    def record_so_far(self) -> FrameRecord:
+        """The coming frame, as it would end if nothing else changed."""
+        return self._recorder.so_far()
+
+    @property
+    def screen(self) -> NDArray[np.uint8]:
+        """The last frame as read-only RGB, (height, width, 3). Later frames never change it."""
+        record = self._recorder.record
+        if self._picture is None or self._picture[0] is not record:
+            self._picture = record, self._machine.renderer.render(record)
+        return self._picture[1]
+
+    def render(self, t: float = 1.0) -> NDArray[np.uint8]:
+        """The picture at `t` between the last two frames, from 0 to 1. It changes no state."""
+        if not 0 <= t <= 1:
+            raise ValueError(f"render takes t from 0 (the frame before) to 1 (this frame), not {t!r}")
+        if t == 1:
+            return self.screen
+        from .ppu.interpolate import ease
+
+        return self._machine.renderer.render(ease(self.previous_record, self.record, t))
+
+    @property
+    def audio(self) -> NDArray[np.int16]:
+        """The last step's sound: (samples, 2) at 48 kHz."""
+        return self.apu.audio()
+
+    def insert(self, program: Program) -> None:
+        """Plug in the program that `step` runs. `vconsole.load` does this."""
+        self._stepper.insert(program)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Make this the running console, whose profile and assets `bios` uses by default."""
+        token = RUNNING.set(self)
+        try:
+            yield
+        finally:
+            RUNNING.reset(token)
+
+    def step(self, frames: int = 1, buttons: Buttons = 0) -> None:
+        """Latch the pads, run the cartridge to its next bare `yield`, and finish the frame; `frames` times."""
+        if type(frames) is not int or frames < 0:
+            frames = _checked_frames(frames)
+        pads = _pair(buttons)
+        token = RUNNING.set(self)
+        try:
+            for _ in range(frames):
+                self._stepper.step(pads)
+        finally:
+            RUNNING.reset(token)
+
+    def run_to(self, line: int, dot: int = 0, *, buttons: Buttons | None = None) -> None:
+        """Move the beam forward within the coming frame; `step` then finishes it.
+
+        If this starts a cartridge's step, that step gets `buttons`, by default those already held.
+        """
+        timing = self.profile.timing
+        self._check_line(line, timing.lines)
+        if not 0 <= operator.index(dot) < timing.dots:
+            raise ValueError(f"a {self.profile.label} line has dots 0..{timing.dots - 1}, not {dot}")
+        pads = (int(self.pads[0].held), int(self.pads[1].held)) if buttons is None else _pair(buttons)
+        with self.running():
+            self._stepper.run_to(int(line), int(dot), pads)
+
+    def wait_vblank(self) -> None:
+        """Wait for the next VBlank without yielding, which makes this frame a lag frame."""
+        self._beam.finish_frame(idle=False)
+
+    def line(self, line: int) -> LineWait:
+        """For `yield console.line(n)`: wait for the HBlank before line `n`."""
+        self._check_line(line, self.profile.height)
+        return LineWait(int(line))
+
+    def peek(self, address: int, timed: bool = True) -> int:
+        """Read a byte from the bus. With `timed=False` it takes no time and never waits."""
+        return self._bus.read(address, timed)
+
+    def poke(self, address: int, value: int, timed: bool = True) -> None:
+        """Write a byte to the bus. With `timed=False` it takes no time and never waits."""
+        self._bus.write(address, value, timed)
+
+    def on_vblank(self, handler: Handler) -> Handle:
+        """Run `handler` as each VBlank begins, before the cartridge resumes."""
+        return self._beam.interrupts.add("vblank", handler)
+
+    def on_line(self, line: int, handler: Handler) -> Handle:
+        """Run `handler` in the HBlank before `line` of each frame, so that its writes show from that line."""
+        self._check_line(line, self.profile.timing.lines)
+        return self._beam.interrupts.add(int(line), handler)
+
+    def on_hblank(self, handler: Handler) -> Handle:
+        """Run `handler` after each visible line, given that line. Its writes show from the next."""
+        return self._beam.interrupts.add("hblank", handler)
+
+    def on_stat(self, handler: Handler) -> Handle:
+        """Run `handler` whenever the sources enabled in STAT go from none to some."""
+        return self._beam.interrupts.add("stat", handler)
+
+    def hdma(self, register: str, values: ArrayLike | None, first_line: int = 0) -> Handle:
+        """Give a register a value on each line from `first_line`, every frame until replaced. None stops it."""
+        return self._machine.hdma.start(register, values, first_line)
+
+    def _check_line(self, line: int, lines: int) -> None:
+        if not 0 <= operator.index(line) < lines:
+            raise ValueError(
+                f"the line must be 0..{lines - 1} on the {self.profile.label} profile, not {line}"
+            )
+
+
+def _checked_frames(frames: int) -> int:
+    if hasattr(frames, "name"):
+        raise TypeError(f"step's first argument is a number of frames: write step(buttons={frames!r})")
+    if operator.index(frames) < 0:
+        raise ValueError(f"step cannot run {frames} frames: the console only goes forward")
+    return int(frames)
+
+
+def _pair(buttons: Buttons) -> tuple[int, int]:
+    if isinstance(buttons, int):
+        return buttons, 0
+    try:
+        first, second = buttons if isinstance(buttons, tuple | list) else (buttons, 0)
+        return operator.index(first), operator.index(second)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"buttons takes Button flags joined with |, or a pair of them for two pads, not {buttons!r}"
+        ) from None

@@ -1,0 +1,87 @@
+"""The port through which a program tells the debugger what its bytes mean."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class RouteLeg:
+    """One node of a route, as a polyline in its layer's space."""
+
+    label: str
+    points: tuple[Point, ...]
+    current: bool = False
+
+
+@dataclass(frozen=True)
+class RouteView:
+    """A live route. `levels` is the interrupt stack, base first; `notes` has a line about each level."""
+
+    position: Point
+    levels: tuple[tuple[RouteLeg, ...], ...]
+    notes: tuple[str, ...] = ()
+    sprite_key: str | None = None
+    """The sprite that it was last applied to, whose layer gives the scroll."""
+
+
+@dataclass(frozen=True)
+class MarkerView:
+    """A named point in a layer's space: an anchor, a pivot, an actor."""
+
+    label: str
+    position: Point
+    kind: str = "pivot"
+    linked_to: Point | None = None
+    sprite_key: str | None = None
+
+
+class Watched(Protocol):
+    """Something that can show itself in the debugger."""
+
+    def debug_view(self) -> RouteView | Sequence[MarkerView]:
+        """Describe the present state, changing nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Symbols:
+    """Names for one frame's hardware state. Never changed once published."""
+
+    sprite_keys: Sequence[str] = ()
+    """By OAM index."""
+    layer_keys: Mapping[int, str] = field(default_factory=dict)
+    """By the value of a layer's or plane's TAG register."""
+    palette_owners: Mapping[int, str] = field(default_factory=dict)
+    """By index in palette RAM."""
+    vram_owners: Sequence[tuple[int, int, str]] = ()
+    """(start, end, owner), in bytes."""
+    anchors: Mapping[int, Sequence[tuple[str, float, float]]] = field(default_factory=dict)
+    """(label, x, y) in art space, by OAM index."""
+
+
+class DebugPort:
+    """`console.debug`. Nothing here affects the picture or the clock."""
+
+    def __init__(self) -> None:
+        self.symbols = Symbols()
+        """Stored with each frame's record."""
+        self.report_drops = True
+        """Whether the next sprite dropped from a line is reported on stderr."""
+        self._watched: weakref.WeakValueDictionary[int, Watched] = weakref.WeakValueDictionary()
+
+    def watch(self, thing: Watched) -> None:
+        """Show `thing` in the debugger for as long as something else keeps it alive."""
+        self._watched[id(thing)] = thing
+
+    def views(self) -> list[RouteView | MarkerView]:
+        """What every watched thing looks like now."""
+        views: list[RouteView | MarkerView] = []
+        for thing in list(self._watched.values()):
+            view = thing.debug_view()
+            views.extend([view] if isinstance(view, RouteView) else view)
+        return views

@@ -1,0 +1,78 @@
+"""HDMA: tables that give a register a value on each line."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arbiter import Arbiter
+from .interrupts import Handle
+from .register_layout import RegisterLayout, checked
+from .registers import Latching, Register
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class LineTable:
+    """Values for the lines from `first`, each as a snapshot stores it."""
+
+    first: int
+    values: NDArray[np.int64]
+
+
+Tables = Mapping[int, LineTable]
+"""By the register's slot in a snapshot."""
+
+
+def _stored(register: Register, values: NDArray[np.generic]) -> NDArray[np.int64]:
+    if values.dtype.kind not in "biu" and (values.dtype.kind != "f" or register.kind == "unsigned"):
+        values = np.array([checked(register, value) for value in values.tolist()])
+    if register.kind == "real":
+        return values.astype(np.float64).view(np.int64)
+    if values.dtype.kind == "f":
+        checked(register, values.sum().item())
+        values = np.floor(values.astype(np.float64) % 2.0**32 + 0.5).astype(np.int64)
+    if register.kind == "signed":
+        return values.astype(np.int32).astype(np.int64)
+    checked(register, int(values.min()))
+    checked(register, int(values.max()))
+    return values.astype(np.int64)
+
+
+class Hdma:
+    """A table stands in for its register on the lines that it covers. The register keeps its own value."""
+
+    def __init__(self, layout: RegisterLayout, arbiter: Arbiter) -> None:
+        self._layout, self._arbiter = layout, arbiter
+        self.tables: Tables = {}
+        """Replaced, never changed, so that records can hold it."""
+
+    def start(self, name: str, values: ArrayLike | None, first_line: int) -> Handle:
+        """Run a table on every frame from now on, in place of the register's last one. None stops it."""
+        register, height = self._layout.find(name), self._layout.profile.height
+        if register.latching is Latching.NONE:
+            raise ValueError(f"HDMA cannot write {name}, which is not part of the picture: use on_hblank")
+        slot, table = self._layout.slots[name], None
+        if values is not None:
+            array = np.asarray(values)
+            if array.ndim == 0 and hasattr(values, "__next__"):
+                array = np.array(list(values))  # type: ignore[arg-type]
+            if array.ndim != 1 or not 0 <= first_line < first_line + len(array) <= height:
+                raise ValueError(
+                    f"an HDMA table is a flat list with a value for each line, within lines 0..{height - 1}; "
+                    f"the one for {name} has the shape {array.shape} and starts on line {first_line}"
+                )
+            table = LineTable(first_line, _stored(register, array))
+        self._put(slot, table)
+        return Handle(lambda: self._put(slot, None) if self.tables.get(slot) is table else None)
+
+    def _put(self, slot: int, table: LineTable | None) -> None:
+        self._arbiter.latch()
+        tables = {other: kept for other, kept in self.tables.items() if other != slot}
+        if table:
+            tables[slot] = table
+        self.tables, profile = tables, self._layout.profile
+        if not profile.expanded:
+            self._arbiter.beam.hdma_cycles = len(tables) * profile.costs.hdma_cycles

@@ -1,0 +1,68 @@
+"""The parts of one console, wired together."""
+
+from __future__ import annotations
+
+import sys
+
+from .apu import Apu
+from .arbiter import Arbiter
+from .atlas_store import AtlasStore
+from .beam import Beam
+from .clock import FrameClock
+from .debug_port import DebugPort
+from .fx_unit import FxUnit
+from .hdma import Hdma
+from .joypad import Pad
+from .oam import Oam
+from .palette_ram import PaletteRam
+from .ppu.drops import describe_first_drop
+from .ppu.penalties import DrawPenalties
+from .ppu.recorder import Recorder
+from .ppu.renderer import Renderer
+from .profile import Profile
+from .register_file import RegisterFile, Registers
+from .register_layout import layout_of
+from .sram import Sram
+from .vram import Vram
+
+
+class Machine:
+    """Owns all of a console's state. `Console` is its public face."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.beam = Beam(profile)
+        self.arbiter = arbiter = Arbiter(profile, self.beam)
+        self.pads = (Pad(profile.buttons), Pad(profile.buttons))
+        self.apu = Apu(profile)
+        self.registers = RegisterFile(layout_of(profile), arbiter, self.pads, self.apu)
+        self.reg = Registers(self.registers)
+        self.hdma = Hdma(self.registers.layout, arbiter)
+        self.vram = Vram(profile, arbiter, lambda name: self.reg.get(name, timed=False))
+        self.palette_ram = PaletteRam(profile, arbiter)
+        self.oam = Oam(profile, arbiter)
+        self.atlases = AtlasStore(arbiter)
+        self.fx = FxUnit(arbiter)
+        self.sram = Sram()
+        self.debug = DebugPort()
+        self.renderer = Renderer(profile)
+        self.recorder = arbiter.recorder = Recorder(self)
+        self.beam.draw_penalty = DrawPenalties(self)
+        self.beam.frame_ended = self._end_frame
+        self._drops_checked: tuple[bytes, bytes] = (b"", b"")
+
+    def _end_frame(self, clock: FrameClock, lagged: bool) -> None:
+        self.recorder.finish(clock, lagged)
+        self.apu.end_frame(self.beam.clock.start)
+        if self.debug.report_drops and not self.profile.expanded:
+            self._report_drops()
+
+    def _report_drops(self) -> None:
+        record = self.recorder.record
+        state = record.latches[-1].oam, record.latches[-1].registers
+        if state == self._drops_checked and len(record.latches) == 1:
+            return
+        self._drops_checked = state
+        if message := describe_first_drop(self.renderer, record):
+            self.debug.report_drops = False
+            print(f"vconsole: {message}", file=sys.stderr)

@@ -1,0 +1,138 @@
+"""Map encodings: between VRAM's bytes and the one cell word that the PPU draws from."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cells = NDArray[np.uint32]
+Bytes = NDArray[np.uint8]
+
+# The cell word, which is also the expanded profiles' own encoding. The flips act on the screen's axes;
+# TRANSPOSE then swaps them, which gives all eight orientations.
+CELL_TILE = 0xFFFF
+CELL_PALETTE_SHIFT = 16
+CELL_FLIP_X = 1 << 24
+CELL_FLIP_Y = 1 << 25
+CELL_TRANSPOSE = 1 << 26
+CELL_PRIORITY = 1 << 27
+CELL_EMPTY = 1 << 28
+
+
+@dataclass(frozen=True)
+class MapFormat(ABC):
+    """What a map entry can say, and where its bytes lie."""
+
+    tile_limit: int
+    flips: bool
+    turns: bool
+    palette_block: int
+    """Cells on each side of the square that shares one palette."""
+
+    @abstractmethod
+    def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
+        """Where each byte of a map lies, from its base, in the order `decode` and `encode` use."""
+
+    @abstractmethod
+    def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
+        """A map's bytes to cell words, `[row, column]`."""
+
+    @abstractmethod
+    def encode(self, cells: Cells) -> Bytes:
+        """Cell words to a map's bytes. What the format cannot say is left out."""
+
+
+@cache
+def _run(length: int, second_run_at: int = 0) -> NDArray[np.intp]:
+    run = np.arange(length)
+    return np.concatenate([run, run + second_run_at]) if second_run_at else run
+
+
+def _from_screens(entries: Cells, columns: int, rows: int, screen: tuple[int, int]) -> Cells:
+    width, height = screen
+    return (
+        entries.reshape(rows // height, columns // width, height, width).swapaxes(1, 2).reshape(rows, columns)
+    )
+
+
+def _to_screens(cells: Cells, screen: tuple[int, int]) -> Cells:
+    width, height = screen
+    rows, columns = cells.shape
+    return (
+        cells.reshape(rows // height, height, columns // width, width)
+        .swapaxes(1, 2)
+        .reshape(-1, height, width)
+    )
+
+
+@dataclass(frozen=True)
+class WordMap(MapFormat):
+    """A word per cell. `fields` lists (bit in the word, bit in the cell, width)."""
+
+    word: str
+    fields: tuple[tuple[int, int, int], ...]
+    screen: tuple[int, int] | None = None
+    """Larger maps are whole screens of this size, one after another."""
+    high_byte_offset: int = 0
+    """If set, the words' high bytes lie this far after their low bytes."""
+
+    def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
+        if self.high_byte_offset:
+            return _run(columns * rows, self.high_byte_offset)
+        return _run(columns * rows * np.dtype(self.word).itemsize)
+
+    def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
+        if self.high_byte_offset:
+            data = data.reshape(2, -1).T.ravel()
+        words = data.view(self.word).astype(np.uint32)
+        cells = np.zeros_like(words)
+        for word_bit, cell_bit, width in self.fields:
+            cells |= (words >> word_bit & (1 << width) - 1) << cell_bit
+        return _from_screens(cells, columns, rows, self.screen or (columns, rows))
+
+    def encode(self, cells: Cells) -> Bytes:
+        cells = (_to_screens(cells, self.screen) if self.screen else cells).ravel()
+        words = np.zeros_like(cells)
+        for word_bit, cell_bit, width in self.fields:
+            words |= (cells >> cell_bit & (1 << width) - 1) << word_bit
+        data = words.astype(self.word).view(np.uint8)
+        return data.reshape(-1, 2).T.ravel() if self.high_byte_offset else data
+
+
+@dataclass(frozen=True)
+class NameTables(MapFormat):
+    """Screens of 32x30 tile bytes, each followed by 64 bytes with two palette bits per 2x2 cells."""
+
+    def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
+        return _run(columns // 32 * (rows // 30) * 1024)
+
+    def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
+        screens = data.reshape(-1, 1024).astype(np.uint32)
+        palettes = screens[:, _ATTRIBUTE_BYTE] >> _ATTRIBUTE_SHIFT & 3
+        return _from_screens(screens[:, :960] | palettes << CELL_PALETTE_SHIFT, columns, rows, (32, 30))
+
+    def encode(self, cells: Cells) -> Bytes:
+        screens = _to_screens(cells, (32, 30))
+        blocks = np.zeros((len(screens), 16, 16), np.uint8)
+        blocks[:, :15] = screens[:, ::2, ::2] >> CELL_PALETTE_SHIFT & 3
+        top, bottom = blocks[:, ::2], blocks[:, 1::2]
+        attributes = top[..., ::2] | top[..., 1::2] << 2 | bottom[..., ::2] << 4 | bottom[..., 1::2] << 6
+        return np.hstack([screens.reshape(-1, 960).astype(np.uint8), attributes.reshape(-1, 64)]).ravel()
+
+
+_ROW, _COLUMN = np.divmod(np.arange(960), 32)
+_ATTRIBUTE_BYTE = 960 + _ROW // 4 * 8 + _COLUMN // 4
+_ATTRIBUTE_SHIFT = ((_ROW & 2) * 2 + (_COLUMN & 2)).astype(np.uint32)
+
+# Bank 1 starts 512 tiles into VRAM, so the bank bit is bit 9 of the tile number.
+GBC_MAP = WordMap(
+    1024, True, False, 1, "<u2", ((0, 0, 8), (8, 16, 3), (11, 9, 1), (13, 24, 2), (15, 27, 1)), None, 0x2000
+)
+NES_MAP = NameTables(256, False, False, 2)
+SNES_MAP = WordMap(1024, True, False, 1, "<u2", ((0, 0, 10), (10, 16, 3), (13, 27, 1), (14, 24, 2)), (32, 32))
+GENESIS_MAP = WordMap(2048, True, False, 1, ">u2", ((0, 0, 11), (11, 24, 2), (13, 16, 2), (15, 27, 1)))
+EXPANDED_MAP = WordMap(65536, True, True, 1, "<u4", ((0, 0, 29),))

@@ -1,0 +1,109 @@
+"""Cuts a record into bands: runs of lines that the kernels can draw in one call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..register_layout import RegisterLayout
+from .plan import Plan
+from .record import FrameRecord, Latch
+
+
+class Band(NamedTuple):
+    """Lines `first` to `last - 1`. Palettes, layer placements, backdrop and brightness may vary within it."""
+
+    first: int
+    last: int
+    latch: Latch
+    registers: bytes
+    plan: Plan
+    window: tuple[int, int] | None
+    """Where the window shows: its left edge on the screen, and its own row on line `first`."""
+
+
+def _starts(record: FrameRecord, layout: RegisterLayout) -> Iterator[tuple[int, Latch, bytes]]:
+    """Every line on which a band might start."""
+    for latch, end in record.spans():
+        tables = [table for slot, table in latch.hdma.items() if 8 * slot < layout.band_bytes]
+        if not tables:
+            yield latch.line, latch, latch.registers
+            continue
+        cuts = {latch.line}
+        for table in tables:
+            cuts.update((np.flatnonzero(np.diff(table.values)) + table.first + 1).tolist())
+            cuts.update((table.first, table.first + len(table.values)))
+        for line in sorted(cuts):
+            if latch.line <= line < end:
+                yield line, latch, latch.registers_on(line)
+
+
+def cut_bands(record: FrameRecord, layout: RegisterLayout, plan_of: Callable[[bytes], Plan]) -> list[Band]:
+    """The record's bands, from the top."""
+    bands: list[Band] = []
+    height, size = record.profile.height, layout.band_bytes
+    for line, latch, registers in _starts(record, layout):
+        if bands:
+            above, old = bands[-1], bands[-1].latch
+            same_memory = old.vram is latch.vram and old.oam is latch.oam and old.sheets is latch.sheets
+            if same_memory and old.fx is latch.fx and above.registers[:size] == registers[:size]:
+                continue
+            bands[-1] = above._replace(last=line)
+        bands.append(Band(line, height, latch, registers, plan_of(registers), None))
+    for band in bands:
+        if band.plan.window:
+            return list(_with_window(bands, layout))
+    return bands
+
+
+def _with_window(bands: list[Band], layout: RegisterLayout) -> Iterator[Band]:
+    """The window is armed once a line equals WIN_Y, and its row advances only on lines where it shows."""
+    armed, row = False, 0
+    for band in bands:
+        left, top = (int(layout.read(band.registers, name)) for name in ("WIN_X", "WIN_Y"))
+        if band.first == 0 and top < 0:
+            top, row = 0, -top
+        first = band.first
+        if not armed and first <= top < band.last:
+            armed, first = True, top
+        if not (armed and band.plan.window and left < layout.profile.width):
+            yield band
+            continue
+        if first > band.first:
+            yield band._replace(last=first)
+        yield band._replace(first=first, window=(left, row))
+        row += band.last - first
+
+
+def by_line(record: FrameRecord, slot: int, count: int) -> bytes | NDArray[np.int64]:
+    """Some neighbouring registers: their bytes if they hold all frame, or else an array [line, register]."""
+    latches, where = record.latches, slice(8 * slot, 8 * (slot + count))
+    first = latches[0].registers[where]
+    for latch in latches:
+        if latch.registers[where] != first or (
+            latch.hdma and not latch.hdma.keys().isdisjoint(range(slot, slot + count))
+        ):
+            break
+    else:
+        return first
+    values = np.empty((record.profile.height, count), np.int64)
+    for latch, end in record.spans():
+        values[latch.line : end] = np.frombuffer(latch.registers, np.int64, count, 8 * slot)
+        for other, table in latch.hdma.items():
+            start, stop = max(latch.line, table.first), min(end, table.first + len(table.values))
+            if slot <= other < slot + count and start < stop:
+                values[start:stop, other - slot] = table.values[start - table.first : stop - table.first]
+    return values
+
+
+def runs_of(record: FrameRecord, slot: int) -> list[tuple[int, int, int]]:
+    """One register down the frame, as (first line, line after the last, value)."""
+    values = by_line(record, slot, 1)
+    if isinstance(values, bytes):
+        return [(0, record.profile.height, int.from_bytes(values, "little", signed=True))]
+    column = values[:, 0]
+    starts = [0, *(np.flatnonzero(np.diff(column)) + 1).tolist()]
+    return list(zip(starts, [*starts[1:], len(column)], column[starts].tolist(), strict=True))

@@ -1,0 +1,30 @@
+"""Finds and describes sprites that a line had no room for."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+import numpy as np
+
+from .record import FrameRecord
+from .renderer import Renderer
+
+
+def describe_first_drop(renderer: Renderer, record: FrameRecord) -> str | None:
+    """A sentence or two about the topmost line that lost a sprite, if any did."""
+    profile = record.profile
+    for oam, group in groupby(record.spans(), key=lambda span: span[0].oam):
+        spans = list(group)
+        latch, end = spans[0][0], spans[-1][1]
+        clips = renderer.clips(oam, latch.registers, renderer.plan(latch.registers))
+        if clips is None or not len(lost := np.argwhere(clips[:, latch.line : end].T < profile.width)):
+            continue
+        line, entry = latch.line + int(lost[0, 0]), int(lost[0, 1])
+        keys = record.symbols.sprite_keys
+        who = f"the sprite {keys[entry]!r}" if entry < len(keys) else f"the sprite in OAM entry {entry}"
+        return (
+            f"{who} was dropped from line {line} in frame {record.frame}: a {profile.label} line has room for "
+            f"{profile.sprites_per_line} sprites and {profile.sprite_pixels_per_line} of their pixels. "
+            "Spread them out, let them flicker, or set EXPANDED = True. Later drops are marked only in the debugger."
+        )
+    return None

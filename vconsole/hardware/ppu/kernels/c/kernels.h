@@ -1,0 +1,138 @@
+/* The PPU's inner loops. The NumPy modules beside this folder define what they compute.
+ *
+ * Colours are integer arithmetic. Coordinates are IEEE doubles, evaluated in the same order as in the
+ * NumPy twin and never fused (-ffp-contract=off), so the two agree bit for bit.
+ */
+#ifndef VCONSOLE_KERNELS_H
+#define VCONSOLE_KERNELS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "pixels are little-endian words; this machine uses the NumPy back end"
+#endif
+
+#ifdef _MSC_VER
+#pragma fp_contract(off)
+#define INLINE static __forceinline
+#else
+#define INLINE static inline __attribute__((always_inline))
+#endif
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define HAVE_AVX2 1
+#include <immintrin.h>
+#ifdef _MSC_VER
+#define AVX2
+#else
+#define AVX2 __attribute__((target("avx2")))
+#endif
+#endif
+
+/* Set at import when the processor has AVX2; tests clear it to reach the portable code. */
+extern int use_avx2;
+
+#define TIE_BIAS (1.0 / 1048576.0)
+#define FAR 1073741824.0
+#define NO_HOLE (-1)
+#define DIRECT_COLOR (-2)
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+enum { NORMAL, ADD, SUBTRACT, MULTIPLY, SCREEN, HALF, HALF_SUBTRACT };
+enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_BLANK };
+enum { EDGE_BLANK, EDGE_STRETCH };
+enum { ORDER_ROWS, ORDER_COLUMNS, ORDER_GRID };
+enum { COVER_NONE, COVER_LOW, COVER_HIGH };
+
+#define CELL_FLIP_X (1u << 24)
+#define CELL_FLIP_Y (1u << 25)
+#define CELL_TRANSPOSE (1u << 26)
+#define CELL_PRIORITY (1u << 27)
+#define CELL_EMPTY (1u << 28)
+
+typedef struct {
+    int64_t x, y;
+    double matrix[9];
+} Placement;
+
+typedef struct {
+    int32_t x, y;
+    uint16_t width, height;
+    uint32_t tile;
+    uint16_t source;
+    uint8_t palette, enabled, flip_x, flip_y, turn, plane, priority, alpha, blend, unused;
+    uint32_t effect;
+    int64_t tag;
+    float pivot[2], origin[2];
+    double transform[9];
+} Entry;
+
+typedef struct {
+    int32_t left, top, right, bottom;
+} Box;
+
+/* What is drawn on: lines first..last-1 of an image, and what tile layers have left on each pixel. */
+typedef struct {
+    uint32_t *pixels;
+    uint8_t *cover;
+    int width, height, first, last;
+} Target;
+
+/* What is drawn with. `rows` gives each palette's row of `colors`, once or for every line. */
+typedef struct {
+    const uint8_t *tiles;
+    size_t tile_count;
+    const uint32_t *colors;
+    const int32_t *rows;
+    size_t palette_count, rows_stride;
+} Paint;
+
+typedef struct {
+    const uint32_t *cells;
+    int columns, rows;
+    const Placement *placements;
+    size_t placement_stride;
+    int left, right, solid_zero, wrap, edge, wrap_columns, wrap_rows, mosaic, alpha, blend;
+} Layer;
+
+typedef struct {
+    const uint8_t *pixels;
+    int width, height, hole;
+} Sheet;
+
+typedef struct {
+    const Entry *entries;
+    size_t count;
+    const Placement *placement;
+    const int32_t *clips;
+    const Sheet *sheets;
+    size_t sheet_count;
+    const uint32_t *under;
+    int number, alpha, first_palette, palettes, tile_order;
+} Plane;
+
+typedef struct {
+    int sprites, pixels, counts_off_side, drops_earlier, first_entry;
+} Limits;
+
+/* Where a sprite lands. Unless it is `plain`, `inverse` takes the screen to its quad. */
+typedef struct {
+    Box box;
+    int plain, affine;
+    double inverse[9];
+} Placed;
+
+int is_identity(const double *matrix);
+int invert(const double *matrix, double *inverse);
+int place_sprite(const Entry *entry, const Placement *plane, int width, int height, Placed *placed);
+void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width,
+                  int height, Box *boxes);
+int limit_sprites(const Box *boxes, size_t count, const Limits *limits, int width, int height, int32_t *clips);
+void draw_tiles(const Target *target, const Paint *paint, const Layer *layer);
+void draw_sprites(const Target *target, const Paint *paint, const Plane *plane);
+void to_screen(const uint32_t *pixels, uint8_t *screen, size_t count, int brightness);
+
+#endif

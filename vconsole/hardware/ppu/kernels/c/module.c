@@ -1,0 +1,263 @@
+/* The extension's functions: each checks its arguments at the door and calls one loop. */
+#include "door.h"
+
+#include <stdlib.h>
+#include <string.h>
+#if defined(_MSC_VER) && defined(HAVE_AVX2)
+#include <intrin.h>
+#endif
+
+int use_avx2;
+
+static int processor_has_avx2(void) {
+#if !defined(HAVE_AVX2)
+    return 0;
+#elif defined(_MSC_VER)
+    int info[4];
+    __cpuid(info, 1);
+    if (!(info[2] >> 27 & 1) || (_xgetbv(0) & 6) != 6) return 0;
+    __cpuidex(info, 7, 0);
+    return info[1] >> 5 & 1;
+#else
+    return __builtin_cpu_supports("avx2") != 0;
+#endif
+}
+
+static void *out_of_memory(Door *door) {
+    door->failed = 1;
+    return PyErr_NoMemory();
+}
+
+static void take_paint(Door *door, PyObject *tiles, PyObject *colors, PyObject *rows, const Target *target,
+                       Paint *paint) {
+    Items art = door_take(door, tiles, 1, 0), table = door_take(door, colors, 4, 0);
+    Items numbers = door_take(door, rows, 4, 0);
+    int by_line = numbers.count != numbers.columns;
+    Paint taken = {art.data, art.count / 64, table.data, numbers.data, numbers.columns, by_line ? numbers.columns : 0};
+    *paint = taken;
+    if (!door_require(door, numbers.columns && (!by_line || numbers.count == numbers.columns * target->height),
+                      "the palette rows must be a 2-D array with one row, or one for each line"))
+        return;
+    size_t from = target->first * taken.rows_stride, to = by_line ? target->last * taken.rows_stride : numbers.count;
+    uint32_t highest = 0;
+    for (size_t i = from; i < to; i++) highest = MAX(highest, (uint32_t)taken.rows[i]);
+    door_require(door, highest < MIN(table.count / 256, INT32_MAX), "a palette row lies outside the colours");
+}
+
+static PyObject *py_draw_tiles(PyObject *self, PyObject *args) {
+    PyObject *image, *cover, *tiles, *colors, *rows, *cells, *placements;
+    int first, last;
+    Layer layer;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOii(OOO)OOii(iiiiiiii)", &image, &cover, &first, &last, &tiles, &colors, &rows,
+                          &cells, &placements, &layer.left, &layer.right, &layer.solid_zero, &layer.wrap, &layer.edge,
+                          &layer.wrap_columns, &layer.wrap_rows, &layer.mosaic, &layer.alpha, &layer.blend))
+        return NULL;
+    Door door;
+    door.count = door.failed = 0;
+    Target target;
+    Paint paint;
+    door_target(&door, image, cover, first, last, &target);
+    take_paint(&door, tiles, colors, rows, &target, &paint);
+    Items map = door_take(&door, cells, 4, 0), placed = door_take(&door, placements, sizeof(Placement), 0);
+    door_require(&door, map.count && map.columns && map.count <= 1 << 24, "the cells must be a 2-D array of words");
+    door_require(&door, placed.count == 1 || placed.count == (size_t)target.height,
+                 "there must be one placement, or one for each line");
+    door_require(&door, layer.left >= 0 && layer.right <= target.width, "the columns lie outside the image");
+    if (door_require(&door, (unsigned)layer.wrap_columns <= 65535 && (unsigned)layer.wrap_rows <= 65535 &&
+                                (unsigned)layer.alpha <= 255, "a layer setting is out of range")) {
+        layer.cells = map.data;
+        layer.columns = (int)map.columns;
+        layer.rows = (int)(map.count / map.columns);
+        layer.placements = placed.data;
+        layer.placement_stride = placed.count != 1;
+        if (layer.left < layer.right) draw_tiles(&target, &paint, &layer);
+    }
+    return door_close(&door, NULL);
+}
+
+/* Reads just the sheets that the plane uses. Their pixels are `bytes`, which the tuple keeps alive. */
+static Sheet *take_sheets(Door *door, PyObject *store, Plane *plane) {
+    plane->sheet_count = PyTuple_Size(store);
+    Sheet *sheets = calloc(plane->sheet_count + 1, sizeof(Sheet));
+    if (!sheets) return out_of_memory(door);
+    for (size_t i = 0; i < plane->count && !door->failed; i++) {
+        size_t source = plane->entries[i].source;
+        if (!source || source >= plane->sheet_count || sheets[source].pixels) continue;
+        PyObject *item = PyTuple_GetItem(store, source), *pixels;
+        Sheet *sheet = sheets + source;
+        if (item == Py_None || !door_require(door, PyTuple_Check(item), "a sheet must be a tuple")) continue;
+        if (!PyArg_ParseTuple(item, "Siii", &pixels, &sheet->width, &sheet->height, &sheet->hole)) door->failed = 1;
+        else if (door_require(door, sheet->width > 0 && sheet->height > 0 && !((sheet->width | sheet->height) & 7) &&
+                                        (uint64_t)PyBytes_Size(pixels) == (uint64_t)sheet->width * sheet->height *
+                                                                              (sheet->hole == DIRECT_COLOR ? 4 : 1),
+                              "a sheet's size does not match its pixels"))
+            sheet->pixels = (const uint8_t *)PyBytes_AsString(pixels);
+    }
+    return sheets;
+}
+
+static PyObject *py_draw_sprites(PyObject *self, PyObject *args) {
+    PyObject *image, *cover, *tiles, *colors, *rows, *oam, *store, *placement, *clips;
+    int first, last;
+    Plane plane;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOii(OOO)OO!OO(iiiii)", &image, &cover, &first, &last, &tiles, &colors, &rows, &oam,
+                          &PyTuple_Type, &store, &placement, &clips, &plane.number, &plane.alpha, &plane.first_palette,
+                          &plane.palettes, &plane.tile_order))
+        return NULL;
+    Door door;
+    door.count = door.failed = 0;
+    Target target;
+    Paint paint;
+    door_target(&door, image, cover, first, last, &target);
+    take_paint(&door, tiles, colors, rows, &target, &paint);
+    Items entries = door_take(&door, oam, sizeof(Entry), 0), placed = door_take(&door, placement, sizeof(Placement), 0);
+    plane.entries = entries.data;
+    plane.count = entries.count;
+    plane.placement = placed.data;
+    plane.clips = NULL;
+    if (clips != Py_None) {
+        Items limits = door_take(&door, clips, 4, 0);
+        door_require(&door, limits.count == entries.count * target.height, "the clips must be [entry, line]");
+        plane.clips = limits.data;
+    }
+    door_require(&door, placed.count == 1, "a plane has one placement");
+    if (!door_require(&door, (unsigned)plane.alpha <= 255 && plane.first_palette >= 0 && plane.palettes > 0 &&
+                                 (size_t)plane.first_palette + plane.palettes <= paint.palette_count,
+                      "a plane setting is out of range"))
+        return door_close(&door, NULL);
+    Sheet *sheets = take_sheets(&door, store, &plane);
+    size_t band_bytes = (size_t)(last - first) * target.width * 4;
+    uint32_t *under = NULL;
+    if (target.cover && !door.failed) {
+        if ((under = malloc(band_bytes + 1))) memcpy(under, target.pixels + (size_t)first * target.width, band_bytes);
+        else out_of_memory(&door);
+    }
+    plane.sheets = sheets;
+    plane.under = under;
+    if (!door.failed) draw_sprites(&target, &paint, &plane);
+    free(under);
+    free(sheets);
+    return door_close(&door, NULL);
+}
+
+static Box *take_boxes(Door *door, PyObject *oam, PyObject *planes, int enabled, int width, int height,
+                       size_t *count) {
+    Items entries = door_take(door, oam, sizeof(Entry), 0), placed = door_take(door, planes, sizeof(Placement), 0);
+    door_require(door, placed.count == 16, "there must be a placement for each of the 16 planes");
+    if (!door_require(door, width > 0 && width <= MAX_SIDE && height > 0 && height <= MAX_SIDE, "bad screen size"))
+        return NULL;
+    Box *boxes = malloc((entries.count + 1) * sizeof(Box));
+    if (!boxes) return out_of_memory(door);
+    sprite_boxes(entries.data, *count = entries.count, placed.data, (unsigned)enabled, width, height, boxes);
+    return boxes;
+}
+
+static PyObject *to_bytes(Door *door, const void *data, size_t size) {
+    PyObject *result = PyBytes_FromStringAndSize(data, (Py_ssize_t)size);
+    door->failed |= !result;
+    return result;
+}
+
+static PyObject *py_sprite_boxes(PyObject *self, PyObject *args) {
+    PyObject *oam, *planes, *result = NULL;
+    int enabled, width, height;
+    size_t count;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOiii", &oam, &planes, &enabled, &width, &height)) return NULL;
+    Door door;
+    door.count = door.failed = 0;
+    Box *boxes = take_boxes(&door, oam, planes, enabled, width, height, &count);
+    if (boxes) result = to_bytes(&door, boxes, count * sizeof(Box));
+    free(boxes);
+    return door_close(&door, result);
+}
+
+static PyObject *py_limit_sprites(PyObject *self, PyObject *args) {
+    PyObject *oam, *planes, *result = NULL;
+    int enabled, width, height;
+    size_t count;
+    Limits limits;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOiiii(iiii)", &oam, &planes, &enabled, &width, &height, &limits.first_entry,
+                          &limits.sprites, &limits.pixels, &limits.counts_off_side, &limits.drops_earlier))
+        return NULL;
+    Door door;
+    door.count = door.failed = 0;
+    door_require(&door, limits.first_entry >= 0, "the first entry is negative");
+    Box *boxes = take_boxes(&door, oam, planes, enabled, width, height, &count);
+    if (boxes) {
+        int32_t *clips = malloc((count * height + 1) * sizeof(int32_t));
+        int lost = clips ? limit_sprites(boxes, count, &limits, width, height, clips) : -1;
+        if (lost < 0) out_of_memory(&door);
+        if (lost > 0) result = to_bytes(&door, clips, count * height * sizeof(int32_t));
+        free(clips);
+    }
+    free(boxes);
+    return door_close(&door, result);
+}
+
+static PyObject *py_fill(PyObject *self, PyObject *args) {
+    PyObject *image;
+    int first, last;
+    unsigned color;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OiiI", &image, &first, &last, &color)) return NULL;
+    Door door;
+    door.count = door.failed = 0;
+    Target target;
+    door_target(&door, image, Py_None, first, last, &target);
+    if (!door.failed)
+        for (size_t i = (size_t)first * target.width, end = (size_t)last * target.width; i < end; i++)
+            target.pixels[i] = color;
+    return door_close(&door, NULL);
+}
+
+static PyObject *py_to_screen(PyObject *self, PyObject *args) {
+    PyObject *image, *screen;
+    int first, last;
+    unsigned char brightness;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOiib", &image, &screen, &first, &last, &brightness)) return NULL;
+    Door door;
+    door.count = door.failed = 0;
+    Target target;
+    door_target(&door, image, Py_None, first, last, &target);
+    Items bytes = door_take(&door, screen, 1, 1);
+    size_t start = (size_t)first * target.width;
+    if (door_require(&door, bytes.count == (size_t)target.width * target.height * 3, "the screen's size differs"))
+        to_screen(target.pixels + start, (uint8_t *)bytes.data + start * 3, (size_t)(last - first) * target.width,
+                  brightness);
+    return door_close(&door, NULL);
+}
+
+static PyObject *py_allow_avx2(PyObject *self, PyObject *allowed) {
+    (void)self;
+    use_avx2 = allowed == Py_True && processor_has_avx2();
+    return PyBool_FromLong(use_avx2);
+}
+
+static PyMethodDef methods[] = {
+    {"draw_tiles", py_draw_tiles, METH_VARARGS, NULL},
+    {"draw_sprites", py_draw_sprites, METH_VARARGS, NULL},
+    {"sprite_boxes", py_sprite_boxes, METH_VARARGS, NULL},
+    {"limit_sprites", py_limit_sprites, METH_VARARGS, NULL},
+    {"fill", py_fill, METH_VARARGS, NULL},
+    {"to_screen", py_to_screen, METH_VARARGS, NULL},
+    {"allow_avx2", py_allow_avx2, METH_O, "Use AVX2 if allowed and present. Returns whether it is in use."},
+    {NULL, NULL, 0, NULL},
+};
+
+extern PyMethodDef fx_methods[];
+
+static struct PyModuleDef module = {
+    PyModuleDef_HEAD_INIT, "_native", "The PPU's inner loops in C.", 0, methods, NULL, NULL, NULL, NULL,
+};
+
+PyMODINIT_FUNC PyInit__native(void) {
+    use_avx2 = processor_has_avx2();
+    PyObject *created = PyModule_Create(&module);
+    if (created && PyModule_AddFunctions(created, fx_methods) < 0) Py_CLEAR(created);
+    return created;
+}

@@ -1,0 +1,21 @@
+"""The kernel interface, and its definition. The C extension has the same functions and results."""
+
+from .numpy_fx import add_light, blur, combine, emit, outline_distance
+from .numpy_pixels import fill, to_screen
+from .numpy_placement import limit_sprites, sprite_boxes
+from .numpy_sprites import draw_sprites
+from .numpy_tiles import draw_tiles
+
+__all__ = [
+    "add_light",
+    "blur",
+    "combine",
+    "emit",
+    "outline_distance",
+    "draw_sprites",
+    "draw_tiles",
+    "fill",
+    "limit_sprites",
+    "sprite_boxes",
+    "to_screen",
+]

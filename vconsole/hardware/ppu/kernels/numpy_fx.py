@@ -1,0 +1,190 @@
+"""The FX unit's inner loops. `c/fx_*.c` does the same arithmetic, bit for bit.
+
+Images are (h, w) uint32 of straight RGBA8, red lowest. Light is (planes, h, w) int32, premultiplied.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .interface import Image as Image
+
+Light = NDArray[np.int32]
+
+WHOLE = 1024  # an opacity or a weight of one
+CROSS_FADE = 7  # beside the seven blend modes: replace the target, alpha included
+UNIT_GAIN = 4096
+MAX_GAIN = 256 * UNIT_GAIN
+WHITE_LIGHT = 1020  # two bits finer than a colour, so that faint tails add up
+MAX_LIGHT = 16383
+KEEP_ALPHA, SCREEN_ALPHA, ADD_ALPHA = range(3)
+
+_NORMAL, _ADD, _SUBTRACT, _MULTIPLY, _SCREEN, _HALF, _HALF_SUBTRACT = range(7)
+_OPAQUE = 0xFF000000
+_SHIFTS = (0, 8, 16)
+
+
+def _channel(image: Image, shift: int, wide: bool = False) -> NDArray[Any]:
+    channel = image >> shift
+    channel &= 255
+    return channel.astype(np.int64) if wide else channel.view(np.int32)
+
+
+def _pack(target: Image, colors: list[NDArray[Any]], alpha: NDArray[Any] | None, changed: Any = True) -> None:
+    """Store clamped channels where `changed`; without an `alpha` the target keeps its own."""
+    packed = target & _OPAQUE if alpha is None else alpha.astype(np.uint32) << 24
+    for shift, color in zip(_SHIFTS, colors, strict=True):
+        color = np.clip(color, 0, 255, out=color).astype(np.int32, copy=False).view(np.uint32)
+        color <<= shift
+        packed |= color
+    np.copyto(target, packed, where=changed)
+
+
+def _doubled_blend(mode: int, d: NDArray[Any], s: NDArray[Any]) -> Any:
+    """Twice the blended colour, so that the half modes lose nothing."""
+    if mode in (_MULTIPLY, _SCREEN):
+        product = (d * s + 127) // 255
+        return 2 * (product if mode == _MULTIPLY else d + s - product)
+    total = d + s if mode in (_ADD, _HALF) else d - s
+    return total if mode in (_HALF, _HALF_SUBTRACT) else 2 * total
+
+
+def combine(
+    target: Image, source: Image, weights: NDArray[np.uint16] | None, opacity: int, mode: int, gain: int
+) -> None:
+    """Lay `source`, its colours times `gain`, on `target`, each pixel by `weights` times `opacity`."""
+    if not target.size:
+        return
+    wide = gain > 16 * UNIT_GAIN
+    share: Any = opacity
+    if weights is not None:
+        share = (np.minimum(weights, WHOLE).astype(np.int32) * opacity + 512) >> 10
+    solid_source, solid_target = source.min() >= _OPAQUE, target.min() >= _OPAQUE
+    source_alpha: Any = 255 if solid_source else _channel(source, 24)
+    cover = share if solid_source else (share * source_alpha + 127) // 255
+    below = [_channel(target, shift, wide) for shift in _SHIFTS]
+    above = [_channel(source, shift, wide) for shift in _SHIFTS]
+    if gain != UNIT_GAIN:
+        above = [(s * gain + 2048) >> 12 for s in above]
+    pairs = zip(below, above, strict=True)
+    if mode not in (_NORMAL, CROSS_FADE):
+        kept = 2 * (WHOLE - cover)
+        colors = [(d * kept + cover * _doubled_blend(mode, d, s) + 1024) >> 11 for d, s in pairs]
+        _pack(target, colors, None, True if solid_target else target >= 1 << 24)
+    elif solid_target and (mode == _NORMAL or solid_source):
+        _pack(target, [d + (((s - d) * cover + 512) >> 10) for d, s in pairs], None)
+    else:
+        taken = cover if mode == _NORMAL else share
+        new = cover * 255 if mode == _NORMAL else share * source_alpha
+        old = (WHOLE - taken) * _channel(target, 24)
+        total = new + old
+        divisor = np.maximum(total, 1)
+        colors = [(s * new + d * old + (total >> 1)) // divisor for d, s in pairs]
+        _pack(target, colors, (total + 512) >> 10, taken > 0)
+
+
+def emit(light: Light, image: Image, strengths: NDArray[np.uint16]) -> None:
+    """Fill `light` with what `image` gives off: its alpha times `strengths[luma * 64]`.
+
+    One plane takes that amount; three or four take it in the pixel's colour, and then as it is.
+    """
+    red, green, blue = colors = [_channel(image, shift) for shift in _SHIFTS]
+    luma = (red * 19595 + green * 38470 + blue * 7471 + 512) >> 10
+    amount = (
+        np.minimum(strengths, WHITE_LIGHT).astype(np.int32).take(luma) * _channel(image, 24) + 127
+    ) // 255
+    if len(light) != 3:
+        light[-1] = amount
+    if len(light) > 1:
+        for plane, color in zip(light, colors, strict=False):
+            plane[:] = (color * amount + 127) // 255
+
+
+def blur(light: Light, taps: NDArray[np.int32], scale: int) -> None:
+    """Blur each plane along both axes, in place; beyond its edges there is darkness.
+
+    `taps` holds rows of (offset, coefficient), each used on both sides: the kernel's second difference.
+    Summing twice undoes that, so the cost follows the kernel's corners, not its width. The sums wrap.
+    """
+    if not light.size:
+        return
+    pairs = taps.tolist()
+    reach = max(offset for offset, _ in pairs)
+    for plane in light:
+        values = np.clip(plane, 0, MAX_LIGHT)
+        for _ in range(2):  # rows, then columns as the rows of the transpose
+            height, width = values.shape
+            sums = np.zeros((height, width + 2 * reach + 1), np.uint32)
+            sums[:, reach + 1 : reach + 1 + width] = values
+            for _ in range(2):
+                np.cumsum(sums[:, reach:], axis=1, dtype=np.uint32, out=sums[:, reach:])
+            total = np.zeros((height, width), np.uint32)
+            for offset, coefficient in pairs:
+                left, right = reach - offset, reach + offset
+                pair = sums[:, left : left + width] + sums[:, right : right + width]
+                if coefficient != 1:
+                    pair *= np.uint32(coefficient & 0xFFFFFFFF)
+                total += pair
+            scaled = total.astype(np.uint64)
+            scaled *= np.uint64(scale)
+            scaled += np.uint64(1 << 31)
+            scaled >>= np.uint64(32)
+            values = scaled.T
+        plane[:] = values
+
+
+def add_light(image: Image, light: Light, gains: Sequence[int], alpha_rule: int) -> None:
+    """Add light, times a gain for each of R, G, B and A. One plane serves all four; three leave alpha be."""
+    if not image.size:
+        return
+
+    def amount(channel: int) -> NDArray[Any]:
+        plane = np.clip(light[channel % len(light)], 0, MAX_LIGHT)
+        if gains[channel] == UNIT_GAIN:
+            return plane
+        wide = plane.astype(np.int64) if gains[channel] > 16 * UNIT_GAIN else plane
+        return np.minimum((wide * gains[channel] + 2048) >> 12, MAX_LIGHT)
+
+    pairs = [(_channel(image, shift), amount(channel)) for channel, shift in enumerate(_SHIFTS)]
+    if image.min() >= _OPAQUE:
+        _pack(image, [color + ((added + 2) >> 2) for color, added in pairs], None)
+        return
+    alpha = _channel(image, 24)
+    grown = 4 * alpha
+    if alpha_rule != KEEP_ALPHA and len(light) != 3:
+        added = amount(3) if alpha_rule == ADD_ALPHA else (amount(3) * (255 - alpha) + 127) // 255
+        grown = np.minimum(grown + added, WHITE_LIGHT)
+    divisor = np.maximum(grown, 1)
+    colors = [(color * alpha * 4 + added * 255 + (grown >> 1)) // divisor for color, added in pairs]
+    _pack(image, colors, (grown + 2) >> 2, grown > 0)
+
+
+def outline_distance(
+    distances: NDArray[np.float64],
+    x: NDArray[np.float64],
+    y: NDArray[np.float64],
+    points: NDArray[np.float64],
+) -> None:
+    """Each (x, y)'s distance to a point, a segment or a closed outline; negative inside, by even-odd."""
+    corners = points.tolist()
+    nearest = np.full(distances.shape, np.inf)
+    inside = np.zeros(distances.shape, np.bool_)
+    edges = list(zip(corners[-1:] + corners[:-1], corners, strict=True))
+    with np.errstate(all="ignore"):
+        for (start_x, start_y), (end_x, end_y) in edges if len(corners) > 2 else edges[:1]:
+            run, rise = end_x - start_x, end_y - start_y
+            dx, dy = x - start_x, y - start_y
+            if len(corners) > 2 and rise != 0:
+                inside ^= ((y < start_y) != (y < end_y)) & (dx < dy * (run / rise))
+            length = run * run + rise * rise
+            if length > 0:
+                along = np.clip(dx * (run / length) + dy * (rise / length), 0, 1)
+                dx -= along * run
+                dy -= along * rise
+            np.fmin(nearest, dx * dx + dy * dy, out=nearest)
+    np.sqrt(nearest, out=distances)
+    np.negative(distances, out=distances, where=inside)

@@ -1,0 +1,150 @@
+"""Where sprites land on the screen, and which of them a line has room for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .interface import ENTRY, FAR, PLACEMENT, TIE_BIAS, Buffer, LineLimits
+
+Matrix = Sequence[float]
+IDENTITY = np.eye(3).ravel()
+_EDGE_SLACK = 2.0**-10
+
+
+class Warp(NamedTuple):
+    """A transformed sprite's box, and the map from the screen to its quad."""
+
+    box: tuple[int, int, int, int]
+    inverse: Matrix
+    affine: bool
+
+
+def adjugate(m: Any) -> tuple[list[Any], Any]:
+    """The adjugate and the determinant of nine numbers, or of nine arrays."""
+    cofactors = [
+        *(m[4] * m[8] - m[5] * m[7], m[2] * m[7] - m[1] * m[8], m[1] * m[5] - m[2] * m[4]),
+        *(m[5] * m[6] - m[3] * m[8], m[0] * m[8] - m[2] * m[6], m[2] * m[3] - m[0] * m[5]),
+        *(m[3] * m[7] - m[4] * m[6], m[1] * m[6] - m[0] * m[7], m[0] * m[4] - m[1] * m[3]),
+    ]
+    return cofactors, m[0] * cofactors[0] + m[1] * cofactors[3] + m[2] * cofactors[6]
+
+
+def _invert(matrix: Matrix) -> Matrix | None:
+    cofactors, determinant = adjugate(matrix)
+    if determinant == 0 or not math.isfinite(determinant):
+        return None
+    return [value / determinant for value in cofactors]
+
+
+def _multiply(a: Matrix, b: Matrix) -> Matrix:
+    return [
+        a[row] * b[column] + a[row + 1] * b[column + 3] + a[row + 2] * b[column + 6]
+        for row in (0, 3, 6)
+        for column in (0, 1, 2)
+    ]
+
+
+def _shift(x: float, y: float) -> Matrix:
+    return (1.0, 0.0, x, 0.0, 1.0, y, 0.0, 0.0, 1.0)
+
+
+def _box(forward: Matrix, quad: tuple[int, int], width: int, height: int) -> tuple[int, int, int, int] | None:
+    corners = [
+        (
+            (forward[0] * u + forward[1] * v + forward[2]) / k,
+            (forward[3] * u + forward[4] * v + forward[5]) / k,
+        )
+        for v in (0, quad[1])
+        for u in (0, quad[0])
+        if (k := forward[6] * u + forward[7] * v + forward[8]) > 0
+    ]
+    if not corners or not all(math.isfinite(x) and math.isfinite(y) for x, y in corners):
+        return None
+    if len(corners) < 4:  # It crosses the horizon, so its corners do not bound it.
+        return 0, 0, width, height
+    xs, ys = zip(*corners, strict=True)
+    edges = [math.ceil(min(values) - 0.5 - _EDGE_SLACK) for values in (xs, ys)]
+    edges += [math.floor(max(values) + 0.5 + _EDGE_SLACK) for values in (xs, ys)]
+    left, top, right, bottom = (int(min(max(edge, -FAR), FAR)) for edge in edges)
+    return (left, top, right, bottom) if left < right and top < bottom else None
+
+
+def warp(entry: np.void, plane: np.void, width: int, height: int) -> Warp | None:
+    """Place a sprite that has a transform, or whose plane has one. None if nothing of it can show."""
+    own, outer = entry["transform"].tolist(), plane["matrix"].tolist()
+    # Each matrix is inverted alone: in their product, rounding can hide that one is singular.
+    back, outer_back = _invert(own), _invert(outer)
+    if back is None or outer_back is None:
+        return None
+    (pivot_x, pivot_y), (origin_x, origin_y) = entry["pivot"].tolist(), entry["origin"].tolist()
+    x = float(entry["x"]) - int(plane["x"].astype(np.int32)) + pivot_x - origin_x
+    y = float(entry["y"]) - int(plane["y"].astype(np.int32)) + pivot_y - origin_y
+    inverse = _multiply(_multiply(_multiply(_shift(pivot_x, pivot_y), back), _shift(-x, -y)), outer_back)
+    forward = _multiply(outer, _multiply(_shift(x, y), _multiply(own, _shift(-pivot_x, -pivot_y))))
+    box = _box(forward, (int(entry["width"]) & ~7, int(entry["height"]) & ~7), width, height)
+    return box and Warp(box, inverse, own[6:] == outer[6:] == [0, 0, 1])
+
+
+def place(
+    entries: NDArray[np.void], planes: NDArray[np.void], width: int, height: int
+) -> tuple[NDArray[np.int32], dict[int, Warp]]:
+    """Each entry's (left, top, right, bottom), all zero if it is not drawn, and the transformed ones' warps.
+
+    `planes` holds each entry's plane.
+    """
+    sizes = np.stack([entries["width"], entries["height"]], axis=1).astype(np.int32) & ~7
+    drawn = (entries["enabled"] != 0) & sizes.all(axis=1)
+    plain = (entries["transform"] == IDENTITY).all(axis=1) & (planes["matrix"] == IDENTITY).all(axis=1)
+    corners = np.stack([entries[axis].astype(float) - planes[axis].astype(np.int32) for axis in "xy"], axis=1)
+    with np.errstate(all="ignore"):
+        corners -= np.floor(entries["origin"].astype(float) + 0.5 + TIE_BIAS)
+    chosen = drawn & plain & (np.abs(corners) < FAR).all(axis=1)
+    boxes = np.zeros((len(entries), 4), np.int32)
+    boxes[chosen] = np.hstack([corners[chosen], corners[chosen] + sizes[chosen]])
+    warps = {}
+    for index in np.flatnonzero(drawn & ~plain).tolist():
+        if warped := warp(entries[index], planes[index], width, height):
+            warps[index], boxes[index] = warped, warped.box
+    return boxes, warps
+
+
+def sprite_boxes(oam: Buffer, planes: Buffer, enabled: int, width: int, height: int) -> bytes:
+    """Every entry's box as four int32. `planes` is 16 placements, and `enabled` a bit for each."""
+    entries = np.frombuffer(oam, ENTRY)
+    numbers = np.minimum(entries["plane"], 16).astype(np.int32)
+    boxes, _ = place(entries, np.frombuffer(planes, PLACEMENT)[numbers % 16], width, height)
+    boxes[(enabled & 0xFFFF) >> numbers & 1 == 0] = 0
+    return boxes.tobytes()
+
+
+def limit_sprites(
+    oam: Buffer, planes: Buffer, enabled: int, width: int, height: int, first_entry: int, limits: LineLimits
+) -> bytes | None:
+    """The column at which each entry stops on each line, as int32 [entry, line]. None if nothing is lost."""
+    boxes = np.frombuffer(sprite_boxes(oam, planes, enabled, width, height), np.int32).reshape(-1, 4)
+    if not len(boxes):
+        return None
+    left, top, right, bottom = np.roll(boxes, -first_entry, axis=0).astype(np.int64).T[:, :, None]
+    lines = np.arange(height)
+    found = (top <= lines) & (lines < bottom)
+    if not limits.counts_off_side:
+        found &= (right > 0) & (left < width)
+    # Whole tiles off the side are free, where the machine skips them or the sprite is wider than the screen.
+    trimmed = (right - left > width) | (not limits.counts_off_side)
+    left = left + trimmed * (np.maximum(-left, 0) // 8 * 8)
+    right = right - trimmed * (np.maximum(right - width, 0) // 8 * 8)
+    kept = found & (found.cumsum(axis=0) <= limits.sprites)
+    pixels = kept * (right - left)
+    spent = (
+        pixels.sum(axis=0) - pixels.cumsum(axis=0) if limits.drops_earlier else pixels.cumsum(axis=0) - pixels
+    )
+    cut = np.maximum(left + kept * np.maximum(limits.pixels - spent, 0), 0)
+    lost = found & (cut < np.minimum(right, width))
+    if not lost.any():
+        return None
+    return np.roll(np.where(lost, cut, width), first_entry, axis=0).astype(np.int32).tobytes()
