@@ -54,6 +54,8 @@ def set_up(development):
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", ".[dev]" if development else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Installing failed; pip's reason is above. Put that right and run this again.")
+    # pip compiles what it copies, but not a checkout.
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "vconsole", ROOT / "bios")
     stamp.write_text(fingerprint() + (" dev" if development else ""))
 
 

@@ -111,6 +111,12 @@ def test_the_hash_seed_is_fixed_and_headless_needs_no_pygame(tmp_path):
     assert first == second and first.endswith(" set()\n")
 
 
+def test_numpy_random_is_seeded_although_imported_late(tmp_path):
+    source = "import numpy as np\ndef main(console):\n  yield\n  print(np.random.randint(10**9))"
+    done = vconsole("run", write_cartridge(tmp_path, source), "--headless", "--seed", 4)
+    assert int(done.stdout) == np.random.RandomState(4).randint(10**9)
+
+
 def test_a_killed_run_leaves_a_recording_that_replays(game, tmp_path):
     record = tmp_path / "r.vrec"
     command = [*VCONSOLE, "run", game, "--headless", "--frames", "100000", "--record", record]

@@ -13,7 +13,7 @@ VCONSOLE = (sys.executable, "-m", "vconsole")
 def environment(**variables):
     """This process's, with the checkout on the path and no way to a real screen or speaker. None unsets."""
     ours = {"PYTHONPATH": ROOT, "SDL_AUDIODRIVER": "dummy", "DISPLAY": None, "WAYLAND_DISPLAY": None}
-    merged = {**os.environ, **ours, **variables}
+    merged = {**os.environ, **ours, "PYTHONDONTWRITEBYTECODE": None, **variables}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 

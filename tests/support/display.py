@@ -41,7 +41,7 @@ class Desktop:
             "tcp",
         ]
         self._processes.append(
-            subprocess.Popen([*server, "-noreset"], pass_fds=[writer], stderr=subprocess.DEVNULL)
+            subprocess.Popen([*server, "-noreset", "-nocursor"], pass_fds=[writer], stderr=subprocess.DEVNULL)
         )
         os.close(writer)
         with os.fdopen(reader) as announcement:

@@ -58,7 +58,7 @@ def explain(
     cause = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, SyntaxError):
         cause = f"{type(error).__name__}: {error.msg}"
-        if error.filename in own_files:
+        if error.filename and error.filename in own_files:
             places.append(place_at(error.filename, error.lineno))
     places = places or places_in(suspended_frames(generator), own_files) or [Place(str(main))]
     return CartridgeError(cause, _remedy(error, main.parent), places)

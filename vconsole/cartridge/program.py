@@ -1,11 +1,9 @@
 """A cartridge as the console runs it: its generator, and the process-wide state that it treats as its own."""
 
-import random
 from collections.abc import Callable, Generator
 from typing import Any, ClassVar
 
-import numpy as np
-
+from vconsole.cartridge.dice import Dice
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.header import Header, main_of, never_yields, read_header
 from vconsole.cartridge.locate import Cartridge
@@ -27,9 +25,8 @@ class CartridgeProgram:
     def __init__(self, cartridge: Cartridge, seed: int) -> None:
         self.cartridge = cartridge
         self.header = Header(cartridge.name, cartridge.name)
-        self._seed = seed
+        self._dice = Dice(seed)
         self._modules = OwnModules(cartridge.main)
-        self._random_states: tuple[Any, Any] | None = None
         self._generator: Generator[Any, None, object] | None = None
 
     def run_module(self, console: Console) -> None:
@@ -51,17 +48,11 @@ class CartridgeProgram:
         if previous is self:
             return
         if previous is not None:
-            previous._random_states = random.getstate(), np.random.get_state()
+            previous._dice.withdraw()
             previous._modules.withdraw()
         CartridgeProgram._active = self
         self._modules.install()
-        if self._random_states is None:
-            # Not the bare seed: that would repeat the numbers of console.rng.
-            random.seed(f"global {self._seed}")
-            np.random.seed(self._seed % 2**32)
-        else:
-            random.setstate(self._random_states[0])
-            np.random.set_state(self._random_states[1])
+        self._dice.install()
 
     def resume(self) -> Any:
         if self._generator is None:

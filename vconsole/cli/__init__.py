@@ -1,5 +1,6 @@
 """The `vconsole` command."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,10 @@ def main() -> int:
     """The program's entry point. It may start Python again, so tests call `commands.dispatch` instead."""
     _fix_hash_seed()
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    # Nothing here needs threaded linear algebra, whose idle threads slow the start and then spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and little garbage: collecting after every 700 would only cost time.
+    gc.set_threshold(50_000)
     from vconsole.cli.commands import dispatch
 
     return dispatch(sys.argv[1:])

@@ -55,7 +55,7 @@ def save_recent_gif(session: Session) -> Iterator[None]:
     with _reported(session, path), atomic_file(path) as stream:
         gif = GifWriter(stream)
         for record in records:
-            at_s = (record.number - records[0].number) * period_s
+            at_s = (record.frame - records[0].frame) * period_s
             if gif.wants(at_s) and (picture := session.picture_of(record)) is not None:
                 gif.add(picture, at_s)
                 yield

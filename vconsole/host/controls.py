@@ -1,10 +1,14 @@
 """The keyboard and gamepads, as pad buttons and as the names of actions."""
 
+from typing import TYPE_CHECKING
+
 import pygame
 
 from vconsole.host.bindings import Bindings
-from vconsole.host.gamepads import Gamepads
 from vconsole.host.latch import Latch
+
+if TYPE_CHECKING:
+    from vconsole.host.gamepads import Gamepads
 
 __all__ = ["Controls", "scancode_of"]
 
@@ -35,6 +39,8 @@ class Controls:
 
     def find_gamepads(self) -> None:
         """Apart from the rest, because looking for devices can take longer than showing a first frame."""
+        from vconsole.host.gamepads import Gamepads
+
         self.gamepads = Gamepads(self.latch, self.bindings.gamepad)
 
     def let_go(self, event: pygame.event.Event) -> None:

@@ -78,7 +78,7 @@ class Gamepads:
         try:
             joystick = pygame.joystick.Joystick(index)
             known = controller.Controller(index) if controller.is_controller(index) else None
-        except (pygame.error, controller.error):
+        except RuntimeError:  # the base of both modules' errors
             return None  # unplugged again already
         if joystick.get_instance_id() in self._devices:
             return None
@@ -95,5 +95,5 @@ class Gamepads:
     def _set(self, identity: int, control: str | None, down: bool) -> None:
         if not down:
             self._latch.release((identity, control))
-        elif control in self.bindings:
+        elif control and control in self.bindings:
             self._latch.press((identity, control), self._devices[identity].pad, self.bindings[control])

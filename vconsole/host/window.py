@@ -1,5 +1,6 @@
 """Play a session in a window: events, steps, a picture, a sleep, and round again."""
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -70,6 +71,9 @@ class Window:
         try:
             self.turn()
             self.controls.find_gamepads()
+            # Short collections from here on, which pass over all that was imported: a long one drops a frame.
+            gc.freeze()
+            gc.set_threshold(2000)
             while self.running and self._steps_left > 0 and not (unattended and self.session.fault):
                 self.turn()
         finally:
