@@ -19,7 +19,7 @@ TARGET_DEPTH = SAMPLE_RATE * 45 // 1000
 _MAX_DEPTH = TARGET_DEPTH + SAMPLE_RATE * 60 // 1000
 # After a gap the game runs a few frames at once to catch up. Their time has passed, so they are dropped.
 _CATCH_UP_STEPS, _CATCH_UP_DEPTH = 8, TARGET_DEPTH + SAMPLE_RATE * 20 // 1000
-_MAX_STRETCH = 0.015
+_MAX_STRETCH = 0.03  # Real cards are far closer, but those that are paced by sleeping are not.
 _SMOOTHING_SECONDS = 0.5  # The card drinks in gulps, which must not be heard as a wavering pitch.
 _PROPORTIONAL, _INTEGRAL = 0.4, 0.04  # stretch per second of error, and per second of that; critically damped
 _FADE_OUT = np.cos(np.linspace(0, np.pi / 2, 192, dtype=np.float32))[:, None] ** 2
