@@ -174,17 +174,22 @@ def _mend_checksums(data: bytearray) -> bytes:
     return bytes(data)
 
 
-def load(video: bios.Video, file: Path) -> None:
+def load(video: bios.Video, file: Path, lossy: bool) -> None:
     if file.suffix in (".tsx", ".tx"):
         file = file.with_name("all.tmx")
     if file.suffix not in MAPS:
-        video.load(file).sprites("sample")
+        video.load(file, lossy=lossy).sprites("sample")
         return
-    level = video.load_map(file)
+    level = video.load_map(file, lossy=lossy)
     level.view(0, 0, time=12.345)
     for item in level.objects:
         if item.points:
             item.route()
+        elif item.gid:
+            level.sprite(item)
+    level.grid("int", default=0)
+    if level.tile(0, 0):
+        level.set_tile(0, 0, None)
 
 
 def fuzz(
@@ -209,7 +214,7 @@ def fuzz(
             video = bios.Video(Console(rng.choice([GBC, NES, SNES]), expanded=rng.random() < 0.2))
             start, fault = time.process_time(), ""
             try:
-                load(video, file)
+                load(video, file, lossy=rng.random() < 0.7)
                 outcomes["loaded"] += 1
             except bios.AssetError as error:
                 outcomes["refused"] += 1

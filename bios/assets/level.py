@@ -107,14 +107,12 @@ class Level:
         for plane, cells, depth, name in zip(
             self._planes, self._cells, self._depths, self._keys, strict=True
         ):
-            scroll_x = x * plane.parallax[0] + plane.shift[0] - plane.x
-            scroll_y = y * plane.parallax[1] + plane.shift[1] - plane.y
             own: dict[str, Any] = {"wrap": TileWrap.BLANK, "blend": plane.blend, **fields}
             own["alpha"] = plane.alpha * fields.get("alpha", 1)
             name = f"{key or self.path.name}:{name}"
             layers.append(
                 TileLayer(
-                    name, cells, z=z + depth, scroll=(scroll_x, scroll_y), tileset=self._art.tileset, **own
+                    name, cells, z=z + depth, scroll=plane.scroll(x, y), tileset=self._art.tileset, **own
                 )
             )
         return layers

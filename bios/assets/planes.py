@@ -26,7 +26,7 @@ from vconsole.hardware import BlendMode
 if TYPE_CHECKING:
     from vconsole.hardware import Profile
 
-MAX_PLANE_CELLS = 4 * MAX_CELLS  # of 8x8 pixels, in all planes
+MAX_PLANE_CELLS = 2 * MAX_CELLS  # of 8x8 pixels, in all planes
 MAX_KINDS = 2**18  # of squares that differ in their tiles, counting each step of an animation
 MAX_STATES = 1024  # of one square
 
@@ -44,6 +44,10 @@ def frame_at(clock: Clock, milliseconds: int) -> int:
     return bisect.bisect_right(clock, milliseconds % clock[-1])
 
 
+def _clocks(pieces: tuple[Piece, ...]) -> tuple[Clock, ...]:
+    return tuple(sorted({piece.stamp.clock for piece in pieces} - {()}))
+
+
 class Motifs:
     """Every different square of a map. Number 0 is the empty one."""
 
@@ -54,15 +58,21 @@ class Motifs:
         self._by_pieces: dict[tuple[Piece, ...], int] = {}
         self._by_content: dict[Motif, int] = {}
         self._by_pixels: dict[bytes, int] = {}
-        self._painted = 0
+        self._known_states: dict[tuple[Clock, ...], list[State]] = {}
         self.number(())
+
+    def numbers(self, squares: list[tuple[Piece, ...]]) -> list[int]:
+        """Count the work before doing it, so that too much is refused at once."""
+        total = len(self.pictures)
+        for pieces in set(squares):
+            total += len(self._states(_clocks(pieces)))
+            check_limit(self._path, total, MAX_KINDS, "different squares or more")
+        return [self.number(pieces) for pieces in squares]
 
     def number(self, pieces: tuple[Piece, ...]) -> int:
         if pieces not in self._by_pieces:
-            clocks = tuple(sorted({piece.stamp.clock for piece in pieces} - {()}))
+            clocks = _clocks(pieces)
             states = self._states(clocks)
-            self._painted += len(states)
-            check_limit(self._path, self._painted, MAX_KINDS, "different squares or more")
             pictures = [self._paint(pieces, dict(zip(clocks, state, strict=True))) for state in states]
             if len(set(pictures)) == 1:
                 motif = Motif((), (((), pictures[0]),))
@@ -82,6 +92,8 @@ class Motifs:
 
     def _states(self, clocks: tuple[Clock, ...]) -> list[State]:
         """The states that clocks reach together, the one at time 0 first."""
+        if clocks in self._known_states:
+            return self._known_states[clocks]
         period = math.lcm(*(clock[-1] for clock in clocks))
         if sum(period // clock[-1] * len(clock) for clock in clocks) <= 8 * MAX_STATES:
             times = {lap + end for clock in clocks for lap in range(0, period, clock[-1]) for end in clock}
@@ -92,6 +104,7 @@ class Motifs:
         states = list(dict.fromkeys(states))
         what = "combinations of animation frames in one place, or more"
         check_limit(self._path, len(states), MAX_STATES, what, "give overlapping animations the same timing")
+        self._known_states[clocks] = states
         return states
 
     def _paint(self, pieces: tuple[Piece, ...], frames: dict[Clock, int]) -> int:
@@ -111,12 +124,16 @@ class Motifs:
 class Plane:
     def __init__(self, tiled: TiledMap, layers: list[MapLayer], profile: Profile, motifs: Motifs) -> None:
         screen, side, first = (profile.width, profile.height), motifs.side, layers[0]
-        self.layers = [StampedLayer(tiled, layer, screen, len(layers) > 1) for layer in layers]
+        baked = len(layers) > 1
+        self.layers = [StampedLayer(tiled, layer, screen, baked) for layer in layers]
+        if not baked and first.opacity < 1 and self.layers[0].overlaps:
+            # Tiled fades each tile by itself, so one shows through another.
+            baked, self.layers = True, [StampedLayer(tiled, first, screen, True)]
         self.motifs = motifs
         self.name = "+".join(layer.name for layer in layers)
-        self.alpha, self.blend = first.opacity if len(layers) == 1 else 1.0, first.blend
+        self.alpha, self.blend = 1.0 if baked else first.opacity, first.blend
         self.parallax = first.parallax
-        self.shift = [parallax_shift(tiled, axis, first.parallax[axis], screen[axis]) for axis in (0, 1)]
+        self._shift = [parallax_shift(tiled, axis, first.parallax[axis], screen[axis]) for axis in (0, 1)]
         # The grid of squares follows the lowest tile layer, so that its tiles are not cut up.
         anchor = next((layer for layer in self.layers if layer.layer.gids is not None), self.layers[0])
         areas = [layer.area() for layer in self.layers]
@@ -125,6 +142,10 @@ class Plane:
         self.columns = -((self.x - max(area.x + area.width for area in areas)) // side)
         self.rows = -((self.y - max(area.y + area.height for area in areas)) // side)
         self.squares = np.zeros((0, 0), np.int32)  # each one's motif, once painted
+
+    def scroll(self, x: float, y: float) -> tuple[float, float]:
+        """The layer's scroll for a camera at a map pixel."""
+        return x * self.parallax[0] + self._shift[0] - self.x, y * self.parallax[1] + self._shift[1] - self.y
 
     def paint(self) -> None:
         side = self.motifs.side
@@ -137,13 +158,13 @@ class Plane:
         check_limit(self.layers[0].tiled.path, len(kinds), MAX_KINDS, "different squares")
         samples = np.zeros(len(kinds), np.int64)
         samples[labels.ravel()[::-1]] = np.arange(labels.size)[::-1]
-        found = [self.motif_at(sample % self.columns, sample // self.columns) for sample in samples.tolist()]
-        self.squares = np.array(found, np.int32)[labels]
+        found = [self.pieces_at(sample % self.columns, sample // self.columns) for sample in samples.tolist()]
+        self.squares = np.array(self.motifs.numbers(found), np.int32)[labels]
 
-    def motif_at(self, column: int, row: int) -> int:
+    def pieces_at(self, column: int, row: int) -> tuple[Piece, ...]:
         side = self.motifs.side
         x, y = self.x + column * side, self.y + row * side
-        return self.motifs.number(tuple(piece for layer in self.layers for piece in layer.pieces(x, y, side)))
+        return tuple(piece for layer in self.layers for piece in layer.pieces(x, y, side))
 
     def repaint(self, layer: StampedLayer, column: int, row: int) -> dict[tuple[int, int], int]:
         """The motifs now due at each (row, column) of the squares that one cell of a layer may touch."""
@@ -151,7 +172,11 @@ class Plane:
         x, y = area.x - self.x, area.y - self.y
         columns = range(max(x // side, 0), min((x + area.width - 1) // side + 1, self.columns))
         rows = range(max(y // side, 0), min((y + area.height - 1) // side + 1, self.rows))
-        return {(down, across): self.motif_at(across, down) for down in rows for across in columns}
+        return {
+            (down, across): self.motifs.number(self.pieces_at(across, down))
+            for down in rows
+            for across in columns
+        }
 
 
 def build_planes(

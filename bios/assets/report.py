@@ -25,6 +25,9 @@ from bios.video.palette import parse_color
 if TYPE_CHECKING:
     from vconsole.hardware import Profile
 
+_Pair = tuple[float, float]
+
+_LARGEST_SPRITE = 64  # a single frame beyond this is judged as a layer
 _MAX_MARKED_SIDE = 4096
 _MAX_SCREENS = 20_000
 
@@ -78,10 +81,10 @@ def _examine_picture(report: Report, layout: Layout, profile: Profile, lossy: bo
         _fail(report, error, picture.frames)
         return
     shared = share_tiles(sheet)
-    if profile.map_format.flips:
-        tiles = len({entry[0] for entry in shared if entry})
-    else:
-        tiles = len({entry for entry in shared if entry})
+    numbers: dict[object, int] = {None: 0}  # a number from 1 for each different tile in VRAM
+    keys = [entry[0] if entry and profile.map_format.flips else entry for entry in shared]
+    grid = np.reshape([numbers.setdefault(key, len(numbers)) for key in keys], sheet.tile_palettes.shape)
+    tiles = len(numbers) - 1
     limits = f"{profile.tile_palettes} for tiles, {profile.sprite_palettes} for sprites"
     limits = f"{profile.tile_palettes} for tiles and sprites together" if profile.shared_palettes else limits
     kept = "; the file's indices are kept" * sheet.kept_indices
@@ -89,11 +92,17 @@ def _examine_picture(report: Report, layout: Layout, profile: Profile, lossy: bo
     report.row("tiles", f"{tiles:,} of {profile.layer_tiles:,} (from {len(shared):,}, {_sharing(profile)})")
     _vram_row(report, tiles, profile)
     _lossy_row(report, sheet.changed_pixels)
-    if tiles > profile.layer_tiles:
-        report.row("note", "a layer can show only part of it at once; sprites take no VRAM")
-    if error_for_layers := sheet.block_error:
-        report.row("note", f"fit for sprites only: as a layer, {error_for_layers.cause}")
-        report.marked = _mark(picture.frames, error_for_layers.spots)
+    is_backdrop = len(layout.frames) == 1 and max(layout.size) > _LARGEST_SPRITE
+    if sheet.block_error and is_backdrop:
+        _fail(report, sheet.block_error, picture.frames)
+    elif sheet.block_error:
+        report.row("note", f"fit for sprites only: as a layer, {sheet.block_error.cause}")
+    elif tiles > profile.layer_tiles:
+        screen = _busiest_screen([(grid, (1, 1), (0, 0))], IntRect(0, 0, *layout.size), profile)
+        if is_backdrop and screen[0] > profile.layer_tiles:
+            _fail(report, _crowded(picture.path, profile, *screen), picture.frames)
+        else:
+            report.row("note", "only the tiles that a layer has on screen take VRAM, and sprites take none")
 
 
 def _examine_map(report: Report, path: Path, profile: Profile, lossy: bool) -> None:
@@ -123,40 +132,45 @@ def _examine_map(report: Report, path: Path, profile: Profile, lossy: bool) -> N
     ):
         entry = sharer.share(tile, len(numbers))
         table[place] = numbers.setdefault(entry[0] if profile.map_format.flips else entry, len(numbers) + 1)
-    most, spot = _busiest_screen(planes, motifs, table, profile)
+    by_motif = table[[motif.pictures[0][1] for motif in motifs.all]]
+    layers = [
+        (join(by_motif[plane.squares][None])[0], plane.parallax, plane.scroll(0, 0)) for plane in planes
+    ]
+    most, spot = _busiest_screen(layers, tiled.bounds, profile)
     total = f"{len(numbers):,} in all, {_sharing(profile)}"
     report.row("tiles", f"{most:,} of {profile.layer_tiles:,} on the busiest screen ({total})")
     _vram_row(report, most, profile)
     _lossy_row(report, changed)
     if most > profile.layer_tiles:
-        cause = (
-            f"the screen at pixel ({spot.x}, {spot.y}) shows {most} different tiles, "
-            f"and the {label(profile)} holds {profile.layer_tiles}"
-        )
-        crowded = FitError(path, cause, "use fewer kinds of tile there, or set EXPANDED = True")
-        crowded.spots = [spot]
-        _fail_map(report, crowded, tiled.bounds, planes, motifs)
+        _fail_map(report, _crowded(path, profile, most, spot), tiled.bounds, planes, motifs)
+
+
+def _crowded(path: Path, profile: Profile, tiles: int, screen: Spot) -> FitError:
+    cause = (
+        f"as a layer, the screen at pixel ({screen.x}, {screen.y}) shows {tiles} different tiles, "
+        f"and the {label(profile)} holds {profile.layer_tiles}"
+    )
+    error = FitError(path, cause, "repeat more of its tiles, or set EXPANDED = True")
+    error.spots = [screen]
+    return error
 
 
 def _busiest_screen(
-    planes: list[Plane], motifs: Motifs, table: Numbers, profile: Profile
+    layers: Sequence[tuple[Numbers, _Pair, _Pair]], bounds: IntRect, profile: Profile
 ) -> tuple[int, Spot]:
-    """Tried at every cell, or on a large map at evenly spread ones, with animations at their start."""
-    if not planes:
-        return 0, Spot(0, 0, 0, 0, "")
-    by_motif = table[[motif.pictures[0][1] for motif in motifs.all]]
-    grids = [join(by_motif[plane.squares][None])[0] for plane in planes]
-    bounds = planes[0].layers[0].tiled.bounds
+    """Each layer is its tiles' numbers, its parallax and its scroll at (0, 0).
+
+    The camera is tried at every cell, or on a large map at evenly spread ones.
+    """
     across, down = max(bounds.width - profile.width, 0), max(bounds.height - profile.height, 0)
-    step = 8
+    step, highest = 8, max((int(grid.max()) for grid, _, _ in layers), default=0)
     while (across // step + 1) * (down // step + 1) > _MAX_SCREENS:
         step += 8
 
     def count(x: int, y: int) -> int:
-        seen = np.zeros(table.max() + 1, bool)
-        for plane, grid in zip(planes, grids, strict=True):
-            left = int(x * plane.parallax[0] + plane.shift[0] - plane.x) // 8
-            top = int(y * plane.parallax[1] + plane.shift[1] - plane.y) // 8
+        seen = np.zeros(highest + 1, bool)
+        for grid, parallax, scroll in layers:
+            left, top = int(x * parallax[0] + scroll[0]) // 8, int(y * parallax[1] + scroll[1]) // 8
             right, bottom = left + profile.width // 8 + 1, top + profile.height // 8 + 1
             seen[grid[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)]] = True
         return int(seen[1:].sum())

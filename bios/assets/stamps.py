@@ -114,6 +114,10 @@ class StampedLayer:
             self._stamps[gid], self._reach = stamp, (left, up, right, down)
         return self._stamps[gid]
 
+    @property
+    def overlaps(self) -> bool:
+        return any(self._reach)
+
     def _spread(self, stamp: Stamp) -> tuple[int, int, int, int]:
         right, down = (stamp.x + stamp.width - 1) // self.width, (stamp.y + stamp.height - 1) // self.height
         return -(stamp.x // self.width), -(stamp.y // self.height), right, down
@@ -161,7 +165,7 @@ class StampedLayer:
         """A label for each cell of `area()`, by the tiles that spread onto it."""
         left, up, right, down = self._reach
         gids, places = relabel(self.gids)
-        if not any(self._reach):
+        if not self.overlaps:
             return places
         spreads = [self._spread(self.stamp(gid)) if gid else (-1, -1, -1, -1) for gid in gids.tolist()]
         labels = None

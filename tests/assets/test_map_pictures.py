@@ -244,3 +244,13 @@ def test_the_report_finds_a_screen_of_too_many_tiles(tmp_path):
     body = tileset("t.png") + tile_layer(np.arange(1, 401).reshape(20, 20))
     (problem,) = examine(write_map(tmp_path / "a.tmx", (20, 20), body), NES).problems
     assert "shows 400 different tiles, and the NES profile holds 255" in problem
+    (problem,) = examine(tmp_path / "t.png", NES).problems
+    assert "shows 400 different tiles" in problem
+    assert not examine(tmp_path / "t.png", NES, frame_size=(16, 16)).problems
+
+
+def test_overlapping_tiles_of_a_faint_layer_show_through_each_other(tmp_path):
+    write_png(tmp_path / "t.png", np.full((8, 16, 3), 200))
+    body, video = tileset("t.png", (16, 8)) + tile_layer([[1, 1]], opacity=0.5), new_video(expanded=True)
+    screen = panorama(video, video.load_map(write_map(tmp_path / "a.tmx", (2, 1), body)))
+    assert screen[0, [0, 8], 0].tolist() == pytest.approx([100, 150], abs=1)

@@ -14,6 +14,9 @@ from bios.video.geometry import Transform, Vec2
 if TYPE_CHECKING:
     from bios.motion.sprite_path import SpritePath
 
+# In all objects. A template repeats its own for each instance, so a small file could claim millions.
+MAX_POINTS, MAX_PROPERTIES = 100_000, 1_000_000
+
 _SHAPES = ("ellipse", "point", "capsule", "polygon", "polyline", "text")
 
 
@@ -70,6 +73,7 @@ class MapObject:
 class ObjectReader:
     def __init__(self, tilesets: Tilesets) -> None:
         self._tilesets = tilesets
+        self._points = self._properties = 0
         self._templates: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
 
     def read(
@@ -93,6 +97,10 @@ class ObjectReader:
             y += tile.offset[1] * height / tall - down * height
         rotation = node.number("rotation", 0)
         corners = node.children(shape, "point") if shape in ("polygon", "polyline") else []
+        self._points += len(corners)
+        self._properties += len(properties)
+        check_limit(node.path, self._points, MAX_POINTS, "points or more in its polygons and polylines")
+        check_limit(node.path, self._properties, MAX_PROPERTIES, "properties or more in its objects")
         turn = Transform.rotation(rotation, handle)
         return MapObject(
             node.integer("id", 0),

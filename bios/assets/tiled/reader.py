@@ -20,6 +20,7 @@ from bios.video.geometry import IntRect
 from vconsole.hardware import BlendMode
 
 MAX_LAYERS = 1024
+MAX_TILE_SIDE = 1024
 WHITE = (1.0, 1.0, 1.0, 1.0)
 
 _MODES = {
@@ -80,6 +81,7 @@ def read_map(path: Path) -> TiledMap:
     if (orientation := root.text("orientation", "orthogonal")) != "orthogonal":
         raise root.refuse(f"is {orientation}, and only orthogonal maps can be shown", "make it orthogonal")
     tile_size = root.integer("tilewidth", least=1), root.integer("tileheight", least=1)
+    check_limit(path, max(tile_size), MAX_TILE_SIDE, "pixels to the side of a tile", "use smaller tiles")
     if tile_size[0] % 8 or tile_size[1] % 8:
         cause = f"has tiles of {tile_size[0]}x{tile_size[1]} pixels, and the hardware's grid is 8x8"
         raise root.refuse(cause, "use a tile size that is a multiple of 8 each way")
