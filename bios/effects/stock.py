@@ -1,4 +1,4 @@
-"""The effects that a sprite, a layer or a frame can carry. They are values; `bios.effects.steps` runs them."""
+"""The effects that a sprite, a layer or a frame can carry. They are values; `steps` runs them."""
 
 from __future__ import annotations
 

@@ -213,9 +213,7 @@ class _Mask:
     def overlaps(self, other: SpriteMask | FrozenSpriteMask) -> bool:
         """Whether both masks contain the centre of some pixel: whether both sprites would draw on it."""
         if not isinstance(other, _Mask):
-            raise TypeError(
-                f"overlaps takes a mask, such as sprite.mask(Space.LAYER), not {type(other).__name__}"
-            )
+            raise TypeError(f"overlaps takes a mask, such as sprite.mask(Space.LAYER), not {type(other)}")
         mine, theirs = self._state(), other._state()
         a, b = mine[1].bounds(mine[0].box), theirs[1].bounds(theirs[0].box)
         left, top = max(a.x, b.x), max(a.y, b.y)

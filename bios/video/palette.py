@@ -68,7 +68,7 @@ def replace_colors(palette: Palette, colors: Iterable[Color]) -> None:
     parsed = _parse_colors(colors)
     if len(parsed) != len(palette.colors):
         raise ValueError(
-            f"{palette!r} cannot be updated with {len(parsed)} colours: keep its length, or upload a new palette"
+            f"{palette!r} cannot take {len(parsed)} colours: keep its length, or upload a new palette"
         )
     palette.colors = parsed
 

@@ -45,7 +45,7 @@ def enclose(outline: Polygon, budget: int) -> Polygon:
 
 
 def _growths(polygon: Polygon) -> Iterator[tuple[float, int, int, Polygon]]:
-    """Each way to lose a vertex outwards: (area added, first vertex replaced, how many, the triangle added)."""
+    """Each way to lose a vertex outwards: (area added, first vertex replaced, how many, added triangle)."""
     count = len(polygon)
     for index in range(count):
         a, b, c, d = (polygon[(index + step) % count] for step in (-1, 0, 1, 2))

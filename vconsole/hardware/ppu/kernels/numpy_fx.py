@@ -142,7 +142,7 @@ def add_light(image: Image, light: Light, gains: Sequence[int], alpha_rule: int)
     if not image.size:
         return
 
-    def amount(channel: int) -> NDArray[Any]:
+    def amount(channel: int) -> Any:
         plane = np.clip(light[channel % len(light)], 0, MAX_LIGHT)
         if gains[channel] == UNIT_GAIN:
             return plane

@@ -1,0 +1,62 @@
+"""How much of each pixel a region's shape covers."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from bios.video.geometry import IDENTITY, inverse_or_none
+from bios.video.shapes import ON_OUTLINE, Floats, ShapePoints, outer_box
+from vconsole.hardware.ppu import kernels
+from vconsole.hardware.ppu.fx import WHOLE, Box, Weights
+
+
+def weights_at(shape: ShapePoints, x: Floats, y: Floats, feather: float) -> Weights:
+    """Coverage, 0..WHOLE, at points that broadcast. The shape has at least one point."""
+    distance = np.full(np.broadcast_shapes(x.shape, y.shape), np.inf)
+    undo = inverse_or_none(shape.transform)
+    if undo is not None:
+        with np.errstate(all="ignore"):
+            if shape.transform != IDENTITY:
+                depth = undo.m20 * x + undo.m21 * y + undo.m22
+                depth[depth <= 0] = np.nan  # which is infinitely far from any outline
+                x, y = (
+                    (undo.m00 * x + undo.m01 * y + undo.m02) / depth,
+                    (undo.m10 * x + undo.m11 * y + undo.m12) / depth,
+                )
+        x, y = (np.ascontiguousarray(np.broadcast_to(values, distance.shape)) for values in (x, y))
+        kernels.active.outline_distance(distance, x, y, np.array(shape.points, np.float64))
+        distance -= shape.radius
+        if shape.stroke_width:
+            distance = np.abs(distance) - shape.stroke_width / 2
+    if feather:
+        weights: Weights = (np.clip(feather / 2 - distance, 0, feather) / feather * WHOLE + 0.5).astype(
+            np.uint16
+        )
+    else:
+        weights = (distance <= ON_OUTLINE) * np.uint16(WHOLE)
+    return WHOLE - weights if shape.invert else weights
+
+
+def _near(shape: ShapePoints, box: Box, feather: float) -> Box:
+    around = outer_box(shape, feather / 2)
+    if around is None:
+        return box
+    left, top, right, bottom = (min(max(value, -1e9), 1e9) for value in around)
+    return box.clipped(Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)))
+
+
+@lru_cache(maxsize=48)
+def weights_over(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Weights]:
+    """The part of `box` that the shape may cover, and the coverage of its pixels. Do not change the array."""
+    near = _near(shape, box, feather)
+    if not shape.invert:
+        return near, np.zeros((0, 0), np.uint16) if near.is_empty else weights_at(
+            shape, *near.centers(), feather
+        )
+    weights = np.full(box.shape, WHOLE, np.uint16)
+    if not near.is_empty:
+        weights[near.within(box)] = weights_at(shape, *near.centers(), feather)
+    return box, weights

@@ -1,0 +1,42 @@
+"""The FX unit: the interface of its pixel programs, and the tools that they are written with."""
+
+from ..kernels.numpy_fx import (
+    ADD_ALPHA,
+    CROSS_FADE,
+    KEEP_ALPHA,
+    MAX_LIGHT,
+    SCREEN_ALPHA,
+    UNIT_GAIN,
+    WHITE_LIGHT,
+    WHOLE,
+    Image,
+    Light,
+)
+from .blur import Blur, blur_of
+from .box import Box
+from .compositor import composite as composite
+from .pixels import gain_of, multiply_weights
+from .program import Halo, LensView, PixelProgram, Shaded, Weights
+
+__all__ = [
+    "ADD_ALPHA",
+    "CROSS_FADE",
+    "KEEP_ALPHA",
+    "MAX_LIGHT",
+    "SCREEN_ALPHA",
+    "UNIT_GAIN",
+    "WHITE_LIGHT",
+    "WHOLE",
+    "Blur",
+    "Box",
+    "Halo",
+    "Image",
+    "LensView",
+    "Light",
+    "PixelProgram",
+    "Shaded",
+    "Weights",
+    "blur_of",
+    "gain_of",
+    "multiply_weights",
+]

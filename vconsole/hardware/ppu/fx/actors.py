@@ -1,0 +1,197 @@
+"""The sprites of a plane that name an FX slot: their art, their shading, and where they land."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..bands import Band
+from ..kernels.interface import DIRECT_COLOR, PLACEMENT, Image, PlaneStyle, Sheet
+from ..kernels.numpy_placement import IDENTITY, Warp, warp
+from ..kernels.numpy_sprites import read_art, undo_warp
+from ..plan import Unit
+from .box import Box
+from .program import PixelProgram, Shaded, program_in
+
+if TYPE_CHECKING:
+    from ..painter import Painter
+    from ..renderer import Renderer
+
+_LOOK = ("source", "palette", "width", "height", "tile", "flip_x", "flip_y", "turn")
+_KEPT_BYTES = 8 << 20
+
+
+class Look:
+    """One piece of art under one program."""
+
+    def __init__(self, art: Image, program: PixelProgram) -> None:
+        self.art = art
+        self.shaded = (
+            Shaded(art, Box(0, 0, art.shape[1], art.shape[0])) if program.is_lens else program.shade(art)
+        )
+        if self.shaded.pixels.shape != self.shaded.box.shape:
+            raise ValueError(
+                f"{program!r} shaded pixels of shape {self.shaded.pixels.shape} for {self.shaded.box}"
+            )
+        self.size_bytes = (
+            1000 + 3 * self.shaded.pixels.nbytes + sum(halo.light.nbytes for halo in self.shaded.halos)
+        )
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        """The shaded pixels as the sprite kernel reads them, padded to whole cells."""
+        height, width = self.shaded.pixels.shape
+        padded = np.zeros((height + 7 & ~7, width + 7 & ~7), np.uint32)
+        padded[:height, :width] = self.shaded.pixels
+        return Sheet(padded.tobytes(), padded.shape[1], padded.shape[0], DIRECT_COLOR)
+
+
+class _Store:
+    """Art and looks that were worked out for earlier frames. It only saves time."""
+
+    def __init__(self) -> None:
+        self.items: dict[Hashable, Any] = {}
+        self._size_bytes = 0
+
+    def keep(self, key: Hashable, item: Any, size_bytes: int) -> None:
+        self._size_bytes += size_bytes
+        if self._size_bytes > _KEPT_BYTES:
+            self.items.clear()
+            self._size_bytes = size_bytes
+        self.items[key] = item
+
+
+_stores: WeakKeyDictionary[Renderer, _Store] = WeakKeyDictionary()
+
+
+class Actor(NamedTuple):
+    """`box` is its quad's on the screen. It is `plain` if neither it nor its plane has a transform."""
+
+    number: int
+    program: PixelProgram
+    look: Look
+    box: Box
+    plain: bool
+    alpha: int
+
+
+class Landing(NamedTuple):
+    """Screen pixels in `box` for which `shown` is set, in order, show these pixels of an image."""
+
+    box: Box
+    shown: NDArray[np.bool_]
+    rows: NDArray[np.int64]
+    columns: NDArray[np.int64]
+    warp: Warp
+
+
+def resize(entry: np.void, box: Box) -> None:
+    """Make an entry cover `box` of its old quad, in whole cells, without moving anything."""
+    height, width = box.shape
+    entry["width"], entry["height"] = width + 7 & ~7, height + 7 & ~7
+    if box.left or box.top:
+        entry["pivot"] -= box[:2]
+        entry["origin"] -= box[:2]
+
+
+class Cast:
+    """A plane's sprites with programs, back to front, on lines over which their palettes hold still."""
+
+    def __init__(self, painter: Painter, band: Band, unit: Unit, numbers: NDArray[np.intp]) -> None:
+        assert isinstance(unit.style, PlaneStyle)
+        self.painter, self.band, self.unit, self.style = painter, band, unit, unit.style
+        self.entries = band.latch.entries
+        self.plane = np.frombuffer(painter.placement(band, unit), PLACEMENT)[0]
+        self.lines = Box(0, band.first, painter.profile.width, band.last)
+        self.clips = self._clips()
+        self.actors = list(self._actors(numbers[::-1])) if len(numbers) else []
+
+    def _clips(self) -> NDArray[np.int32] | None:
+        clips = self.painter.clips(self.band)
+        # A sprite that lost a whole line also loses what it would have drawn to the left of its quad.
+        return None if clips is None else clips * (clips > self.painter.boxes(self.band)[:, :1])
+
+    def _actors(self, numbers: NDArray[np.intp]) -> Iterator[Actor]:
+        chosen, programs = self.entries.take(numbers), self.band.latch.fx
+        plain = (chosen["transform"] == IDENTITY).all(axis=1) & (self.plane["matrix"] == IDENTITY).all()
+        appearances = zip(*(chosen[name].tolist() for name in _LOOK), strict=True)
+        boxes = map(Box._make, self.painter.boxes(self.band)[numbers].tolist())
+        columns = (column.tolist() for column in (numbers, chosen["effect"], plain, chosen["alpha"]))
+        looks: dict[Hashable, Look] = {}
+        for appearance, box, number, slot, is_plain, alpha in zip(appearances, boxes, *columns, strict=True):
+            program = program_in(programs, slot)
+            if program is None or box.is_empty or not alpha:
+                continue
+            reach = program.overhang  # in the quad's pixels, which a transform may make any size
+            if (is_plain or not reach) and box.grown(reach, reach).clipped(self.lines).is_empty:
+                continue
+            if (look := looks.get((id(program), appearance))) is None:
+                look = looks[id(program), appearance] = self._look(number, appearance, program)
+            yield Actor(number, program, look, box, is_plain, alpha)
+
+    def _look(self, number: int, appearance: tuple[int, ...], program: PixelProgram) -> Look:
+        painter, latch, style = self.painter, self.band.latch, self.style
+        source, palette, width, height, *_ = appearance
+        rows = painter.palette_rows
+        colors = painter.colors[
+            rows[self.band.first % len(rows), style.first_palette + palette % style.palettes]
+        ]
+        memory = latch.vram if source == 0 else latch.sheets[source] if source < len(latch.sheets) else None
+        key = (memory, colors.tobytes(), appearance[2:])
+        store = _stores.get(painter.renderer) or _stores.setdefault(painter.renderer, _Store())
+        if program.cacheable and (found := store.items.get((key, id(program)))):
+            kept: Look = found[0]
+            return kept
+        if (art := store.items.get(key)) is None:
+            v, u = np.indices((height & ~7, width & ~7))
+            tiles = painter.paint(self.band).tiles
+            values, solid = read_art(self.entries[number], u, v, tiles, latch.sheets, style.tile_order)
+            art = (colors.take(values) if values.dtype == np.uint8 else values) * solid
+            art.flags.writeable = False
+            store.keep(key, art, 2000 + art.nbytes)
+        look = Look(art, program)
+        if program.cacheable:  # holding the program keeps its id from being used again
+            store.keep((key, id(program)), (look, program), look.size_bytes)
+        return look
+
+    def is_cut(self, actor: Actor) -> bool:
+        return self.clips is not None and bool(self.clips[actor.number].min() < self.lines.right)
+
+    def land(self, actor: Actor, box: Box) -> Landing | None:
+        """Where an image over `box` of the actor's quad appears, exactly as art would."""
+        entry = self.entries[actor.number].copy()
+        resize(entry, box)
+        placed = warp(entry, self.plane, self.painter.profile.width, self.painter.profile.height)
+        if placed is None or (seen := Box(*placed.box).clipped(self.lines)).is_empty:
+            return None
+        x, y = np.arange(seen.left, seen.right)[None, :], np.arange(seen.top, seen.bottom)[:, None]
+        columns, rows, shown = undo_warp(entry, placed, x, y)
+        kept = (rows < box.shape[0]) & (columns < box.shape[1])
+        if self.clips is not None:
+            kept &= (x < self.clips[actor.number, y])[shown]
+        if not kept.all():
+            shown[shown.copy()], rows, columns = kept, rows[kept], columns[kept]
+        return Landing(seen, shown, rows, columns, placed)
+
+
+def casts_of(painter: Painter, band: Band, unit: Unit) -> list[Cast]:
+    """One cast for the band, or several if its palettes change on the way down; none without FX."""
+    style, entries = unit.style, band.latch.entries
+    assert isinstance(style, PlaneStyle)
+    numbers = np.flatnonzero((entries["effect"] != 0) & (entries["plane"] == style.number))
+    if not len(numbers):
+        return []
+    if len(painter.palette_rows) == 1:
+        return [Cast(painter, band, unit, numbers)]
+    used = style.first_palette + np.unique(entries["palette"][numbers]).astype(int) % style.palettes
+    changes = np.diff(painter.palette_rows[band.first : band.last, used], axis=0).any(axis=1)
+    cuts = [band.first, *(np.flatnonzero(changes) + band.first + 1).tolist(), band.last]
+    return [
+        Cast(painter, band._replace(first=first, last=last), unit, numbers) for first, last in pairwise(cuts)
+    ]

@@ -1,0 +1,70 @@
+"""Halos: the light of a whole plane's sprites is gathered, and blurred once for each kind and radius."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from .. import kernels
+from ..kernels.interface import Image
+from ..kernels.numpy_fx import KEEP_ALPHA, UNIT_GAIN, WHOLE, Light
+from .actors import Actor, Cast
+from .blur import Blur, blur_of
+from .box import Box
+from .pixels import opacity_of
+from .program import Halo
+
+_UNCHANGED = (UNIT_GAIN,) * 4
+
+
+def _scale(cast: Cast, actor: Actor) -> float:
+    own, outer = cast.entries["transform"][actor.number].tolist(), cast.plane["matrix"].tolist()
+    a, b, c, d = (
+        sum(outer[row + n] * own[3 * n + column] for n in range(3)) for row in (0, 3) for column in (0, 1)
+    )
+    return math.sqrt(abs(a * d - b * c))
+
+
+def _on_screen(cast: Cast, actor: Actor, halo: Halo, planes: int) -> tuple[Box, Light] | None:
+    if actor.plain and not cast.is_cut(actor):
+        (left, top, right, bottom), x, y = halo.box, actor.box.left, actor.box.top
+        whole = Box(left + x, top + y, right + x, bottom + y)
+        seen = whole.clipped(cast.lines)
+        if seen == whole:
+            return seen, halo.light[:planes]
+        return None if seen.is_empty else (seen, halo.light[(slice(planes), *seen.within(whole))])
+    if (landing := cast.land(actor, halo.box)) is None:
+        return None
+    light = np.zeros((planes, *landing.box.shape), np.int32)
+    places = landing.rows * halo.box.shape[1] + landing.columns
+    for target, source in zip(light, halo.light, strict=False):
+        target[landing.shown] = source.take(places)
+    return landing.box, light
+
+
+def add_halos(image: Image, casts: list[Cast], isolated: bool) -> None:
+    """On the opaque scene alpha plays no part, so there even the two kinds share a blur."""
+    planes = 4 if isolated else 3
+    fields: dict[tuple[Blur, int], list[tuple[Box, Light]]] = defaultdict(list)
+    for cast in casts:
+        for actor in cast.actors:
+            for halo in actor.look.shaded.halos:
+                radius = halo.radius if actor.plain else halo.radius * _scale(cast, actor)
+                if not math.isfinite(radius) or (placed := _on_screen(cast, actor, halo, planes)) is None:
+                    continue
+                opacity = opacity_of(actor.alpha, 255 if isolated else cast.unit.alpha)
+                if opacity < WHOLE:
+                    placed = placed[0], (placed[1] * opacity + WHOLE // 2) >> 10
+                fields[blur_of(radius), halo.alpha_rule if isolated else KEEP_ALPHA].append(placed)
+    screen = Box(0, 0, image.shape[1], image.shape[0])
+    for (blur, alpha_rule), sources in fields.items():
+        around = Box.around([box for box, _ in sources]).grown(blur.reach, blur.reach).clipped(screen)
+        field = np.zeros((planes, *around.shape), np.int32)
+        for box, light in sources:
+            rows, columns = box.within(around)
+            part = field[:, rows, columns]
+            part += light
+        blur.apply(field)
+        kernels.active.add_light(image[around.within(screen)], field, _UNCHANGED, alpha_rule)

@@ -1,0 +1,57 @@
+"""Lenses: sprites that show the scene below their plane, changed by their program."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...blend import BlendMode
+from .. import kernels
+from ..kernels.interface import TIE_BIAS, Image
+from ..kernels.numpy_fx import UNIT_GAIN, WHOLE
+from ..kernels.numpy_placement import Warp
+from .actors import Cast
+from .box import Box
+from .pixels import multiply_weights, opacity_of
+from .program import LensView, Points
+
+
+def _quad_points(warp: Warp, box: Box) -> Points:
+    (x, y), inverse = box.centers(), warp.inverse
+    u, v, w = (inverse[row] * x + (inverse[row + 1] * y + inverse[row + 2]) for row in (0, 3, 6))
+    if not warp.affine:
+        w[w <= 0] = np.nan
+        u, v = u / w, v / w
+    return np.floor(u + TIE_BIAS) + 0.5, np.floor(v + TIE_BIAS) + 0.5
+
+
+def apply_lenses(scene: Image, casts: list[Cast]) -> None:
+    lenses = [
+        (cast, actor, landing)
+        for cast in casts
+        for actor in cast.actors
+        if actor.program.is_lens and (landing := cast.land(actor, actor.look.shaded.box))
+    ]
+    if not lenses:
+        return
+    everything = Box.around([landing.box for _, _, landing in lenses])
+    shared: dict[Hashable, Any] = {}
+    before = scene.view()
+    before.flags.writeable = False
+    # Every lens looks before any is laid down, which spares a copy of the scene.
+    layers = []
+    for cast, actor, landing in lenses:
+        view = LensView(before, landing.box, partial(_quad_points, landing.warp), everything, shared)
+        pixels, strength = actor.program.refract(view)
+        weights = np.zeros(landing.box.shape, np.uint16)
+        weights[landing.shown] = ((actor.look.art[landing.rows, landing.columns] >> 24) * WHOLE + 127) // 255
+        if strength is not None:
+            weights = multiply_weights(weights, strength)
+        layers.append((landing.box, pixels.copy(), weights, opacity_of(actor.alpha, cast.unit.alpha)))
+    for (left, top, right, bottom), pixels, weights, opacity in layers:
+        kernels.active.combine(
+            scene[top:bottom, left:right], pixels, weights, opacity, BlendMode.NORMAL, UNIT_GAIN
+        )

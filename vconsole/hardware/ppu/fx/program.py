@@ -1,0 +1,78 @@
+"""What the FX unit asks of a pixel program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels.numpy_fx import Image, Light
+from .box import Box
+
+Weights = NDArray[np.uint16]
+Points = tuple[NDArray[np.float64], NDArray[np.float64]]
+
+
+class Halo(NamedTuple):
+    """Light that a sprite gives off: four planes over `box` of its quad, to be blurred once placed."""
+
+    light: Light
+    box: Box
+    radius: float
+    alpha_rule: int
+
+
+class Shaded(NamedTuple):
+    """A sprite after its program: pixels over `box`, which may reach past the quad, and its halos."""
+
+    pixels: Image
+    box: Box
+    halos: tuple[Halo, ...] = ()
+
+
+@dataclass(frozen=True)
+class LensView:
+    """What one lens sees. `scene` is the screen as it stood before the lens's plane, and is read-only."""
+
+    scene: Image
+    box: Box  # the pixels wanted
+    quad_points: Callable[[Box], Points]  # for screen pixels, the centre of the quad pixel shown there
+    all_lenses: Box  # the box around every lens of the plane
+    shared: dict[Hashable, Any]  # for work that those lenses can share
+
+
+class PixelProgram:
+    """Goes in a slot of `console.fx`. It must be immutable, since frame records keep it and run it later.
+
+    Images are (h, w) uint32 of straight RGBA8, red lowest. Each default leaves the picture alone.
+    """
+
+    is_lens = False  # on a sprite: call `refract` instead of `shade`, and draw no art
+    cacheable = False  # on a sprite: the same art always gives the same result
+    overhang = 0  # on a sprite: the furthest that `shade` reaches past the quad
+    changes_layer = True  # on a layer: `run_on_layer` does something
+
+    def shade(self, art: Image) -> Shaded:
+        """Work on a sprite's oriented art, which is read-only."""
+        return Shaded(art, Box(0, 0, art.shape[1], art.shape[0]))
+
+    def refract(self, view: LensView) -> tuple[Image, Weights | None]:
+        """A lens's opaque pixels for `view.box`, and how strongly each shows (of 1024; None for fully)."""
+        return view.scene[view.box.top : view.box.bottom, view.box.left : view.box.right], None
+
+    def run_on_layer(self, image: Image) -> None:
+        """Change a layer's own image in place, before it is blended onto the scene."""
+
+    def run_on_scene(self, scene: Image, backdrop: Image) -> None:
+        """Change the scene in place, and leave it opaque. `backdrop` is a column: one colour a line."""
+
+
+def program_in(slots: Mapping[int, Any], slot: int) -> PixelProgram | None:
+    """An empty slot has no effect."""
+    program = slots.get(slot)
+    if program is None or isinstance(program, PixelProgram):
+        return program
+    raise TypeError(f"FX slot {slot} holds {program!r}; a slot takes a vconsole.hardware.ppu.fx.PixelProgram")
