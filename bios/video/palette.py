@@ -2,37 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Iterable
 
-__all__ = ["Palette"]
+from vconsole.hardware.colors import Color, Rgba, parse_color
 
-Color: TypeAlias = str | Sequence[int]
-Rgba: TypeAlias = tuple[int, int, int, int]
+__all__ = ["Color", "Palette", "Rgba", "parse_color"]
 
 MAX_COLORS = 256
-_HEX = re.compile(r"#[0-9a-fA-F]{6}")
-
-
-def parse_color(color: Color) -> Rgba:
-    """Turn (r, g, b), (r, g, b, a) or "#rrggbb" into four plain integers."""
-    if isinstance(color, str):
-        if _HEX.fullmatch(color):
-            red, green, blue = bytes.fromhex(color[1:])
-            return (red, green, blue, 255)
-    else:
-        try:
-            given = list(color)
-            whole = [int(channel) for channel in given]
-        except (TypeError, ValueError, OverflowError):
-            pass
-        else:
-            if len(whole) in (3, 4) and whole == given and min(whole) >= 0 and max(whole) <= 255:
-                return (whole[0], whole[1], whole[2], whole[3] if len(whole) == 4 else 255)
-    raise ValueError(
-        f'{color!r} is not a colour: write (r, g, b) or (r, g, b, a) in whole numbers 0..255, or "#rrggbb"'
-    )
 
 
 def _parse_colors(colors: Iterable[Color]) -> tuple[Rgba, ...]:

@@ -8,20 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bios.video.layers import SpriteLayer, TileLayer, TileWrap
+from bios.video.line_sets import bands_of, hardware_layers, line_mask, lines_of
 from bios.video.palette import Palette
 from bios.video.text_art import Cutout, TextArt, cut_out
 from bios.video.text_colors import Room
 from bios.video.text_font import Font
 from bios.video.text_item import Stamp, Text, stamp
-from bios.video.text_room import (
-    SpriteLoad,
-    TilePalettes,
-    bands_of,
-    hardware_layers,
-    line_mask,
-    lines_of,
-    sprite_palettes,
-)
+from bios.video.text_room import SpriteLoad, TilePalettes, sprite_palettes
 
 if TYPE_CHECKING:
     from bios.video.video import Video

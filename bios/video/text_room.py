@@ -17,64 +17,7 @@ from bios.video.sprite import Sprite
 if TYPE_CHECKING:
     from vconsole.hardware import Profile
 
-__all__ = [
-    "SpriteLoad",
-    "TilePalettes",
-    "bands_of",
-    "hardware_layers",
-    "line_mask",
-    "lines_of",
-    "sprite_palettes",
-]
-
-# Sets of screen lines are integers here, with bit n for line n.
-
-
-def line_mask(first: int, last: int, height: int) -> int:
-    """The lines from `first` to `last` that are on screen."""
-    first, last = max(first, 0), min(last, height - 1)
-    return (1 << last + 1) - (1 << first) if first <= last else 0
-
-
-def bands_of(mask: int) -> list[tuple[int, int]]:
-    """A set of lines as (first, last) pairs."""
-    bands = []
-    while mask:
-        first = (mask & -mask).bit_length() - 1
-        carried = mask + (1 << first)
-        bands.append((first, (carried & -carried).bit_length() - 2))
-        mask &= carried
-    return bands
-
-
-def lines_of(layer: TileLayer, height: int) -> int:
-    """The lines on which a tile layer is drawn."""
-    mask = line_mask(0 if layer.window is None else math.floor(layer.window[1] + 0.5), height, height)
-    if layer.lines is None:
-        return mask
-    chosen = 0
-    try:
-        for first, last in np.reshape(layer.lines, (-1, 2)).tolist():
-            chosen |= line_mask(first, last, height)
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"layer {layer.key!r}: lines must be (first, last), or a list of such pairs"
-        ) from None
-    return mask & chosen
-
-
-def hardware_layers(layers: Iterable[TileLayer], height: int) -> list[tuple[int, list[TileLayer]]]:
-    """Group layers that can share a hardware layer, backmost first; each group comes with its lines."""
-    groups: list[tuple[int, list[TileLayer]]] = []
-    for layer in sorted(layers, key=lambda layer: layer.z):
-        mask = lines_of(layer, height)
-        for number, (taken, members) in enumerate(groups):
-            if not taken & mask:
-                groups[number] = taken | mask, [*members, layer]
-                break
-        else:
-            groups.append((mask, [layer]))
-    return groups
+__all__ = ["SpriteLoad", "TilePalettes", "sprite_palettes"]
 
 
 class TilePalettes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import operator
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,24 +16,27 @@ Rgb = tuple[int, int, int]
 Rgba = tuple[int, int, int, int]
 Color = str | Sequence[int]
 
+_HEX = re.compile(r"#[0-9a-fA-F]{6}")
+
 
 def parse_color(color: Color) -> Rgba:
-    """Read `(r, g, b)`, `(r, g, b, a)` or `"#rrggbb"`."""
-    try:
-        if isinstance(color, str):
-            channels = list(bytes.fromhex(color[1:])) if color[:1] == "#" and len(color) == 7 else []
+    """Turn (r, g, b), (r, g, b, a) or "#rrggbb" into four plain integers."""
+    if isinstance(color, str):
+        if _HEX.fullmatch(color):
+            red, green, blue = bytes.fromhex(color[1:])
+            return (red, green, blue, 255)
+    else:
+        try:
+            given = list(color)
+            whole = [int(channel) for channel in given]
+        except (TypeError, ValueError, OverflowError):
+            pass
         else:
-            channels = [operator.index(channel) for channel in color]
-    except (TypeError, ValueError):
-        channels = []
-    if len(channels) == 3:
-        channels.append(255)
-    if len(channels) != 4 or min(channels) < 0 or max(channels) > 255:
-        raise ValueError(
-            f'{color!r} is not a colour: give (r, g, b) or (r, g, b, a) in whole numbers 0..255, or "#rrggbb"'
-        )
-    red, green, blue, alpha = channels
-    return red, green, blue, alpha
+            if len(whole) in (3, 4) and whole == given and min(whole) >= 0 and max(whole) <= 255:
+                return (whole[0], whole[1], whole[2], whole[3] if len(whole) == 4 else 255)
+    raise ValueError(
+        f'{color!r} is not a colour: write (r, g, b) or (r, g, b, a) in whole numbers 0..255, or "#rrggbb"'
+    )
 
 
 def pack_pixel(rgb: Rgb, alpha: int = 255) -> int:

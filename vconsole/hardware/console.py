@@ -49,6 +49,8 @@ class Console:
         self.pad = machine.pads[0]
         self.debug = machine.debug
         self.rng = random.Random(seed)
+        self.system: dict[str, Any] = {}
+        """Where a system library keeps what it knows about this console."""
         self.asset_root: Any = None
         """Where the cartridge's files are. The hardware only carries it."""
 

@@ -15,7 +15,7 @@ from .hdma import Hdma
 from .joypad import Pad
 from .oam import Oam
 from .palette_ram import PaletteRam
-from .ppu.drops import describe_first_drop
+from .ppu.drops import describe_first_drop, first_dropped
 from .ppu.penalties import DrawPenalties
 from .ppu.recorder import Recorder
 from .ppu.renderer import Renderer
@@ -49,6 +49,7 @@ class Machine:
         self.recorder = arbiter.recorder = Recorder(self)
         self.beam.draw_penalty = DrawPenalties(self)
         self.beam.frame_ended = self._end_frame
+        self.registers.first_dropped = lambda: first_dropped(self.renderer, self.recorder.record)
         self._drops_checked: tuple[bytes, bytes] = (b"", b"")
 
     def _end_frame(self, clock: FrameClock, lagged: bool) -> None:

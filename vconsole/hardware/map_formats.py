@@ -34,8 +34,12 @@ class MapFormat(ABC):
     """Cells on each side of the square that shares one palette."""
 
     @abstractmethod
+    def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
+        """A map's bytes as (offset from its base, length), in the order `decode` and `encode` use."""
+
     def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
-        """Where each byte of a map lies, from its base, in the order `decode` and `encode` use."""
+        """The offset of each of those bytes."""
+        return _offsets(self.runs(columns, rows))
 
     @abstractmethod
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
@@ -47,9 +51,8 @@ class MapFormat(ABC):
 
 
 @cache
-def _run(length: int, second_run_at: int = 0) -> NDArray[np.intp]:
-    run = np.arange(length)
-    return np.concatenate([run, run + second_run_at]) if second_run_at else run
+def _offsets(runs: tuple[tuple[int, int], ...]) -> NDArray[np.intp]:
+    return np.concatenate([np.arange(start, start + length) for start, length in runs])
 
 
 def _from_screens(entries: Cells, columns: int, rows: int, screen: tuple[int, int]) -> Cells:
@@ -80,10 +83,10 @@ class WordMap(MapFormat):
     high_byte_offset: int = 0
     """If set, the words' high bytes lie this far after their low bytes."""
 
-    def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
+    def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
         if self.high_byte_offset:
-            return _run(columns * rows, self.high_byte_offset)
-        return _run(columns * rows * np.dtype(self.word).itemsize)
+            return (0, columns * rows), (self.high_byte_offset, columns * rows)
+        return ((0, columns * rows * np.dtype(self.word).itemsize),)
 
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
         if self.high_byte_offset:
@@ -107,8 +110,8 @@ class WordMap(MapFormat):
 class NameTables(MapFormat):
     """Screens of 32x30 tile bytes, each followed by 64 bytes with two palette bits per 2x2 cells."""
 
-    def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
-        return _run(columns // 32 * (rows // 30) * 1024)
+    def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
+        return ((0, columns // 32 * (rows // 30) * 1024),)
 
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
         screens = data.reshape(-1, 1024).astype(np.uint32)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from .apu import Apu
@@ -21,6 +21,12 @@ class RegisterFile:
     def __init__(self, layout: RegisterLayout, arbiter: Arbiter, pads: tuple[Pad, ...], apu: Apu) -> None:
         self.layout = layout
         self.data = bytearray(layout.power_on)
+        self.first_dropped: Callable[[], int] = lambda: -1
+        words, reals = memoryview(self.data).cast("q"), memoryview(self.data).cast("d")
+        self.places: dict[str, tuple[Any, int]] = {
+            register.name: (reals if register.kind == "real" else words, slot)
+            for slot, register in enumerate(layout.latched)
+        }
         self._arbiter, self._beam, self._pads, self._apu = arbiter, arbiter.beam, pads, apu
 
     def read(self, register: Register, timed: bool) -> float:
@@ -63,6 +69,8 @@ class RegisterFile:
             return beam.interrupts.stat_sources | beam.interrupts.matches() << 2 | beam.mode()[0] & 3
         if name == "LYC":
             return beam.interrupts.compare_line
+        if name == "SPRITE_DROPPED":
+            return self.first_dropped()
         if name == "SPEED":
             return self._arbiter.speed
         if name in ("PAD0", "PAD1"):
@@ -107,7 +115,7 @@ class Registers:
         return iter(self._file.layout.table)
 
     def __dir__(self) -> list[str]:
-        return [*self._file.layout.by_name, "get", "set"]
+        return [*self._file.layout.by_name, "get", "set", "update"]
 
     def get(self, name: str, *, timed: bool = True) -> Any:
         """Read a register whose name is worked out."""
@@ -121,6 +129,14 @@ class Registers:
         for field, bits in fields.items():
             value = _field(register, field).written(int(value), bits)
         self._file.write(register, value, timed)
+
+    def update(self, values: Mapping[str, float]) -> None:
+        """Write those of the registers that hold something else. The others cost nothing."""
+        file = self._file
+        for name, value in values.items():
+            place = file.places.get(name)
+            if place is None or place[0][place[1]] != value:
+                file.write(file.layout.find(name), value, True)
 
 
 def _field(register: Register, name: str) -> Field:

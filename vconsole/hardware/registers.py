@@ -137,6 +137,8 @@ class _Block:
         self.add("ROWS", 2, "the map rows in use from TOP; 0 for all the rest")
         self.add("WIDTH", 2, "columns after which `wrap` applies; 0 repeats the whole map")
         self.add("HEIGHT", 2, "rows after which `wrap` applies; 0 repeats the rows in use")
+        self.add("LEFT", 2, "the first screen column that it is drawn on")
+        self.add("RIGHT", 2, "the column after the last that it is drawn on", default=0xFFFF)
         self.add("MOSAIC", 1, "the side of the blocks that it is drawn in; 0 and 1 are off")
 
 
@@ -162,6 +164,8 @@ def _add_globals(table: list[Register], profile: Profile) -> None:
     block.add("PRIORITY", 1, "0 ignores the priority of cells and sprites", default=1)
     block.add("FRAME_FX", 4, "the FX slot to run on the finished picture; 0 for none")
     block.add("SPRITE_FIRST", 2, "the OAM entry from which the line limits count; vary it to flicker", _BAND)
+    text = "the first entry, counting from SPRITE_FIRST, that the last frame dropped; -1 for none"
+    block.add("SPRITE_DROPPED", 4, text, Latching.NONE, kind="signed", read_only=True)
     block.add("PAD0", 2, "the `Button`s held on the first pad", Latching.NONE, read_only=True)
     block.add("PAD1", 2, "the `Button`s held on the second pad", Latching.NONE, read_only=True)
     if profile.costs.double_speed:
@@ -182,6 +186,7 @@ def video_registers(profile: Profile) -> tuple[Register, ...]:
         block.add_map(profile.map_bases[profile.tile_layers])
         block.add("X", 4, "the screen column of the window's left edge", _BAND, kind="signed")
         block.add("Y", 4, "the line on which the window starts", _BAND, kind="signed")
+        block.add("ROW", 4, "added to the window's own row counter", _BAND, kind="signed")
     for index in range(profile.tile_layers):
         block = _Block(table, f"BG{index}_", 0x1000 + 0x100 * index)
         block.add("CONTROL", 2, "the layer's switches", fields=LAYER_FIELDS, default=control)

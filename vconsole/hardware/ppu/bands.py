@@ -63,7 +63,7 @@ def _with_window(bands: list[Band], layout: RegisterLayout) -> Iterator[Band]:
     """The window is armed once a line equals WIN_Y, and its row advances only on lines where it shows."""
     armed, row = False, 0
     for band in bands:
-        left, top = (int(layout.read(band.registers, name)) for name in ("WIN_X", "WIN_Y"))
+        left, top, shift = (int(layout.read(band.registers, name)) for name in ("WIN_X", "WIN_Y", "WIN_ROW"))
         if band.first == 0 and top < 0:
             top, row = 0, -top
         first = band.first
@@ -74,7 +74,7 @@ def _with_window(bands: list[Band], layout: RegisterLayout) -> Iterator[Band]:
             continue
         if first > band.first:
             yield band._replace(last=first)
-        yield band._replace(first=first, window=(left, row))
+        yield band._replace(first=first, window=(left, row + shift))
         row += band.last - first
 
 

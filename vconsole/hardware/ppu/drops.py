@@ -28,3 +28,14 @@ def describe_first_drop(renderer: Renderer, record: FrameRecord) -> str | None:
             "Spread them out, let them flicker, or set EXPANDED = True. Later drops are marked only in the debugger."
         )
     return None
+
+
+def first_dropped(renderer: Renderer, record: FrameRecord) -> int:
+    """The first entry, counting from SPRITE_FIRST, that lost pixels under the frame's last state; or -1."""
+    latch = record.latches[-1]
+    clips = renderer.clips(latch.oam, latch.registers, renderer.plan(latch.registers))
+    if clips is None:
+        return -1
+    entries = np.flatnonzero((clips < record.profile.width).any(axis=1))
+    first = int(renderer.layout.read(latch.registers, "SPRITE_FIRST"))
+    return int(entries[((entries - first) % len(clips)).argmin()])

@@ -78,11 +78,11 @@ class Painter:
 
     def columns(self, band: Band, unit: Unit) -> tuple[int, int]:
         """The first column that a tile layer is drawn on, and the one after its last."""
-        width = self.profile.width
+        width, (left, right) = self.profile.width, unit.columns
         edge = max(band.window[0], 0) if band.window else width
         if unit.name == "WIN":
-            return edge, width
-        return 0, edge if unit.name == "BG0" and band.plan.window_replaces else width
+            return max(left, edge), min(right, width)
+        return left, min(right, edge if unit.name == "BG0" and band.plan.window_replaces else width)
 
     def draw_layer(
         self, image: Image, cover: Cover | None, band: Band, unit: Unit, *, bare: bool = False

@@ -10,6 +10,8 @@ from ..registers import LAYER_FIELDS, PLANE_NAMES, REPLACES, layer_names
 from ..tile_formats import TileFormat
 from .kernels.interface import TILE_ORDERS, LayerStyle, PlaneStyle
 
+_LAYER_PARTS = "DEPTH ALPHA BLEND FX MAP TILES BLANK TOP ROWS WIDTH HEIGHT LEFT RIGHT MOSAIC"
+
 
 class MapSource(NamedTuple):
     """Where a layer's cells come from."""
@@ -37,6 +39,7 @@ class Unit(NamedTuple):
     style: LayerStyle | PlaneStyle
     source: MapSource | None = None
     tile_format: TileFormat | None = None
+    columns: tuple[int, int] = (0, 0)
 
 
 class Plan(NamedTuple):
@@ -56,22 +59,8 @@ class Plan(NamedTuple):
 
 def _layer(profile: Profile, name: str, values: dict[str, int], slot: int) -> Unit:
     control = {field.name: field.read(values[f"{name}_CONTROL"]) for field in LAYER_FIELDS}
-    depth, alpha, blend, fx, base, tiles, blank, top, rows, width, height, mosaic = (
-        values[f"{name}_{part}"]
-        for part in (
-            "DEPTH",
-            "ALPHA",
-            "BLEND",
-            "FX",
-            "MAP",
-            "TILES",
-            "BLANK",
-            "TOP",
-            "ROWS",
-            "WIDTH",
-            "HEIGHT",
-            "MOSAIC",
-        )
+    depth, alpha, blend, fx, base, tiles, blank, top, rows, width, height, left, right, mosaic = (
+        values[f"{name}_{part}"] for part in _LAYER_PARTS.split()
     )
     tile_format = profile.tile_formats[control["format"] % len(profile.tile_formats)]
     columns, map_rows = profile.map_sizes[control["size"] % len(profile.map_sizes)]
@@ -80,7 +69,7 @@ def _layer(profile: Profile, name: str, values: dict[str, int], slot: int) -> Un
     style = LayerStyle(
         control["solid_zero"], control["wrap"], control["edge"], width, height, mosaic, alpha, blend
     )
-    return Unit(name, depth, alpha, blend, fx, slot, style, source, tile_format)
+    return Unit(name, depth, alpha, blend, fx, slot, style, source, tile_format, (left, right))
 
 
 def make_plan(layout: RegisterLayout, snapshot: bytes) -> Plan:

@@ -24,21 +24,26 @@ class Warp(NamedTuple):
     affine: bool
 
 
-def adjugate(m: Any) -> tuple[list[Any], Any]:
-    """The adjugate and the determinant of nine numbers, or of nine arrays."""
+def adjugate(m: Any) -> tuple[list[Any], Any, Any]:
+    """The adjugate and the determinant of nine numbers, or of nine arrays, and whether there is an inverse."""
     cofactors = [
         *(m[4] * m[8] - m[5] * m[7], m[2] * m[7] - m[1] * m[8], m[1] * m[5] - m[2] * m[4]),
         *(m[5] * m[6] - m[3] * m[8], m[0] * m[8] - m[2] * m[6], m[2] * m[3] - m[0] * m[5]),
         *(m[3] * m[7] - m[4] * m[6], m[1] * m[6] - m[0] * m[7], m[0] * m[4] - m[1] * m[3]),
     ]
-    return cofactors, m[0] * cofactors[0] + m[1] * cofactors[3] + m[2] * cofactors[6]
+    determinant = m[0] * cofactors[0] + m[1] * cofactors[3] + m[2] * cofactors[6]
+    # Turning a flattened plane leaves rounding dust in the determinant; that is still singular.
+    terms = (
+        abs(m[0]) * (abs(m[4] * m[8]) + abs(m[5] * m[7]))
+        + abs(m[1]) * (abs(m[5] * m[6]) + abs(m[3] * m[8]))
+        + abs(m[2]) * (abs(m[3] * m[7]) + abs(m[4] * m[6]))
+    )
+    return cofactors, determinant, abs(determinant) > 1e-14 * terms
 
 
 def _invert(matrix: Matrix) -> Matrix | None:
-    cofactors, determinant = adjugate(matrix)
-    if determinant == 0 or not math.isfinite(determinant):
-        return None
-    return [value / determinant for value in cofactors]
+    cofactors, determinant, regular = adjugate(matrix)
+    return [value / determinant for value in cofactors] if regular else None
 
 
 def _multiply(a: Matrix, b: Matrix) -> Matrix:

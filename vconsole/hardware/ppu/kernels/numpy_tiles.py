@@ -60,14 +60,14 @@ def _land(values: Array, size: int, edge: int) -> tuple[Array, Array]:
 
 def _undo_transform(x: Array, y: Array, matrices: Array, shape: tuple[int, ...], edge: int) -> list[Array]:
     with np.errstate(all="ignore"):
-        cofactors, determinant = adjugate(matrices.T[:, :, None])
+        cofactors, determinant, regular = adjugate(matrices.T[:, :, None])
         inverse = [value / determinant for value in cofactors]
         u, v, w = (
             inverse[row] * (x + 0.5) + (inverse[row + 1] * (y + 0.5) + inverse[row + 2]) for row in (0, 3, 6)
         )
         x, inside_x = _land(u / w + TIE_BIAS, shape[1], edge)
         y, inside_y = _land(v / w + TIE_BIAS, shape[0], edge)
-        return [x, y, inside_x & inside_y & (w > 0) & (determinant != 0) & np.isfinite(determinant)]
+        return [x, y, inside_x & inside_y & (w > 0) & regular]
 
 
 def _modulo(values: Array, period: int) -> Array:

@@ -21,7 +21,10 @@ int invert(const double *m, double *inverse) {
         m[3] * m[7] - m[4] * m[6], m[1] * m[6] - m[0] * m[7], m[0] * m[4] - m[1] * m[3],
     };
     double determinant = m[0] * adjugate[0] + m[1] * adjugate[3] + m[2] * adjugate[6];
-    if (determinant == 0 || !isfinite(determinant)) return 0;
+    double terms = fabs(m[0]) * (fabs(m[4] * m[8]) + fabs(m[5] * m[7])) +
+                   fabs(m[1]) * (fabs(m[5] * m[6]) + fabs(m[3] * m[8])) +
+                   fabs(m[2]) * (fabs(m[3] * m[7]) + fabs(m[4] * m[6]));
+    if (!(fabs(determinant) > 1e-14 * terms)) return 0;
     for (int i = 0; i < 9; i++) inverse[i] = adjugate[i] / determinant;
     return 1;
 }

@@ -1,0 +1,70 @@
+"""Checks that sprites and layers share, each giving the value that the hardware takes."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection, Hashable
+from typing import Any
+
+from bios.video.geometry import Transform
+from vconsole.hardware import BlendMode, HardwareLimitError, Profile
+
+
+def limit_error(
+    profile: Profile, need: str, limit: str, holders: Collection[str], remedy: str
+) -> HardwareLimitError:
+    """The error for running out of something: the need, the limit, who holds the space, and the ways out."""
+    listed = list(holders)
+    named = ", ".join(listed[:12]) + (f" and {len(listed) - 12} more" if len(listed) > 12 else "")
+    lifted = "" if profile.expanded else ", or set EXPANDED = True in the cartridge"
+    return HardwareLimitError(
+        f"this frame needs {need}, and the {profile.label} profile has {limit}. In use by: {named}. {remedy}{lifted}."
+    )
+
+
+def check_unique(values: Collection[Hashable], what: str, remedy: str) -> None:
+    """Refuse a value that appears twice."""
+    if len(set(values)) != len(values):
+        twice = next(value for value, count in Counter(values).items() if count > 1)
+        raise ValueError(f"the {what} {twice!r} is used twice in this frame: {remedy}")
+
+
+def check_keys(keys: Collection[str], what: str) -> None:
+    """Keys are needed, and name one thing each."""
+    if "" in keys or None in keys:  # type: ignore[operator]
+        raise ValueError(f"a {what} has an empty key: give it a name that stays the same from frame to frame")
+    check_unique(keys, f"{what} key", f"give each {what} its own")
+
+
+def whole_point(point: Any, owner: str, field: str) -> tuple[int, int]:
+    """A pair of finite numbers, rounded."""
+    try:
+        x, y = point
+        return math.floor(x + 0.5), math.floor(y + 0.5)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"{owner}: {field} must be a pair of finite numbers, not {point!r}") from None
+
+
+def opacity(alpha: float, owner: str) -> int:
+    """An alpha, clamped, as 0..255."""
+    if math.isnan(alpha):
+        raise ValueError(f"{owner}: alpha is NaN; give a number from 0 to 1")
+    return int(min(max(alpha, 0), 1) * 255 + 0.5)
+
+
+def blend_number(blend: Any, owner: str) -> int:
+    """A blend mode as its register's value."""
+    try:
+        return int(BlendMode(blend))
+    except ValueError:
+        raise TypeError(f"{owner}: blend is a BlendMode, such as BlendMode.ADD, not {blend!r}") from None
+
+
+def coefficients(transform: Any, owner: str) -> tuple[float, ...]:
+    """A transform's nine numbers."""
+    if not isinstance(transform, Transform):
+        raise TypeError(
+            f"{owner}: transform must be a Transform, such as Transform.rotation(45), not {transform!r}"
+        )
+    return transform.coefficients

@@ -1,0 +1,101 @@
+"""Gives each tile layer a hardware layer, and its share of that layer's map."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bios.video.checks import limit_error
+from bios.video.line_sets import hardware_layers
+from bios.video.tile_source import TileSource
+from vconsole.hardware import Profile
+
+
+class Piece(NamedTuple):
+    """Some bands of lines of a layer, drawn from `rows` rows of a hardware map from row `top`."""
+
+    source: TileSource
+    bands: list[tuple[int, int]]
+    top: int
+    rows: int
+    columns: int
+
+
+class Unit(NamedTuple):
+    """A hardware layer in use. `name` is its registers' prefix, and `size` indexes the profile's map sizes."""
+
+    name: str
+    base: int
+    size: int
+    pieces: list[Piece]
+
+
+def lay_out(profile: Profile, sources: Sequence[TileSource]) -> list[Unit]:
+    """Layers on separate lines share a hardware layer. `sources` is back to front."""
+    by_layer = {id(source.layer): source for source in sources}
+    shown = [source.layer for source in sources if source.lines]
+    on_window = [layer for layer in shown if profile.has_window and layer.window is not None]
+    windows = hardware_layers(on_window, profile.height) if on_window else []
+    groups = hardware_layers(
+        (one for one in shown if not any(one is other for other in on_window)), profile.height
+    )
+    for found, room, what in ((groups, profile.tile_layers, "tile layers"), (windows, 1, "windows")):
+        if len(found) > room:
+            remedy = "Merge layers that scroll alike, put them on separate bands with `lines`"
+            raise limit_error(
+                profile,
+                f"{len(found)} {what} on the same lines",
+                str(room),
+                [f"layer {layer.key!r}" for _, layers in found for layer in layers],
+                remedy + ", give one a `window`" * (profile.has_window and not windows),
+            )
+    named = [(f"BG{index}", index, layers) for index, (_, layers) in enumerate(groups)]
+    named += [("WIN", profile.tile_layers, layers) for _, layers in windows]
+    return [
+        _unit(profile, name, profile.map_bases[index], [by_layer[id(layer)] for layer in layers])
+        for name, index, layers in named
+    ]
+
+
+def _unit(profile: Profile, name: str, base: int, sources: list[TileSource]) -> Unit:
+    if len(sources) > 1:
+        return Unit(name, base, 0, _share(profile, sources))
+    source, size = sources[0], 0
+    rows, columns = source.shape
+    if source.unbounded or rows * columns <= profile.map_sizes[0][0] * profile.map_sizes[0][1]:
+        holding = [
+            index for index, room in enumerate(profile.map_sizes) if room[0] >= columns and room[1] >= rows
+        ]
+        if holding and holding[0] != 0:
+            size = min(holding, key=lambda index: profile.map_sizes[index][0] * profile.map_sizes[index][1])
+    columns, rows = profile.map_sizes[size]
+    return Unit(name, base, size, [Piece(source, source.bands, 0, rows, columns)])
+
+
+def _share(profile: Profile, sources: list[TileSource]) -> list[Piece]:
+    """Each band gets the rows that it must have. The rest are dealt out, as room to scroll in."""
+    (columns, room), block = profile.map_sizes[0], profile.map_format.palette_block
+    parts: list[tuple[TileSource, list[tuple[int, int]]]] = []
+    for source in sources:
+        parts += (
+            [(source, [band]) for band in source.bands]
+            if source.matrices is None
+            else [(source, source.bands)]
+        )
+    whole = [-(-source.shape[0] // block) * block for source, _ in parts]
+    rows = []
+    for (source, bands), most in zip(parts, whole, strict=True):
+        lines = bands[0][1] - bands[0][0] + 1 if source.matrices is None else profile.height
+        rows.append(most if source.unbounded else min(most, ((lines - 2) // (8 * block) + 2) * block))
+    if sum(rows) > room:
+        raise limit_error(
+            profile,
+            f"{sum(rows)} map rows for the bands that share one layer",
+            str(room),
+            [f"{source.owner} ({count})" for (source, _), count in zip(parts, rows, strict=True)],
+            "Use fewer bands",
+        )
+    while sum(rows) + block <= room and (short := [at for at, count in enumerate(rows) if count < whole[at]]):
+        for index in short[: (room - sum(rows)) // block]:
+            rows[index] += block
+    return [Piece(*part, sum(rows[:index]), rows[index], columns) for index, part in enumerate(parts)]

@@ -1,0 +1,151 @@
+"""Streams a frame's tile layers into the hardware's maps."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bios.video.checks import limit_error
+from bios.video.slots import PaletteSlots, TileSlots, blank_tile
+from bios.video.tile_content import Content, read_content
+from bios.video.tile_layout import Piece, Unit
+from bios.video.tile_looks import Looks
+from bios.video.tile_view import Reach, box_cells, line_cells, reach_of, spans_of, whole_reach
+from vconsole.hardware import HardwareLimitError, Profile
+from vconsole.hardware.map_formats import CELL_FLIP_X, CELL_PALETTE_SHIFT, CELL_TILE
+
+Words = NDArray[np.uint32]
+_WHOLE_MAP_CELLS = 4096
+
+
+class Residency(IntEnum):
+    """How much of each layer is kept in VRAM. Less is tried when more does not fit."""
+
+    WHOLE = 0
+    """All of a small map, so that a cartridge's own scroll writes find it there."""
+    BOTH_VIEWS = 1
+    """This frame's view and the last one's, so that the scroll can be eased."""
+    VIEW = 2
+
+
+class Stream(NamedTuple):
+    """What a piece has in VRAM."""
+
+    shape: tuple[object, ...]
+    reach: Reach | None
+    """None if all of the layer is there."""
+    spans: tuple[range, range] | None
+    content: Content
+    snaps: bool
+
+
+def stream_key(piece: Piece) -> tuple[str, int]:
+    """Names a piece from frame to frame."""
+    return piece.source.layer.key, piece.source.bands.index(piece.bands[0])
+
+
+def stream(
+    profile: Profile, piece: Piece, residency: Residency, looks: Looks, before: Stream | None
+) -> Stream:
+    """Choose the cells that a piece keeps in VRAM, and read them."""
+    source = piece.source
+    height, width = source.shape
+    shape = (source.shape, source.layer.wrap, piece.top, piece.rows, piece.columns)
+    fits = height <= piece.rows and width <= piece.columns
+    reach, snaps = None, False
+    if source.unbounded or (fits and residency is Residency.WHOLE and height * width <= _WHOLE_MAP_CELLS):
+        spans = spans_of(piece, whole_reach(piece))
+    else:
+        reach = reach_of(piece, profile)
+        spans, snaps = spans_of(piece, reach), before is not None and before.reach != reach
+        if before and before.reach and snaps and residency is not Residency.VIEW:
+            both = spans_of(piece, reach.joined(before.reach))
+            spans, snaps = both or spans, both is None
+    if spans is not None and before and (before.shape, before.spans) == (shape, spans):
+        cells = before.content.cells
+    elif spans is not None:
+        cells = box_cells(piece, *spans)
+    elif not source.unbounded and (sparse := line_cells(piece, profile)):
+        cells, snaps = sparse, before is not None
+    else:
+        raise _too_large(profile, piece, reach or whole_reach(piece))
+    whole = spans == (range(height), range(width))
+    content = read_content(source.layer, cells, whole, looks, before.content if before else None)
+    return Stream(shape, reach, spans, content, snaps)
+
+
+def _too_large(profile: Profile, piece: Piece, reach: Reach) -> HardwareLimitError:
+    remedy = "Make the map small enough to fit whole"
+    return limit_error(
+        profile,
+        f"{reach.right - reach.left + 1}x{reach.bottom - reach.top + 1} cells of one map in VRAM at once",
+        f"a map of {piece.columns}x{piece.rows} for it",
+        [piece.source.owner],
+        remedy
+        + (", give it a transform_edge" if piece.source.unbounded else ", keep line_scroll's values closer"),
+    )
+
+
+def fill_map(
+    profile: Profile,
+    unit: Unit,
+    streams: Mapping[tuple[str, int], Stream],
+    tiles: TileSlots,
+    palettes: PaletteSlots,
+    before: Words | None,
+) -> Words:
+    """A hardware layer's cell words. Cells out of view are left as they were, which saves writing them."""
+    columns, rows = profile.map_sizes[unit.size]
+    blank = blank_tile(profile)
+    words = before.copy() if before is not None and before.shape == (rows, columns) else None
+    if words is None:
+        words = np.zeros((rows, columns), np.uint32)
+    for piece in unit.pieces:
+        content = streams[stream_key(piece)].content
+        table = np.full(len(content.arts), blank, np.uint32)
+        for index, art in enumerate(content.arts):
+            if art:
+                number, stored = tiles[art[0].family]
+                flips = (art[0].flips ^ stored.flips) * CELL_FLIP_X
+                table[index] = number | palettes[art[1]] << CELL_PALETTE_SHIFT | flips
+        places = np.broadcast_arrays(content.cells.ring_rows + piece.top, content.cells.ring_columns)
+        placed = table[content.which].reshape(places[0].shape)
+        if profile.map_format.palette_block > 1:
+            _share_palettes(profile, piece, content, words, (places[0], places[1]), placed)
+        else:
+            words[places[0], places[1]] = placed
+    return words
+
+
+def _share_palettes(
+    profile: Profile,
+    piece: Piece,
+    content: Content,
+    words: Words,
+    places: tuple[NDArray[np.intp], NDArray[np.intp]],
+    placed: Words,
+) -> None:
+    """Store cells in a map that has one palette for each block of them."""
+    block, drawn = profile.map_format.palette_block, placed != blank_tile(profile)
+    blocks, wanted = (
+        (places[0][drawn] // block, places[1][drawn] // block),
+        placed[drawn] >> CELL_PALETTE_SHIFT,
+    )
+    palettes = words[::block, ::block] >> CELL_PALETTE_SHIFT
+    palettes[blocks] = wanted
+    if (clashes := palettes[blocks] != wanted).any():
+        rows, columns = np.broadcast_arrays(content.cells.rows, content.cells.columns)
+        x, y = (int(cells[drawn][clashes][0]) // block * block * 8 for cells in (columns, rows))
+        raise limit_error(
+            profile,
+            f"two palettes in the {8 * block}x{8 * block} block at pixel ({x}, {y}) of a map",
+            "one for each such block",
+            [piece.source.owner],
+            "Give the block's cells the same palette",
+        )
+    words[places] = placed
+    words[:] = words & CELL_TILE | palettes.repeat(block, 0).repeat(block, 1) << CELL_PALETTE_SHIFT

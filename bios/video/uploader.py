@@ -1,0 +1,130 @@
+"""Writes submissions to the hardware, only what differs, and never so that half of one shows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bios.video.palette import Rgba
+from bios.video.slots import TileSlots
+from bios.video.submission import NOTHING, Submission
+from vconsole.hardware import Console
+from vconsole.hardware.interrupts import Handle
+from vconsole.hardware.ppu.kernels.interface import ENTRY
+from vconsole.hardware.register_layout import layout_of
+
+_OFF, _ON, _HELD = 0, 1, 3
+_CLEAR = (0, 0, 0, 0)
+
+
+class Uploader:
+    """Knows what it last wrote."""
+
+    def __init__(self, console: Console, after_writing: Callable[[], None]) -> None:
+        self._console, self._profile, self._after_writing = console, console.profile, after_writing
+        self._written = NOTHING
+        self._waiting: tuple[Handle, bool] | None = None
+        self._tables: dict[str, tuple[NDArray[Any], Handle]] = {}
+        self._palettes: dict[int, tuple[object, tuple[Rgba, ...]]] = {}
+        self.flicker = False
+
+    def send(self, submission: Submission, loading: bool) -> None:
+        """Write now, or in the next VBlank if the picture has begun."""
+        if self._waiting:
+            self._waiting[0].remove()
+            loading, self._waiting = loading or self._waiting[1], None
+        if self._console.drawing:
+            self._waiting = self._console.on_vblank(lambda: self.send(submission, loading)), loading
+            return
+        console = self._console
+        if loading or self._written is NOTHING:
+            console.reg.DISPLAY = _OFF
+        elif not console.expanded and console.reg.get("DISPLAY", timed=False) & _ON:
+            console.reg.DISPLAY = _HELD  # If the upload overruns VBlank, the last picture stays.
+        self._write(submission)
+        if console.drawing:
+            console.wait_vblank()
+        console.reg.update({"DISPLAY": _ON})
+        self._after_writing()
+
+    def _write(self, submission: Submission) -> None:
+        console, before = self._console, self._written
+        self._written = submission
+        # What must wait for open memory goes first, and registers, which never wait, last.
+        if submission.oam != console.oam.data and (submission.oam or before.oam):
+            console.oam.shadow_bytes[: len(submission.oam)] = submission.oam
+            console.oam.dma(len(submission.oam) // ENTRY.itemsize)
+        if submission.vram.tiles is not before.vram.tiles:
+            self._write_tiles(submission.vram.tiles, before.vram.tiles)
+        for base, words in submission.vram.maps.items():
+            if words is not before.vram.maps.get(base):
+                console.vram.write_map(base, words)
+        self.write_palettes()
+        if submission.programs or before.programs:
+            console.fx.update(submission.programs, clear=before.programs)
+        self._write_registers(submission, before)
+        console.debug.symbols = submission.symbols
+
+    def _write_tiles(self, tiles: TileSlots, before: TileSlots) -> None:
+        tile_format = self._profile.tile_formats[0]
+        new = sorted(
+            (slot[0], slot[1].pixels) for family, slot in tiles.items() if before.get(family) != slot
+        )
+        for _, group in groupby(enumerate(new), key=lambda item: item[1][0] - item[0]):
+            run = [tile for _, tile in group]
+            pixels = np.frombuffer(b"".join(pixels for _, pixels in run), np.uint8).reshape(-1, 8, 8)
+            self._console.vram.write(run[0][0] * tile_format.size, tile_format.encode(pixels))
+
+    def write_palettes(self) -> None:
+        """Bring the slots of the submission in force up to date with their palettes' colours."""
+        plan, size, held = self._written.vram, self._profile.palette_size, self._palettes
+        self._palettes = {}
+        for first, slots in (
+            (0, plan.tile_palettes),
+            (self._profile.first_sprite_palette, plan.sprite_palettes),
+        ):
+            for (palette, hole), slot in slots.items():
+                known = self._palettes.get(first + slot) or held.get(first + slot)
+                if known is None or known[0] != (palette.colors, hole):
+                    padded = (*palette.colors, *[_CLEAR] * (size - len(palette)))
+                    colors = padded if hole is None else (*padded[:hole], _CLEAR, *padded[hole + 1 :])
+                    changed = [at for at in range(size) if known is None or known[1][at] != colors[at]]
+                    if changed:
+                        run = colors[changed[0] : changed[-1] + 1]
+                        self._console.palette_ram.write(first + slot, run, first=changed[0])
+                    known = (palette.colors, hole), colors
+                self._palettes[first + slot] = known
+
+    def _write_registers(self, submission: Submission, before: Submission) -> None:
+        console, wanted, tables = self._console, submission.registers, {}
+        values = {}
+        if wanted.keys() != before.registers.keys():
+            defaults = layout_of(self._profile).by_name
+            values = {name: defaults[name].default for name in before.registers if name not in wanted}
+        for name, value in wanted.items():
+            if type(value) is not np.ndarray:
+                values[name] = value
+            elif (running := self._tables.get(name)) and running[0].tobytes() == value.tobytes():
+                tables[name] = running
+            else:
+                tables[name] = value, console.hdma(name, value)
+        for name, (_, handle) in self._tables.items():
+            if name not in tables:
+                handle.remove()
+        self._tables = tables
+        if self.flicker:
+            values["SPRITE_FIRST"] = self._next_first(len(submission.oam) // ENTRY.itemsize)
+        console.reg.update(values)
+
+    def _next_first(self, count: int) -> int:
+        """Count the line limits from the first sprite that the last frame dropped, so that sprites take turns."""
+        dropped: int = self._console.reg.SPRITE_DROPPED
+        if dropped < 0:
+            return 0
+        if self._profile.drops_earlier_pixels:  # Here the losers can be at either end, so just move on.
+            return (int(self._console.reg.SPRITE_FIRST) + max(count * 3 // 8, 1)) % max(count, 1)
+        return dropped

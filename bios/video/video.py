@@ -1,0 +1,151 @@
+"""`Video`: art goes in once, and a `Frame` on each pass of the game's loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from bios.video.atlas import Atlas, TransparentIndices
+from bios.video.geometry import Size
+from bios.video.layers import Frame, SpriteLayer, TileLayer
+from bios.video.palette import Color, Palette, replace_colors
+from bios.video.submission import NOTHING, Translator
+from bios.video.text_item import Text
+from bios.video.uploader import Uploader
+from vconsole.hardware import Console
+
+if TYPE_CHECKING:
+    from bios.assets.art import Art
+    from bios.assets.files import PathLike
+    from bios.assets.level import Level
+    from bios.video.text import TextPlacer
+
+__all__ = ["Video"]
+
+
+class _Display:
+    """What every `Video` of one console shares, since they share its VRAM."""
+
+    def __init__(self, console: Console) -> None:
+        self.atlases: dict[int, Atlas] = {}
+        self.translator = Translator(console.profile, self.source)
+        self.uploader = Uploader(console, self._written)
+        self.latest = NOTHING
+        self.text: TextPlacer | None = None
+        self.loading = 0
+
+    def _written(self) -> None:
+        if self.text:  # Only now is the art of text that has gone off the screen.
+            self.text.commit()
+
+    def source(self, atlas: Atlas, owner: str) -> int:
+        """An atlas's number in this console's store."""
+        if not isinstance(atlas, Atlas):
+            raise TypeError(
+                f"{owner}: atlas must come from video.upload_atlas, or be an Art's .atlas, not {atlas!r}"
+            )
+        if self.atlases.get(atlas.source) is not atlas:
+            raise ValueError(
+                f"{owner}: {atlas!r} was released, or belongs to another console; upload it again"
+            )
+        return atlas.source
+
+
+class Video:
+    """Draws frames on a console. With `flicker`, sprites past a line's limit take turns to be dropped."""
+
+    def __init__(self, console: Console, *, flicker: bool = False) -> None:
+        if not isinstance(console, Console):
+            raise TypeError(f"Video takes the console that `main` was given, not {console!r}")
+        self.console = console
+        if "video" not in console.system:
+            console.system["video"] = _Display(console)
+        self._display: _Display = console.system["video"]
+        self._display.uploader.flicker |= flicker
+
+    def upload_atlas(
+        self,
+        indices: ArrayLike,
+        transparent: TransparentIndices | Iterable[int] = TransparentIndices.NONE,
+        *,
+        name: str = "",
+    ) -> Atlas:
+        """Copy a sheet of palette indices, `[row, column]`. The debugger shows its `name`."""
+        atlas = Atlas(indices, transparent, name)
+        atlas.source = self.console.atlases.upload(atlas.indices, atlas.transparent, name)
+        self._display.atlases[atlas.source] = atlas
+        return atlas
+
+    def release_atlas(self, atlas: Atlas) -> None:
+        """Free a sheet. Sprites on screen that use it vanish; submitting them again is an error."""
+        source = self._display.source(atlas, "release_atlas")
+        self.console.atlases.release(source)
+        del self._display.atlases[source]
+        atlas.source = 0
+
+    def upload_palette(self, colors: Iterable[Color], *, name: str = "") -> Palette:
+        """Make a palette of 1 to 256 colours. It takes a slot in palette RAM only while it is shown."""
+        return Palette(colors, name)
+
+    def update_palette(self, palette: Palette, colors: Iterable[Color]) -> None:
+        """Replace a palette's colours with as many others. It shows without another `submit`."""
+        replace_colors(palette, colors)
+        self._display.uploader.write_palettes()
+
+    def load(self, path: PathLike, frame_size: Size | None = None, **options: Any) -> Art:
+        """Load a PNG, GIF or Aseprite file from beside the cartridge, fitted to the profile."""
+        from bios.assets.art import load_art
+
+        return load_art(self, path, frame_size, **options)
+
+    def load_map(self, path: PathLike, **options: Any) -> Level:
+        """Load a Tiled map from beside the cartridge, fitted to the profile."""
+        from bios.assets.level import load_level
+
+        return load_level(self, path, **options)
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Submissions made inside upload with the display off, which takes no time however large they are."""
+        self._display.loading += 1
+        try:
+            yield
+        finally:
+            self._display.loading -= 1
+
+    def submit(self, frame: Frame) -> None:
+        """Show a snapshot of `frame` from the next step on. If this raises, the last frame stays in force."""
+        display = self._display
+        layers, texts = _split(frame)
+        if texts:
+            if display.text is None:
+                from bios.video.text import TextPlacer
+
+                display.text = TextPlacer(self)
+            layers = display.text.place(layers, texts)
+        display.latest = display.translator.translate(frame, layers, display.latest)
+        display.uploader.send(display.latest, display.loading > 0)
+
+
+def _split(frame: Frame) -> tuple[list[Any], list[Text]]:
+    if not isinstance(frame, Frame):
+        raise TypeError(
+            f"submit takes a Frame, not a {type(frame).__name__}: write video.submit(bios.Frame([...]))"
+        )
+    if isinstance(frame.layers, SpriteLayer | TileLayer | Text):
+        raise TypeError("a Frame takes a list of layers: write bios.Frame([layer])")
+    layers, texts = [], []
+    for item in frame.layers:
+        if isinstance(item, SpriteLayer | TileLayer):
+            layers.append(item)
+        elif isinstance(item, Text):
+            texts.append(item)
+        else:
+            hint = "unpack it with *" if isinstance(item, list | tuple) else "sprites go in a SpriteLayer"
+            raise TypeError(
+                f"a Frame holds SpriteLayers, TileLayers and Texts, not a {type(item).__name__}: {hint}"
+            )
+    return layers, texts
