@@ -203,12 +203,16 @@ def _fit(layout: Layout, profile: Profile, units: Codes, size: tuple[int, int]) 
         raise fitting.too_many_colors(
             path, profile, sets[over[0]], [layout.spot(unit, *size) for unit in over]
         )
+    per_slot = -(-layout.size[0] // size[0]) * -(-layout.size[1] // size[1])
+    for first in range(0, len(sets), per_slot):
+        # A frame that can be one sprite stays one, whatever the other frames need.
+        if len(whole := frozenset[int]().union(*sets[first : first + per_slot])) <= profile.palette_size:
+            sets[first : first + per_slot] = [whole] * per_slot
     limit = max(profile.tile_palettes, profile.sprite_palettes)
     packing = pack(sets, profile.palette_size, limit)
     fit = fitting.assign(sets, packing, profile.palette_size)
     if len(fit.palettes) > limit:
         # A palette takes a slot only while it is shown, so the limit is on each frame.
-        per_slot = -(-layout.size[0] // size[0]) * -(-layout.size[1] // size[1])
         drawn = np.array([bool(colors) for colors in sets])
         for first in range(0, len(sets), per_slot):
             members = first + np.flatnonzero(drawn[first : first + per_slot])

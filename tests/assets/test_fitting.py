@@ -149,6 +149,15 @@ def test_a_frame_of_two_palettes_takes_several_sprites(tmp_path, flips):
     assert_shows(video, bios.SpriteLayer("s", sprites), expected)
 
 
+def test_a_frame_that_fits_one_palette_keeps_to_one_beside_a_frame_that_does_not(tmp_path):
+    colors = distinct_colors(GBC, 8)
+    pixels = np.hstack([speckled(colors[part]) for part in ([0, 1, 2, 3], [4, 5, 6, 7], [0, 1], [6, 7])])
+    video = new_video()
+    art = video.load(write_png(tmp_path / "a.png", pixels), (16, 8))
+    assert len(art.sprites("a", 0)) == 2
+    assert_shows(video, bios.SpriteLayer("s", [art.sprite("a", 1)]), pixels[:, 16:])
+
+
 @pytest.fixture
 def crowded(tmp_path):
     pixels = np.full((16, 32, 4), 255)
