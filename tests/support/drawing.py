@@ -1,6 +1,45 @@
 """Helpers for the tests of sprites and effects."""
 
-from bios.video.geometry import Rotation, Transform
+import numpy as np
+
+import bios
+from bios import Rotation, Transform
+from vconsole import GBC, Console
+
+
+class Studio:
+    """A console with full colour and no limits, and short ways to draw on it."""
+
+    def __init__(self, profile=GBC, expanded=True):
+        self.console = Console(profile, expanded=expanded)
+        self.video = bios.Video(self.console)
+
+    def art(self, indices, colors):
+        return {"atlas": self.video.upload_atlas(indices), "palette": self.video.upload_palette(colors)}
+
+    def block(self, key, color, x=0, y=0, size=(8, 8), **fields):
+        """A sprite of one colour."""
+        return bios.Sprite(key, x, y, size=size, **self.art(np.zeros(size[::-1], int), [color]), **fields)
+
+    def wall(self, key, color, **fields):
+        """A tile layer of one colour."""
+        return bios.TileLayer(key, [[0]], **self.art(np.zeros((8, 8), int), [color]), **fields)
+
+    def show(self, *layers, **fields):
+        """Draw a frame and return it as signed numbers. A list stands for a layer of those sprites."""
+        layers = [
+            bios.SpriteLayer(f"layer {z}", layer, z=z) if isinstance(layer, list) else layer
+            for z, layer in enumerate(layers)
+        ]
+        self.video.submit(bios.Frame(layers, **fields))
+        self.console.step()
+        return self.console.screen.astype(int)
+
+
+def painted(screen):
+    """The box around all that is not black, as (x, y, width, height)."""
+    rows, columns = np.nonzero(screen.any(axis=2))
+    return (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1) if len(rows) else None
 
 
 def random_transform(rng):

@@ -1,0 +1,97 @@
+"""Catch pearls. Left and Right walk, Up and Down lift the claws, A pinches, B switches the outline."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from creature import Crab
+
+import bios
+from bios import Region, Space
+from vconsole import Button
+
+TITLE = "Crab"
+PROFILE = "genesis"
+EXPANDED = True  # twelve turning leg joints side by side are more pixels than a Genesis line can fetch
+
+SAND = 204
+
+
+@dataclass
+class Pearl:
+    number: int
+    lane: float
+    y: float = -8
+
+    def sprite(self, art):
+        x = self.lane + 6 * math.sin(self.y / 18)
+        sprite = bios.Sprite(f"pearl {self.number}", x, self.y, 4, (16, 16), art.atlas, 8, art.palette)
+        sprite.origin, sprite.alpha = (8, 8), min(1, (SAND - self.y) / 16)
+        return sprite
+
+
+def outline(sprites, color):
+    """A layer with no art: only the sprites' traced masks, grown a little, filled, and made to shine."""
+    shapes = [
+        replace(sprite.mask_shape(20, Space.LAYER, bios.ShapeTrace.BALANCED), radius=2) for sprite in sprites
+    ]
+    xs, ys = zip(*(point for shape in shapes for point in shape.points), strict=True)
+    around = bios.ShapePoints.rectangle(
+        (min(xs) - 12, min(ys) - 12), max(xs) - min(xs) + 24, max(ys) - min(ys) + 24
+    )
+    fill = [bios.ColorFill(color)]
+    regions = [Region("outline", shape, fill) for shape in shapes]
+    return bios.SpriteLayer(
+        "outline", z=1, regions=[*regions, Region("shine", around, [bios.Glow(color, radius=8)])]
+    )
+
+
+def steer(crab, pad):
+    walked = min(max(crab.x + 1.5 * pad.dx, 48), 272) - crab.x
+    crab.x += walked
+    crab.stride += walked / 7
+    crab.lift = min(max(crab.lift - 2 * pad.dy, 0), 75)
+    crab.gape = min(max(crab.gape + (-0.2 if Button.A in pad.held else 0.1), 0), 1)
+
+
+def main(console):
+    video = bios.Video(console)
+    sea, art = video.load("sea.png"), video.load("parts.png")
+    water = bios.TileLayer("sea", np.arange(28 * 40).reshape(28, 40), sea.atlas, sea.palette)
+    crab, pearls = Crab(art), [Pearl(0, 204, 40)]
+    ticks = caught = cheer = 0
+    outlined = True
+    while True:
+        ticks += 1
+        gape = crab.gape
+        steer(crab, console.pad)
+        outlined ^= Button.B in console.pad.pressed
+        if ticks % 80 == 0:
+            pearls.append(Pearl(ticks, console.rng.uniform(24, 296)))
+        body, legs, claws = crab.pose(ticks / 60)
+        pincers = [part.mask(Space.LAYER) for _, hand, finger in claws for part in (hand, finger)]
+
+        sprites = [body, *legs, *(part for claw in claws for part in claw)]
+        for pearl in list(pearls):
+            pearl.y += 0.6
+            sprite = pearl.sprite(art)
+            touched = any(map(sprite.mask(Space.LAYER).overlaps, pincers))
+            if touched and crab.gape < gape:
+                caught, cheer = caught + 1, 24
+                pearls.remove(pearl)
+            elif pearl.y >= SAND:
+                pearls.remove(pearl)
+            else:
+                sprite.effects = [bios.Glow("#ffd060", radius=8)] if touched else []
+                sprites.append(sprite)
+
+        cheer = max(cheer - 1, 0)
+        layers = [water, bios.SpriteLayer("crab", sprites, z=2)]
+        if outlined:
+            layers.append(
+                outline([body, *(part for claw in claws for part in claw)], "#ffe060" if cheer else "#60f0e0")
+            )
+        layers.append(bios.Text(f"Pearls {caught}", 8, 8, shadow=True))
+        layers.append(bios.Text("A pinch  B outline", 312, 8, align="right", shadow=True))
+        video.submit(bios.Frame(layers))
+        yield

@@ -1,0 +1,118 @@
+"""A floor to the horizon. Up and Down drive, Left and Right steer, L and R lower and raise the view."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+import bios
+from bios import Transform
+from vconsole import Button
+
+TITLE = "Floor"
+PROFILE = "snes"
+
+PARK = 512  # the ground repeats after this many pixels
+HORIZON = 72
+FOCAL_LENGTH = 160
+BEHIND = 56  # from the craft back to the camera
+NEAREST, FARTHEST = 30, 256
+OAK, FIR, LAMP, CRAFT = 0, 4, 8, 12
+
+# (tile, x, y) on the ground
+THINGS = [(LAMP, 128 + 256 * i + dx, 128 + 256 * j + dx) for i in (0, 1) for j in (0, 1) for dx in (-29, 29)]
+THINGS += [
+    (OAK, 256 + 80 * math.cos(n * math.tau / 8), 256 + 80 * math.sin(n * math.tau / 8)) for n in range(8)
+]
+THINGS += [(FIR, x, y) for x in (0, 72, 440) for y in (24, 216, 296, 472)]
+THINGS += [(OAK, x, y) for x in (184, 328) for y in (40, 480)]
+
+
+@dataclass
+class Craft:
+    x: float = 128
+    y: float = 440
+    heading: float = 0  # degrees clockwise from up the map
+    speed: float = 0
+    lean: float = 0
+
+    def drive(self, pad):
+        self.speed = (self.speed - 0.09 * pad.dy) * 0.96
+        self.lean += (pad.dx - self.lean) * 0.15
+        self.heading += 1.8 * self.lean
+        ahead = Transform.rotation(self.heading).apply((0, -self.speed))
+        self.x, self.y = ahead + (self.x, self.y)
+        for _, *place in THINGS:
+            away = -self.offset_to(place)
+            if 0 < away.length < 10:
+                self.x, self.y = away * (10 / away.length - 1) + (self.x, self.y)
+
+    def offset_to(self, place):
+        """To the nearest of the place's endless copies."""
+        half = PARK / 2
+        return bios.Vec2((place[0] - self.x + half) % PARK - half, (place[1] - self.y + half) % PARK - half)
+
+
+def projection(height):
+    """From the ground, with the craft at (0, 0) and facing up, to the screen: a division by the distance."""
+    pinhole = Transform(FOCAL_LENGTH, 0, 0, 0, 0, FOCAL_LENGTH * height, 0, -1, BEHIND)
+    return pinhole.then(Transform.translation(128, HORIZON))
+
+
+def standing(art, key, tile, spot, lens):
+    """A sprite with its feet on a spot of the ground, as large as its distance makes it."""
+    distance = BEHIND - spot[1]
+    x, y = lens.apply(spot)
+    sprite = art.sprite(key, x=x, y=y, z=-distance, tile=tile, origin=(16, 47), pivot=(16, 47))
+    sprite.transform = Transform.scale(0.55 * FOCAL_LENGTH / distance)
+    return sprite
+
+
+def scenery(art, craft, facing, lens):
+    for number, (tile, *place) in enumerate(THINGS):
+        offset = craft.offset_to(place)
+        spot = facing.apply(offset)
+        distance = BEHIND - spot.y
+        if distance > NEAREST and offset.length < FARTHEST and abs(spot.x) < 0.8 * distance + 12:
+            sprite = standing(art, f"thing {number}", tile, spot, lens)
+            sprite.alpha = min((FARTHEST - offset.length) / 48, (distance - NEAREST) / 12)
+            yield sprite
+
+
+def haze():
+    """Bands that thicken towards the horizon, where the ground's pixels are too small to show."""
+    mist = [bios.ColorFill("#70b098", scope=bios.Scope.BELOW)]
+    bands = [(0, 7, 1), (7, 3, 0.85), (10, 4, 0.7), (14, 5, 0.5), (19, 7, 0.3), (26, 10, 0.14)]
+    return [
+        bios.Region("haze", bios.ShapePoints.rectangle((0, HORIZON + top), 256, lines), mist, alpha)
+        for top, lines, alpha in bands
+    ]
+
+
+def whole_picture(key, art, **fields):
+    rows, columns = art.atlas.height // 8, art.atlas.width // 8
+    return bios.TileLayer(
+        key, np.arange(rows * columns).reshape(rows, columns), art.atlas, art.palette, **fields
+    )
+
+
+def main(console):
+    video = bios.Video(console)
+    things = video.load("things.png", frame_size=(32, 48))
+    sky = whole_picture("sky", video.load("sky.png"), lines=(0, HORIZON + 5), z=1)
+    ground = whole_picture("ground", video.load("ground.png"), transform_edge=None, regions=haze())
+    craft, height = Craft(), 44.0
+    while True:
+        craft.drive(console.pad)
+        height = min(
+            max(height + 0.5 * ((Button.R in console.pad.held) - (Button.L in console.pad.held)), 28), 52
+        )
+        facing, lens = Transform.rotation(-craft.heading), projection(height)
+        # The position goes in the transform, because a scroll would round it to whole pixels.
+        ground.transform = Transform.translation(-craft.x, -craft.y).then(facing).then(lens)
+        sky.scroll = (craft.heading * 1024 / 360, 0)
+        player = standing(things, "craft", CRAFT, (0, 0), lens)
+        player.transform = player.transform.then(Transform.rotation(9 * craft.lean))
+        sprites = bios.SpriteLayer("things", [player, *scenery(things, craft, facing, lens)], z=2)
+        video.submit(bios.Frame([ground, sky, sprites], backdrop="#70b098"))
+        yield
