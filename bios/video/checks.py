@@ -19,7 +19,8 @@ def limit_error(
     named = ", ".join(listed[:12]) + (f" and {len(listed) - 12} more" if len(listed) > 12 else "")
     lifted = "" if profile.expanded else ", or set EXPANDED = True in the cartridge"
     return HardwareLimitError(
-        f"this frame needs {need}, and the {profile.label} profile has {limit}. In use by: {named}. {remedy}{lifted}."
+        f"this frame needs {need}, and the {profile.label} profile has {limit}. "
+        f"In use by: {named}. {remedy}{lifted}."
     )
 
 
@@ -32,7 +33,7 @@ def check_unique(values: Collection[Hashable], what: str, remedy: str) -> None:
 
 def check_keys(keys: Collection[str], what: str) -> None:
     """Keys are needed, and name one thing each."""
-    if "" in keys or None in keys:  # type: ignore[operator]
+    if "" in keys or None in keys:
         raise ValueError(f"a {what} has an empty key: give it a name that stays the same from frame to frame")
     check_unique(keys, f"{what} key", f"give each {what} its own")
 

@@ -44,7 +44,7 @@ def blank_tile(profile: Profile) -> int:
 
 
 def give_tiles(profile: Profile, wanted: Mapping[str, Mapping[bytes, Look]], before: TileSlots) -> TileSlots:
-    """A tile for each family that each layer wants. Some that are out of view stay, in case they come back."""
+    """A tile for each family that each layer wants. Some out of view stay, in case they come back."""
     needed = {family: look for looks in wanted.values() for family, look in looks.items()}
     if len(needed) > profile.layer_tiles:
         raise limit_error(

@@ -52,7 +52,7 @@ class EntryKeys(Sequence[str]):
 
 
 class SpriteTable:
-    """Checks the sprites and packs them. `layers` is back to front, and a layer's place in it is its plane."""
+    """Checks the sprites and packs them. `layers` is back to front; a layer's place is its plane."""
 
     def __init__(
         self,

@@ -22,7 +22,7 @@ class Piece(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """A hardware layer in use. `name` is its registers' prefix, and `size` indexes the profile's map sizes."""
+    """A hardware layer in use. `name` is its registers' prefix, and `size` indexes `map_sizes`."""
 
     name: str
     base: int

@@ -17,7 +17,7 @@ PaletteUse = tuple[Palette, int | None]
 
 
 class Look(NamedTuple):
-    """8x8 indices. Looks that are mirror images share a `family`, and `flips` turns the family into this one."""
+    """8x8 indices. Mirror images share a `family`, and `flips` turns the family into this one."""
 
     pixels: bytes
     family: bytes
@@ -73,7 +73,8 @@ class Looks:
             hole = next((index for index in range(1, size) if index not in look.pixels), None)
             if hole is None:
                 raise HardwareLimitError(
-                    f"{owner}: tile {cell.tile} has {size} colours and holes too, and a {self._profile.label} tile "
-                    f"has {size} indices in all. Drop a colour, or set EXPANDED = True in the cartridge."
+                    f"{owner}: tile {cell.tile} has {size} colours and holes too, and a "
+                    f"{self._profile.label} tile has {size} indices in all. "
+                    "Drop a colour, or set EXPANDED = True in the cartridge."
                 )
         return self.of(cell, hole or 0) if look and look.has_holes else look, (palette, hole)

@@ -83,7 +83,7 @@ class TileSource:
             if offsets.min() >= -_FAR and offsets.max() <= _FAR:
                 return offsets.astype(np.int64).reshape(height, -1)
         raise ValueError(
-            f"{self.owner}: line_scroll needs a finite dx or (dx, dy) for each of the screen's {height} lines; "
+            f"{self.owner}: line_scroll needs a finite dx or (dx, dy) for each of the {height} lines; "
             f"this one has the shape {offsets.shape}"
         )
 

@@ -121,7 +121,7 @@ class Uploader:
         console.reg.update(values)
 
     def _next_first(self, count: int) -> int:
-        """Count the line limits from the first sprite that the last frame dropped, so that sprites take turns."""
+        """Count from the first sprite that the last frame dropped, so that sprites take turns."""
         dropped: int = self._console.reg.SPRITE_DROPPED
         if dropped < 0:
             return 0

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from bios.video.atlas import Atlas, TransparentIndices
-from bios.video.geometry import Size
 from bios.video.layers import Frame, SpriteLayer, TileLayer
 from bios.video.palette import Color, Palette, replace_colors
 from bios.video.submission import NOTHING, Translator
@@ -95,7 +94,7 @@ class Video:
         replace_colors(palette, colors)
         self._display.uploader.write_palettes()
 
-    def load(self, path: PathLike, frame_size: Size | None = None, **options: Any) -> Art:
+    def load(self, path: PathLike, frame_size: tuple[int, int] | None = None, **options: Any) -> Art:
         """Load a PNG, GIF or Aseprite file from beside the cartridge, fitted to the profile."""
         from bios.assets.art import load_art
 

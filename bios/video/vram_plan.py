@@ -77,8 +77,8 @@ def _plan(
 
     wanted_tiles: dict[str, dict[bytes, Look]] = {}
     for_tiles: dict[PaletteUse, str] = {}
-    for (key, _), now in streams.items():
-        owner, arts = f"layer {key!r}", [art for art in now.content.arts if art]
+    for (name, _), now in streams.items():
+        owner, arts = f"layer {name!r}", [art for art in now.content.arts if art]
         wanted_tiles.setdefault(owner, {}).update((look.family, look) for look, _ in reversed(arts))
         for_tiles.update((use, owner) for _, use in arts)
     for_sprites: dict[PaletteUse, str] = {
@@ -121,10 +121,10 @@ def _vram_owners(
 ) -> list[tuple[int, int, str]]:
     ranges: list[tuple[int, int, str]] = []
     size = profile.tile_formats[0].size
-    for number, owner in sorted(
+    for number, user in sorted(
         {tiles[family][0]: owner for owner in wanted for family in wanted[owner]}.items()
     ):
-        start, name = number * size, f"tiles of {owner}"
+        start, name = number * size, f"tiles of {user}"
         if ranges and ranges[-1][1:] == (start, name):
             start = ranges.pop()[0]
         ranges.append((start, (number + 1) * size, name))

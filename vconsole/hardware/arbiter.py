@@ -16,7 +16,7 @@ Mover = Callable[[int, int], object]
 
 
 class Arbiter:
-    """Every change to what the PPU reads passes through here, so that lines already begun keep the old state."""
+    """Every change to what the PPU reads passes through here, so that begun lines keep the old state."""
 
     recorder: Recorder
 

@@ -148,7 +148,7 @@ class Console:
             RUNNING.reset(token)
 
     def step(self, frames: int = 1, buttons: Buttons = 0) -> None:
-        """Latch the pads, run the cartridge to its next bare `yield`, and finish the frame; `frames` times."""
+        """Latch the pads, run the cartridge to its next bare `yield` and end the frame; `frames` times."""
         if type(frames) is not int or frames < 0:
             frames = _checked_frames(frames)
         pads = _pair(buttons)
@@ -207,7 +207,7 @@ class Console:
         return self._beam.interrupts.add("stat", handler)
 
     def hdma(self, register: str, values: ArrayLike | None, first_line: int = 0) -> Handle:
-        """Give a register a value on each line from `first_line`, every frame until replaced. None stops it."""
+        """Give a register a value on each line from `first_line`, in every frame. None stops it."""
         return self._machine.hdma.start(register, values, first_line)
 
     def _check_line(self, line: int, lines: int) -> None:
@@ -230,7 +230,7 @@ def _pair(buttons: Buttons) -> tuple[int, int]:
         return buttons, 0
     try:
         first, second = buttons if isinstance(buttons, tuple | list) else (buttons, 0)
-        return operator.index(first), operator.index(second)  # type: ignore[arg-type]
+        return operator.index(first), operator.index(second)
     except (TypeError, ValueError):
         raise TypeError(
             f"buttons takes Button flags joined with |, or a pair of them for two pads, not {buttons!r}"

@@ -115,8 +115,8 @@ class GbcPorts:
     def _need_stock(self, address: int) -> None:
         if self._machine.profile.expanded:
             raise ValueError(
-                f"the port {address:#06x} speaks the Game Boy's encodings, which an expanded console does not use: "
-                "turn EXPANDED off, or use console.reg, console.vram and console.palette_ram"
+                f"the port {address:#06x} speaks the Game Boy's encodings, which an expanded console "
+                "does not use: turn EXPANDED off, or use console.reg, console.vram and console.palette_ram"
             )
 
     def _work_offset(self, address: int) -> int:

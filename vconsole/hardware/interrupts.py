@@ -45,7 +45,7 @@ def _taking_line(handler: Handler) -> Callable[[int], object]:
     try:
         inspect.signature(function).bind()
     except (TypeError, ValueError):
-        return lambda line: function(line)  # noqa: PLW0108 (a new object, so that each handle removes its own)
+        return lambda line: function(line)  # A new object, so that each handle removes its own.
     return lambda line: function()
 
 

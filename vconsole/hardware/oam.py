@@ -60,7 +60,7 @@ class Oam:
     def __init__(self, profile: Profile, arbiter: Arbiter) -> None:
         self._profile, self._arbiter = profile, arbiter
         self.data = b""
-        """The live entries up to the last one in use. Replaced, never changed, so that records can hold it."""
+        """The live entries up to the last one in use. Replaced, never changed: records hold it."""
 
     @cached_property
     def shadow_bytes(self) -> bytearray:

@@ -28,9 +28,7 @@ class Stepper:
     def step(self, pads: tuple[int, int]) -> None:
         """Finish the open step, or run a whole one."""
         if self._inside:
-            raise RuntimeError(
-                "step() was called from inside a step: a cartridge waits for the next frame with `yield`"
-            )
+            raise RuntimeError("step() was called from inside a step: to wait for the next frame, `yield`")
         self._inside = True
         try:
             self._begin(pads)

@@ -57,7 +57,7 @@ class Vram:
     def _check(self, offset: int, length: int) -> None:
         if not 0 <= offset <= len(self) - length:
             raise ValueError(
-                f"{length} bytes at {offset:#x} do not fit the {len(self):#x} bytes of {self.profile.label} VRAM"
+                f"{length} bytes at {offset:#x} do not fit {self.profile.label} VRAM ({len(self):#x} bytes)"
             )
 
     def poke(self, offset: int, value: int, timed: bool) -> None:
@@ -177,7 +177,7 @@ class MapView:
         if lost.any():
             row, column = np.argwhere(lost)[0]
             raise ValueError(
-                f"a {profile.label} map cannot hold the cell {cells[row, column]:#x} at row {row}, column {column}: "
+                f"a {profile.label} map cannot hold the cell {cells[row, column]:#x} at [{row}, {column}]: "
                 "its tile or palette number is too high, or it has a flip or priority that the format lacks"
             )
         self._vram.write_map(self._register(f"{self._layer}_MAP"), cells)

@@ -17,15 +17,16 @@ def describe_first_drop(renderer: Renderer, record: FrameRecord) -> str | None:
         spans = list(group)
         latch, end = spans[0][0], spans[-1][1]
         clips = renderer.clips(oam, latch.registers, renderer.plan(latch.registers))
-        if clips is None or not len(lost := np.argwhere(clips[:, latch.line : end].T < profile.width)):
+        if clips is None or not len(lost := np.argwhere(profile.width > clips[:, latch.line : end].T)):
             continue
         line, entry = latch.line + int(lost[0, 0]), int(lost[0, 1])
         keys = record.symbols.sprite_keys
         who = f"the sprite {keys[entry]!r}" if entry < len(keys) else f"the sprite in OAM entry {entry}"
         return (
-            f"{who} was dropped from line {line} in frame {record.frame}: a {profile.label} line has room for "
-            f"{profile.sprites_per_line} sprites and {profile.sprite_pixels_per_line} of their pixels. "
-            "Spread them out, let them flicker, or set EXPANDED = True. Later drops are marked only in the debugger."
+            f"{who} was dropped from line {line} in frame {record.frame}: a {profile.label} line has "
+            f"room for {profile.sprites_per_line} sprites and {profile.sprite_pixels_per_line} of their pixels. "
+            "Spread them out, let them flicker, or set EXPANDED = True. "
+            "Later drops are marked only in the debugger."
         )
     return None
 

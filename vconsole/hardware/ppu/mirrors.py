@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -51,7 +53,7 @@ class VramMirror:
         return tiles
 
     def cells(self, source: MapSource) -> tuple[Cells, bool]:
-        """A layer's 8x8 cells, with tile numbers counted from the start of VRAM, and whether any has priority."""
+        """A layer's 8x8 cells, with tiles counted from the start of VRAM, and whether any has priority."""
         if (kept := self._maps.get(source)) is None:
             cells = _resolve(read_map(self._profile, self._memory, source.base, source.shape), source)
             offsets = self._profile.map_format.offsets(*source.shape[::-1])
@@ -69,7 +71,7 @@ def _resolve(cells: Cells, source: MapSource) -> Cells:
     if source.blank >= 0:
         cells = cells | (cells & CELL_TILE == source.blank) * np.uint32(CELL_EMPTY)
     if source.big_cells or source.signed_tiles or source.tile_base:
-        steps: Cells = np.uint32(256) * (cells & 128 == 0) * source.signed_tiles
+        steps: NDArray[Any] = np.uint32(256) * (cells & 128 == 0) * source.signed_tiles
         if source.big_cells:
             cells, steps = cells.repeat(2, 0).repeat(2, 1), steps.repeat(2, 0).repeat(2, 1)
             down, across = np.indices(cells.shape) & 1 != 0
@@ -93,13 +95,14 @@ class PaletteMirror:
         return np.frombuffer(b"".join(pages), COLOR)["pixel"].reshape(-1, self._size)
 
     def table(self, record: FrameRecord) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
-        """The colours, and each palette's row in them: once, or for each line if palettes change mid-frame."""
+        """The colours, and each palette's row in them: once, or by line if palettes change mid-frame."""
         pages = record.latches[0].palettes
         if changed := changed_pages(self._pages, pages):
             self._colors = self._colors.copy()
             self._colors[changed, : self._size] = self._pixels([pages[index] for index in changed])
         self._pages = pages
-        rows, later = self._rows, []
+        rows = self._rows
+        later: list[bytes] = []
         for latch in record.latches[1:]:
             for palette in changed_pages(pages, latch.palettes):
                 if rows is self._rows:

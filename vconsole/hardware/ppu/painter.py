@@ -56,7 +56,7 @@ class Painter:
         return _BEHIND in field_bytes(band.latch.oam, "priority")
 
     def paint(self, band: Band, tile_format: TileFormat | None = None) -> Paint:
-        """The tiles and colours of a band; by default the sprites'. Good until another band's are asked for."""
+        """The tiles and colours of a band; by default the sprites'. Good until the next band's."""
         vram, own = self.renderer.vram, self.profile.tile_formats[0]
         vram.show(band.latch.vram)
         if tile_format is None or tile_format is own:
@@ -117,7 +117,7 @@ class Painter:
         bare: bool = False,
         only: NDArray[np.intp] | None = None,
     ) -> None:
-        """Draw a sprite plane, or `only` some entries of it, by ascending index. `bare` leaves out its alpha."""
+        """Draw a sprite plane, or `only` some ascending entries of it. `bare` leaves out its alpha."""
         style, latch, clips = unit.style, band.latch, self.clips(band)
         assert isinstance(style, PlaneStyle)
         oam = latch.oam

@@ -18,7 +18,7 @@ def scale_alpha(first: Numbers, second: Numbers) -> NDArray[np.int32]:
     return (np.multiply(first, second, dtype=np.int32) + 127) // 255  # type: ignore[no-any-return]
 
 
-def _channels(pixels: Image) -> NDArray[np.int32]:
+def _channels(pixels: Image) -> Any:
     return np.ascontiguousarray(np.ascontiguousarray(pixels).view(np.uint8).reshape(-1, 4).T, np.int32)
 
 

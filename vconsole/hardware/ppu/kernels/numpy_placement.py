@@ -25,7 +25,7 @@ class Warp(NamedTuple):
 
 
 def adjugate(m: Any) -> tuple[list[Any], Any, Any]:
-    """The adjugate and the determinant of nine numbers, or of nine arrays, and whether there is an inverse."""
+    """The adjugate and determinant of nine numbers or arrays, and whether there is an inverse."""
     cofactors = [
         *(m[4] * m[8] - m[5] * m[7], m[2] * m[7] - m[1] * m[8], m[1] * m[5] - m[2] * m[4]),
         *(m[5] * m[6] - m[3] * m[8], m[0] * m[8] - m[2] * m[6], m[2] * m[3] - m[0] * m[5]),

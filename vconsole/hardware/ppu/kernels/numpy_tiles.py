@@ -29,7 +29,7 @@ from .numpy_placement import IDENTITY, adjugate
 Array = NDArray[Any]
 
 
-def _orientations() -> NDArray[np.int32]:
+def _orientations() -> Any:
     """For a cell's flip x, flip y and transpose bits and a pixel of the cell, the tile's pixel."""
     bits, down, across = np.indices((8, 8, 8), np.int32)
     across, down = across ^ (bits & 1) * 7, down ^ (bits >> 1 & 1) * 7
@@ -45,7 +45,7 @@ class Samples(NamedTuple):
     map_x: Array
     map_y: Array
     cell: Array
-    index: Array
+    color_index: Array
     color: Array
     shown: Array
 
@@ -151,7 +151,7 @@ def draw_tiles(
     if cover is not None:
         marks, high = cover[first:last, left:right], samples.cell & CELL_PRIORITY != 0
         shown &= high | (marks != COVER_HIGH)
-        np.copyto(marks, (high + np.uint8(1)) * (samples.index != 0), where=shown)
+        np.copyto(marks, (high + np.uint8(1)) * (samples.color_index != 0), where=shown)
     if style.alpha == 255 and not style.blend and not (shown & (samples.color < 255 << 24)).any():
         np.copyto(block, samples.color, where=shown)
     else:
