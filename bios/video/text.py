@@ -14,7 +14,7 @@ from bios.video.text_art import Cutout, TextArt, cut_out
 from bios.video.text_colors import Room
 from bios.video.text_font import Font
 from bios.video.text_item import Stamp, Text, stamp
-from bios.video.text_room import SpriteLoad, TilePalettes, sprite_palettes
+from bios.video.text_room import SLIVER_LINES, SpriteLoad, TilePalettes, fewer_bands, spanned, sprite_palettes
 
 if TYPE_CHECKING:
     from bios.video.video import Video
@@ -22,9 +22,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Font", "Text", "TextPlacer"]
 
-# A bar cut out for bare letters has this margin, and takes in any strip of scenery this thin beside it.
+# Lines left clear above and below bare letters in a bar.
 _BAR_MARGIN = 2
-_SLIVER = 8
 
 
 class Band(NamedTuple):
@@ -43,11 +42,14 @@ class Scenery:
         self.profile = profile
         self.sprite_layers = [layer for layer in layers if isinstance(layer, SpriteLayer)]
         self.tile_layers = [layer for layer in layers if isinstance(layer, TileLayer)]
-        self.groups = hardware_layers((one for one in self.tile_layers if one.window is None), profile.height)
         self.window_lines = 0
+        ordinary = []
         for layer in self.tile_layers:
-            if layer.window is not None:
+            if layer.window is not None and profile.has_window:
                 self.window_lines |= lines_of(layer, profile.height)
+            else:
+                ordinary.append(layer)
+        self.groups = hardware_layers(ordinary, profile.height)
         # The lines on which the hardware layer that text would take is busy.
         self.busy_lines = self.groups[0][0] if len(self.groups) >= profile.tile_layers else 0
 
@@ -70,10 +72,11 @@ class TextPlacer:
         self._stamps: list[Stamp] = []
         self._bands: list[Band] = []
         self._crowded_lines = 0
+        self._placed = False
 
     def place(self, layers: Sequence[Any], texts: Sequence[Text]) -> list[Any]:
         """Return `layers` with the text added. The game's own layer objects are never changed."""
-        self._art.begin()
+        self._placed = True
         stamps = [stamp(text) for text in texts]
         if stamps != self._stamps:
             self._stamps, self._bands = stamps, _bands(stamps, self._profile)
@@ -108,7 +111,12 @@ class TextPlacer:
             art = self._art.tiles(tuple(in_tiles), _room(held, self._profile.tile_palettes, len(in_tiles)))
             held |= dict.fromkeys(cell.palette for cell in art.tileset if cell.palette) if in_sprites else {}
             if layer_lines & scenery.busy_lines:
-                placed = self._cut(placed, scenery.groups[0][1], layer_lines)
+                victims = scenery.groups[0][1]
+                masks = [lines_of(victim, self._profile.height) for victim in victims]
+                layer_lines = fewer_bands(layer_lines, masks, self._profile)
+                placed = self._cut(placed, victims, layer_lines)
+            layer_lines = spanned(layer_lines, scenery.busy_lines | window_lines, self._profile.height)
+            window_lines = spanned(window_lines, scenery.window_lines | layer_lines, self._profile.height)
             for key, lines, window in (
                 ("<text>", layer_lines, None),
                 ("<text window>", window_lines, (0, 0)),
@@ -126,8 +134,11 @@ class TextPlacer:
         return placed
 
     def commit(self) -> None:
-        """Call after each accepted submission, with text or without. Only now is old art released."""
+        """Call when a submission, with text or without, has been written. Only now is old art released."""
         self._art.commit()
+        if not self._placed:
+            self._crowded_lines = 0
+        self._placed = False
 
     def _claim_sprites(self, band: Band, scenery: Scenery, crowded: int) -> bool:
         boxes = [(cutout.top, cutout.top + cutout.height, cutout.width) for cutout in band.cutouts]
@@ -178,8 +189,8 @@ def _bands(stamps: list[Stamp], profile: Profile) -> list[Band]:
             first, last = one.top, one.top + len(one.picture.pixels) - 1
             lines = bar = line_mask(first, last, profile.height)
             if not one.picture.boxed:
-                first = 0 if first <= _SLIVER else first - _BAR_MARGIN
-                last = profile.height if last >= profile.height - 1 - _SLIVER else last + _BAR_MARGIN
+                first = 0 if first <= SLIVER_LINES else first - _BAR_MARGIN
+                last = profile.height if last >= profile.height - 1 - SLIVER_LINES else last + _BAR_MARGIN
                 bar = line_mask(first, last, profile.height)
             spans.append(Band(lines, bar, (cutout,), one.using))
             taken |= lines if one.using != "sprites" else 0

@@ -83,12 +83,8 @@ class TextArt:
         self._wanted: set[Hashable] = set()
         self._warned = False
 
-    def begin(self) -> None:
-        """Start on a frame, forgetting what a refused one asked for."""
-        self._wanted = set()
-
     def commit(self) -> None:
-        """The frame was accepted: release sheets that neither it nor the one before it shows."""
+        """A frame is on screen: release the sheets that were not asked for since the one before last."""
         if len(self._sheets) > _SPARE_SHEETS:
             idle = [key for key in self._sheets if key not in self._wanted and key not in self._shown]
             for key in idle[:-_SPARE_SHEETS]:

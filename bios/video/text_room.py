@@ -4,20 +4,49 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bios.video.batch import SpriteBatch
 from bios.video.geometry import IDENTITY
 from bios.video.layers import SpriteLayer, TileCell, TileLayer
+from bios.video.line_sets import bands_of, line_mask
 from bios.video.palette import Palette
 from bios.video.sprite import Sprite
 
 if TYPE_CHECKING:
     from vconsole.hardware import Profile
 
-__all__ = ["SpriteLoad", "TilePalettes", "sprite_palettes"]
+__all__ = ["SpriteLoad", "TilePalettes", "fewer_bands", "spanned", "sprite_palettes"]
+
+# A strip of scenery this thin beside a bar looks like a fault, so the bar takes it in.
+SLIVER_LINES = 8
+
+
+def spanned(lines: int, busy: int, height: int) -> int:
+    """Join bands wherever no busy line lies between them: each band costs rows of the hardware's map."""
+    for (_, last), (first, _) in pairwise(bands_of(lines)):
+        gap = line_mask(last + 1, first - 1, height)
+        if not gap & busy:
+            lines |= gap
+    return lines
+
+
+def fewer_bands(lines: int, scenery: Sequence[int], profile: Profile) -> int:
+    """Join the closest bars until they and the scenery between them surely fit in one hardware map."""
+    block = profile.map_format.palette_block
+    # A band that starts and ends inside cells takes up to two more rows of them than its height needs.
+    most = (profile.map_sizes[0][1] // block - math.ceil(profile.height / 8 / block)) // 2
+    gaps = sorted((first - last - 1, last + 1) for (_, last), (first, _) in pairwise(bands_of(lines)))
+    for length, first in gaps:
+        count = len(bands_of(lines)) + sum(len(bands_of(mask & ~lines)) for mask in scenery)
+        if length > SLIVER_LINES and count <= most:
+            break
+        lines |= line_mask(first, first + length - 1, profile.height)
+    return lines
 
 
 class TilePalettes:
@@ -53,8 +82,18 @@ def _cell_palettes(layer: TileLayer) -> dict[Palette | None, None]:
 
 def sprite_palettes(layers: Iterable[SpriteLayer]) -> dict[Palette, None]:
     """The palettes of all sprites and batches, in a repeatable order."""
-    found = dict.fromkeys(getattr(sprite, "palette", None) for layer in layers for sprite in layer.sprites)
-    return {palette: None for palette in found if isinstance(palette, Palette)}
+    return {sprite.palette: None for sprite, _ in _drawn(layers) if isinstance(sprite.palette, Palette)}
+
+
+def _drawn(layers: Iterable[SpriteLayer]) -> list[tuple[Sprite | SpriteBatch, SpriteLayer]]:
+    # Whatever is not a list of sprites is left for `submit` to explain.
+    return [
+        (sprite, layer)
+        for layer in layers
+        if isinstance(layer.sprites, Sequence)
+        for sprite in layer.sprites
+        if isinstance(sprite, Sprite | SpriteBatch) and sprite.atlas is not None
+    ]
 
 
 class SpriteLoad:
@@ -63,9 +102,8 @@ class SpriteLoad:
     def __init__(self, profile: Profile, layers: Iterable[SpriteLayer] = ()) -> None:
         self._profile = profile
         self._boxes: list[tuple[float, float, float]] = []  # top, bottom, width
-        for layer in layers:
-            for sprite in layer.sprites:
-                self._boxes += self._on_screen(sprite, layer)
+        for sprite, layer in _drawn(layers):
+            self._boxes += self._boxes_of(sprite, layer)
 
     def has_room(self, boxes: Sequence[tuple[int, int, int]]) -> bool:
         """Whether more sprites, each (top, bottom, width), fit with none dropped from their lines."""
@@ -86,7 +124,7 @@ class SpriteLoad:
     def add(self, boxes: Sequence[tuple[int, int, int]]) -> None:
         self._boxes += boxes
 
-    def _on_screen(self, sprite: Any, layer: SpriteLayer) -> list[tuple[float, float, float]]:
+    def _boxes_of(self, sprite: Sprite | SpriteBatch, layer: SpriteLayer) -> list[tuple[float, float, float]]:
         width, height = sprite.size
         scroll_x, scroll_y = layer.scroll
         corners: list[Sequence[float]]
@@ -95,10 +133,8 @@ class SpriteLoad:
             reach = np.abs(sprite.scale) * np.where(
                 sprite.angle, math.hypot(width, height), max(width, height)
             )
-            x, y = sprite.x + width / 2 - scroll_x, sprite.y + height / 2 - scroll_y
-            corners = np.stack([x - reach / 2, y - reach / 2, x + reach / 2, y + reach / 2], 1)[
-                shown
-            ].tolist()
+            middles = np.stack([sprite.x + width / 2 - scroll_x, sprite.y + height / 2 - scroll_y], axis=1)
+            corners = np.hstack([middles - reach[:, None] / 2, middles + reach[:, None] / 2])[shown].tolist()
         elif sprite.transform is IDENTITY and layer.transform is IDENTITY:
             x, y = sprite.x - sprite.origin[0] - scroll_x, sprite.y - sprite.origin[1] - scroll_y
             corners = [(x, y, x + width, y + height)]
@@ -108,8 +144,11 @@ class SpriteLoad:
                 *(layer.transform.apply((x - scroll_x, y - scroll_y)) for x, y in placed), strict=True
             )
             corners = [(min(xs), min(ys), max(xs), max(ys))]
+        # A sprite beside the screen takes an OAM entry, and on some machines its share of the line too.
+        anywhere = self._profile.counts_off_side
         return [
-            (top - 0.5, bottom + 0.5, max(right - left, width))
+            ((top + 0.5) // 1, (bottom + 0.5) // 1, max(right - left, width))
+            if anywhere or (right > 0 and left < self._profile.width)
+            else (-1, -1, 0)
             for left, top, right, bottom in corners
-            if right > -1 and left < self._profile.width and bottom > -1 and top < self._profile.height
         ]
