@@ -34,6 +34,7 @@ class Minimap:
         y: int = 4,
         size: Sequence[int] = (46, 46),
         ink: Color = "#ffffff",
+        marker: Color | None = None,
         key: str = "minimap",
     ) -> None:
         self.x, self.y = x, y
@@ -42,12 +43,13 @@ class Minimap:
         self._size = checked_size(size)
         self._ink = len(colors) + 1
         profile = video.console.profile
-        if self._ink >= profile.palette_size:
-            most = profile.palette_size - 2
+        inks = [ink] if marker is None else [ink, marker]
+        most = profile.palette_size - 1 - len(inks)
+        if len(colors) > most:
             raise ValueError(
                 f"a {profile.name} minimap has room for {most} colours, not {len(colors)}; merge some"
             )
-        self._palette = video.upload_palette([(0, 0, 0), *colors, ink])
+        self._palette = video.upload_palette([(0, 0, 0), *colors, *inks])
         self._markers: dict[tuple[int, int], Atlas] = {}
         self._atlas = self._handed = self._draw(cells)
         self._retired: list[tuple[int, Atlas]] = []
@@ -76,7 +78,8 @@ class Minimap:
                 )
             (x, width), (y, height) = (self._span(camera, axis) for axis in (0, 1))
             if (width, height) not in self._markers:
-                self._markers[width, height] = self._framed(np.zeros((height, width), np.uint8))
+                inside = np.zeros((height, width), np.uint8)
+                self._markers[width, height] = self._framed(inside, len(self._palette) - 1)
             sprites.append(
                 self._sprite(f"{self._key} marker", self._markers[width, height], self.x + x, self.y + y)
             )
@@ -104,14 +107,12 @@ class Minimap:
             np.add.reduceat(np.add.reduceat(grid == kind, columns, 1, np.int32), rows, 0)
             for kind in range(self._ink - 1)
         ]
-        return self._framed((np.argmax(votes, axis=0) + 1).astype(np.uint8))
+        return self._framed((np.argmax(votes, axis=0) + 1).astype(np.uint8), self._ink)
 
-    def _framed(self, pixels: NDArray[np.uint8]) -> Atlas:
-        pixels = np.pad(pixels, 1, constant_values=self._ink)
+    def _framed(self, pixels: NDArray[np.uint8], ink: int) -> Atlas:
+        pixels = np.pad(pixels, 1, constant_values=ink)
         pixels = np.pad(pixels, ((0, -pixels.shape[0] % 8), (0, -pixels.shape[1] % 8)))
-        atlas = self._video.upload_atlas(pixels, TransparentIndices.GAME_BOY)
-        atlas.name = self._key
-        return atlas
+        return self._video.upload_atlas(pixels, TransparentIndices.GAME_BOY, name=self._key)
 
     def _sprite(self, key: str, atlas: Atlas, x: int, y: int) -> Sprite:
         return Sprite(key, x, y, size=(atlas.width, atlas.height), atlas=atlas, palette=self._palette)

@@ -79,10 +79,13 @@ def seed_words(seed: int, stream: int) -> list[int]:
 
 def scramble(columns: NDArray[np.uint32], rows: NDArray[np.uint32], key: int) -> NDArray[np.uint32]:
     """A well-mixed number for each lattice point."""
-    mixed = (columns * np.uint32(0x9E3779B1)) ^ (rows * np.uint32(0x85EBCA77) + np.uint32(key))
+    mixed: NDArray[np.uint32] = (columns * np.uint32(0x9E3779B1)) ^ (
+        rows * np.uint32(0x85EBCA77) + np.uint32(key)
+    )
     mixed = (mixed ^ (mixed >> np.uint32(15))) * np.uint32(0x2C1B3C6D)
     mixed = (mixed ^ (mixed >> np.uint32(13))) * np.uint32(0x297A2D39)
-    return mixed >> np.uint32(16)
+    mixed >>= np.uint32(16)
+    return mixed
 
 
 def _octave(x: NDArray[np.float64], y: NDArray[np.float64], key: int) -> NDArray[np.float32]:
@@ -92,7 +95,7 @@ def _octave(x: NDArray[np.float64], y: NDArray[np.float64], key: int) -> NDArray
     dx, dy = (x - i + unskew).astype(np.float32), (y - j + unskew).astype(np.float32)
     columns, rows = i.astype(np.int64).astype(np.uint32), j.astype(np.int64).astype(np.uint32)
     upper = dx > dy
-    total = np.zeros_like(dx)
+    total: NDArray[np.float32] = np.zeros_like(dx)
     for corner, (across, down) in enumerate(((np.False_, np.False_), (upper, ~upper), (np.True_, np.True_))):
         shift = np.float32(corner * _UNSKEW)
         u, v = dx - across + shift, dy - down + shift

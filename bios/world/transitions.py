@@ -107,7 +107,8 @@ class Transitions:
         height, width = index.shape
         columns, rows = np.arange(width, dtype=np.uint32), np.arange(height, dtype=np.uint32)[:, None]
         dice = scramble(columns, rows, seed_words(seed, -1)[0])
-        return self._numbers[self._starts[index] + dice % self._counts[index]]
+        tiles: NDArray[np.int32] = self._numbers[self._starts[index] + dice % self._counts[index]]
+        return tiles
 
     def _find(self, codes: NDArray[np.uint32]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         index = np.minimum(np.searchsorted(self._codes, codes), len(self._codes) - 1)
@@ -157,4 +158,4 @@ def _whole(values: ArrayLike, largest: int) -> bool:
 def _codes(grid: NDArray[np.uint8]) -> NDArray[np.uint32]:
     wide = grid.astype(np.uint32)
     pairs = wide[:, :-1] << np.uint32(8) | wide[:, 1:]
-    return (pairs[:-1] << np.uint32(16) | pairs[1:]).astype(np.uint32, copy=False)
+    return np.asarray(pairs[:-1] << np.uint32(16) | pairs[1:], np.uint32)
