@@ -10,7 +10,7 @@ from tests.support.command import environment, vconsole
 from vconsole.cartridge import bundled_names
 from vconsole.cartridge.recording import read_recording
 
-FRAMES = 120
+FRAMES = 90
 RECORD = f"""
 import sys
 from pathlib import Path

@@ -48,7 +48,8 @@ def run() -> list[Row]:
 
         rounds = [(seconds(OURS), seconds(EMPTY_WINDOW)) for _ in range(ROUNDS)]
     ours, empty = (statistics.median(times) for times in zip(*rounds, strict=True))
-    detail = f"{ours * 1e3:.0f} ms against {empty * 1e3:.0f} ms, {environment.get('SDL_VIDEODRIVER', 'desktop')} video"
+    driver = environment.get("SDL_VIDEODRIVER", "desktop")
+    detail = f"{ours * 1e3:.0f} ms against {empty * 1e3:.0f} ms, {driver} video"
     return [
         Row("launch to hello's first frame / empty window", ours / empty, 1.25, at_most=True, detail=detail)
     ]

@@ -120,7 +120,9 @@ class Window:
             return began
         if not session.playing or session.speed > 1:
             return began + _TURN_S
-        return min(self._pacer.due_at, began + (1 / self.refresh_hz if self._smoothing() else 2 * _TURN_S))
+        if self._smoothing():
+            return (int(began * self.refresh_hz) + 1) / self.refresh_hz
+        return min(self._pacer.due_at, began + 2 * _TURN_S)
 
     def _handle(self, event: pygame.event.Event) -> None:
         self.controls.let_go(event)
