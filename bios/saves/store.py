@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
 
 from .encoding import decode, encode
 from .live import Adopter, LiveDict
@@ -37,9 +36,6 @@ class _Contents:
         self._revision = self._sram.revision
 
 
-_BY_SRAM: WeakValueDictionary[int, _Contents] = WeakValueDictionary()
-
-
 class Save(MutableMapping[str, Any]):
     """JSON-like values by name. Every change, however deep inside a value, is written to `sram` at once.
 
@@ -51,7 +47,10 @@ class Save(MutableMapping[str, Any]):
     ) -> None:
         if not hasattr(console, "sram"):
             raise TypeError(f"Save needs the console, not {console!r}: write bios.Save(console)")
-        self._contents = _BY_SRAM.setdefault(id(console.sram), _Contents(console))
+        contents = console.system.get("save")
+        if not isinstance(contents, _Contents):
+            contents = console.system["save"] = _Contents(console)
+        self._contents = contents
         self._defaults = self._contents.adopt(dict(defaults or {}))
         if reset:
             console.sram.load(b"")

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from operator import attrgetter
-from typing import TYPE_CHECKING, ClassVar
-from weakref import WeakValueDictionary
+from typing import TYPE_CHECKING
 
 from bios.assets.files import PathLike, read_bytes, read_text, resolve
 
@@ -66,19 +65,16 @@ class Sound:
     A console has one set of channels, so `Sound(console)` gives the same object each time.
     """
 
-    _by_console: ClassVar[WeakValueDictionary[int, Sound]] = WeakValueDictionary()
-
     def __new__(cls, console: Console) -> Sound:
-        sound = cls._by_console.get(id(console))
-        if sound is None:
-            sound = super().__new__(cls)
+        if not hasattr(console, "system"):
+            raise TypeError(f"Sound needs the console, not {console!r}: write bios.Sound(console)")
+        sound = console.system.get("sound")
+        if not isinstance(sound, Sound):
+            sound = console.system["sound"] = super().__new__(cls)
             sound._attach(console)
-            cls._by_console[id(console)] = sound
         return sound
 
     def _attach(self, console: Console) -> None:
-        if not hasattr(console, "on_vblank"):
-            raise TypeError(f"Sound needs the console, not {console!r}: write bios.Sound(console)")
         self._console = console
         self._frame_seconds = float(console.profile.frame_period)
         self._voices = (

@@ -9,6 +9,7 @@ import wave
 import numpy as np
 import pytest
 
+from tests.support.display import desktop
 from tests.support.sound import listen, pitch
 from tools.sound_drift import SimulatedCard
 from vconsole import load
@@ -19,7 +20,7 @@ from vconsole.host.session import Session
 GAME = """
 from bios.sound import Music, Sound
 def main(console):
-    Sound(console).play_music(Music("t20 a1"))
+    Sound(console).play_music(Music("t20 [a1&]9 a1"))
     while True:
         yield
 """
@@ -99,3 +100,18 @@ def test_mute_and_volume_keys(game):
         assert [keys["volume_down"]() for _ in range(5)][-1] == "Volume 50%"
         assert loudest() == pytest.approx(full / 4, rel=0.05)
     assert card.closed
+
+
+def test_the_mute_key_in_a_real_window(desktop, game, tmp_path):
+    raw = tmp_path / "card.raw"
+    app = desktop.launch("run", game, SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(raw))
+
+    def lately():
+        return np.frombuffer(raw.read_bytes()[-40000:] if raw.exists() else b"", np.uint8)
+
+    app.wait_for(lambda: lately().any())
+    app.key("0")
+    app.wait_for(lambda: not lately().any())
+    app.key("equal")
+    app.wait_for(lambda: lately().any())
+    assert app.finish() == 0
