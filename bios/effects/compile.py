@@ -26,7 +26,7 @@ from bios.effects.stock import (
 )
 from bios.video.shapes import ShapePoints
 from vconsole.hardware import BlendMode
-from vconsole.hardware.ppu.fx import WHOLE, Box, PixelProgram
+from vconsole.hardware.ppu.fx import MAX_SPRITE_PIXELS, WHOLE, Box, PixelProgram
 
 if TYPE_CHECKING:
     from bios.video.layers import Frame, SpriteLayer, TileLayer
@@ -126,7 +126,23 @@ def _sprite_program(steps: tuple[Step, ...]) -> PixelProgram:
     return ArtProgram(steps, max(map(abs, box)))
 
 
+@lru_cache(maxsize=512)
+def _chain_program(*effects: ScreenSpaceEffect) -> PixelProgram:
+    return _sprite_program(tuple(Step(effect) for effect in _effects(effects, "")))
+
+
 def compile_sprite(sprite: Sprite) -> PixelProgram:
+    width, height = sprite.size
+    if width * height > MAX_SPRITE_PIXELS:
+        raise ValueError(
+            f"sprite {sprite.key!r} is {width}x{height}, and one with effects may have {MAX_SPRITE_PIXELS:,} "
+            "pixels; put the effects on its layer"
+        )
+    if not sprite.regions and isinstance(sprite.effects, list | tuple) and len(sprite.effects) <= MAX_STEPS:
+        try:
+            return _chain_program(*sprite.effects)
+        except (TypeError, ValueError):
+            pass  # the long way below names the sprite, and copes with what cannot be hashed
     owner = f"sprite {sprite.key!r}"
     steps = _steps(sprite, owner)
     try:

@@ -15,18 +15,17 @@ from vconsole.hardware.ppu.fx import WHOLE, Box, Weights
 
 def weights_at(shape: ShapePoints, x: Floats, y: Floats, feather: float) -> Weights:
     """Coverage, 0..WHOLE, at points that broadcast. The shape has at least one point."""
-    distance = np.full(np.broadcast_shapes(x.shape, y.shape), np.inf)
-    undo = inverse_or_none(shape.transform)
+    distance = np.full(np.broadcast(x, y).shape, np.inf)
+    undo = IDENTITY if shape.transform is IDENTITY else inverse_or_none(shape.transform)
     if undo is not None:
-        with np.errstate(all="ignore"):
-            if shape.transform != IDENTITY:
+        if undo is IDENTITY:
+            x, y = np.full_like(distance, x), np.full_like(distance, y)
+        else:
+            with np.errstate(all="ignore"):
                 depth = undo.m20 * x + undo.m21 * y + undo.m22
                 depth[depth <= 0] = np.nan  # which is infinitely far from any outline
-                x, y = (
-                    (undo.m00 * x + undo.m01 * y + undo.m02) / depth,
-                    (undo.m10 * x + undo.m11 * y + undo.m12) / depth,
-                )
-        x, y = (np.ascontiguousarray(np.broadcast_to(values, distance.shape)) for values in (x, y))
+                across, down = undo.m00 * x + undo.m01 * y + undo.m02, undo.m10 * x + undo.m11 * y + undo.m12
+                x, y = across / depth, down / depth
         kernels.active.outline_distance(distance, x, y, np.array(shape.points, np.float64))
         distance -= shape.radius
         if shape.stroke_width:

@@ -93,7 +93,7 @@ class TileLayer:
     line_scroll: NDArray[Any] | Sequence[float] | Sequence[Point] | None = None
     line_transform: NDArray[Any] | Sequence[Transform] | None = None
     window: Point | None = None
-    lines: tuple[int, int] | None = None
+    lines: tuple[int, int] | Sequence[tuple[int, int]] | None = None
     tileset: Sequence[TileCell | None] | Mapping[int, TileCell | None] | None = None
 
 

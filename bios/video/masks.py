@@ -122,17 +122,24 @@ class Placement(NamedTuple):
         x, y = undo.apply((x, y))
         return x + self.pivot_x, y + self.pivot_y
 
-    def outline(self, box: IntRect) -> list[tuple[float, float]]:
-        """The box's mapped corners, after cutting off what lies beyond a perspective's horizon."""
-        left, top = box.x - self.pivot_x, box.y - self.pivot_y
-        right, bottom = left + box.width, top + box.height
-        corners = in_front([(left, top), (right, top), (right, bottom), (left, bottom)], self.transform)
-        dx, dy = self.left + self.pivot_x, self.top + self.pivot_y
-        return [(x + dx, y + dy) for x, y in map(self.transform.apply, corners)]
+    def to_layer(self, polygon: list[tuple[float, float]]) -> list[tuple[float, float]]:
+        """Map a polygon of the quad, after cutting off what lies beyond a perspective's horizon."""
+        left, top, pivot_x, pivot_y, transform, _ = self
+        if transform is IDENTITY:
+            return [(x + left, y + top) for x, y in polygon]
+        a, b, c, d, e, f, g, h, i = transform.coefficients
+        left, top = left + pivot_x, top + pivot_y
+        polygon = [(x - pivot_x, y - pivot_y) for x, y in polygon]
+        return [
+            (left + (a * x + b * y + c) / (k := g * x + h * y + i), top + (d * x + e * y + f) / k)
+            for x, y in (_in_front(polygon, transform) if g or h or i <= 0 else polygon)
+        ]
 
     def bounds(self, box: IntRect) -> IntRect:
-        corners = self.outline(box) if box.width and self.undo is not None else []
-        if not corners:
+        if not box.width or self.undo is None:
+            return EMPTY
+        x, y, width, height = box
+        if not (corners := self.to_layer([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])):
             return EMPTY
         xs, ys = zip(*corners, strict=True)
         if self.transform.m20 or self.transform.m21:
@@ -141,7 +148,7 @@ class Placement(NamedTuple):
         return IntRect(left, top, math.ceil(max(xs) - 1e-9) - left, math.ceil(max(ys) - 1e-9) - top)
 
 
-def in_front(polygon: list[tuple[float, float]], transform: Transform) -> list[tuple[float, float]]:
+def _in_front(polygon: list[tuple[float, float]], transform: Transform) -> list[tuple[float, float]]:
     """The part of a polygon that a transform draws: where its divisor is positive."""
     depths = [transform.m20 * x + transform.m21 * y + transform.m22 for x, y in polygon]
     if min(depths) > 0:
@@ -223,7 +230,7 @@ class _Mask:
         if width * height > _WIDEST_OVERLAP**2:
             raise ValueError(
                 f"these masks share a box of {width}x{height} pixels, more than overlaps can search "
-                f"({_WIDEST_OVERLAP} squared): scale the sprites down, or keep them off a perspective's horizon"
+                f"({_WIDEST_OVERLAP} squared): scale the sprites down, or keep them off the horizon"
             )
         rows = max(1, _BAND_PIXELS // width)
         for row in range(top, top + height, rows):

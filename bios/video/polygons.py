@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -113,6 +114,7 @@ def pick_vertices(outline: Polygon, budget: int) -> Polygon:
     points = np.array(outline + outline, float)
     count = len(outline)
 
+    @cache
     def worst(start: int, end: int) -> tuple[float, int]:
         """The vertex between two kept ones that strays furthest from their chord."""
         end += count if end <= start else 0
@@ -134,4 +136,10 @@ def pick_vertices(outline: Polygon, budget: int) -> Polygon:
     # The result depends on where the splitting starts, so try the hull's corners, which matter most.
     hull = convex_hull(outline)
     _, kept = min(split_from(outline.index(corner)) for corner in hull[:: max(1, len(hull) // 8)])
-    return [outline[index] for index in kept]
+    # Splitting never goes back on a choice; sliding each vertex between its neighbours mends the early ones.
+    for slot in list(range(budget)) * 2:
+        start, end = kept[slot - 1], kept[(slot + 1) % budget]
+        span = (end - start) % count
+        places = [kept[slot], *((start + step) % count for step in range(1, span, 1 + span // 32))]
+        kept[slot] = min(places, key=lambda place: max(worst(start, place)[0], worst(place, end)[0]))
+    return [outline[index] for index in sorted(kept)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -36,8 +37,8 @@ class ShapePoints:
     transform: Transform = IDENTITY
 
     def __post_init__(self) -> None:
-        points = tuple(Vec2(x, y) for x, y in self.points)
-        if not all(math.isfinite(x) and math.isfinite(y) for x, y in points):
+        points = tuple([point if type(point) is Vec2 else Vec2(*point) for point in self.points])
+        if not all(map(math.isfinite, chain.from_iterable(points))):
             raise ValueError(f"a shape's points must be finite, not {points}")
         object.__setattr__(self, "points", points)
         check_not_negative("radius", self.radius)

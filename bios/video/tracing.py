@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.video.geometry import Space
-from bios.video.masks import Coverage, coverage_of, in_front, placement_of
+from bios.video.masks import Coverage, coverage_of, placement_of
 from bios.video.orientation import check_space
 from bios.video.polygons import Polygon, convex_hull, enclose, pick_vertices
 from bios.video.shapes import ShapePoints
@@ -37,13 +37,7 @@ def trace_mask(sprite: Sprite, budget: int, space: Space, trace: ShapeTrace) -> 
     coverage, placement = coverage_of(sprite), placement_of(sprite, check_space(space))
     if not coverage.box.width or placement.undo is None:
         return ShapePoints()
-    polygon = _simplified(coverage, budget, trace)
-    if space is Space.QUAD:
-        return ShapePoints(polygon)
-    pivot = (placement.pivot_x, placement.pivot_y)
-    corner = (placement.left + pivot[0], placement.top + pivot[1])
-    visible = in_front([(x - pivot[0], y - pivot[1]) for x, y in polygon], placement.transform)
-    return ShapePoints([placement.transform.apply(point) + corner for point in visible])
+    return ShapePoints(placement.to_layer(_simplified(coverage, budget, trace)))
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ TITLE = "Crab"
 PROFILE = "genesis"
 EXPANDED = True  # twelve turning leg joints side by side are more pixels than a Genesis line can fetch
 
-SAND = 204
+REACH, SAND = 96, 204  # the highest that a claw can touch, and where a pearl is lost
 
 
 @dataclass
@@ -30,20 +30,22 @@ class Pearl:
         return sprite
 
 
-def outline(sprites, color):
-    """A layer with no art: only the sprites' traced masks, grown a little, filled, and made to shine."""
-    shapes = [
-        replace(sprite.mask_shape(20, Space.LAYER, bios.ShapeTrace.BALANCED), radius=2) for sprite in sprites
-    ]
+def traced(sprite, vertices):
+    return replace(sprite.mask_shape(vertices, Space.LAYER, bios.ShapeTrace.BALANCED), radius=2)
+
+
+def outline(body, claws, color):
+    """A layer with no art: only the parts' traced masks, grown a little, filled, and made to shine."""
+    shapes = [traced(body, 22)]
+    for arm, hand, finger in claws:
+        shapes += [traced(arm, 6), traced(hand, 10), traced(finger, 6)]
     xs, ys = zip(*(point for shape in shapes for point in shape.points), strict=True)
-    around = bios.ShapePoints.rectangle(
-        (min(xs) - 12, min(ys) - 12), max(xs) - min(xs) + 24, max(ys) - min(ys) + 24
-    )
+    left, top = min(xs) - 12, min(ys) - 12
+    around = bios.ShapePoints.rectangle((left, top), max(xs) + 12 - left, max(ys) + 12 - top)
     fill = [bios.ColorFill(color)]
     regions = [Region("outline", shape, fill) for shape in shapes]
-    return bios.SpriteLayer(
-        "outline", z=1, regions=[*regions, Region("shine", around, [bios.Glow(color, radius=8)])]
-    )
+    regions.append(Region("shine", around, [bios.Glow(color, radius=8)]))
+    return bios.SpriteLayer("outline", z=1, regions=regions)
 
 
 def steer(crab, pad):
@@ -75,7 +77,7 @@ def main(console):
         for pearl in list(pearls):
             pearl.y += 0.6
             sprite = pearl.sprite(art)
-            touched = any(map(sprite.mask(Space.LAYER).overlaps, pincers))
+            touched = pearl.y > REACH and any(map(sprite.mask(Space.LAYER).overlaps, pincers))
             if touched and crab.gape < gape:
                 caught, cheer = caught + 1, 24
                 pearls.remove(pearl)
@@ -88,9 +90,7 @@ def main(console):
         cheer = max(cheer - 1, 0)
         layers = [water, bios.SpriteLayer("crab", sprites, z=2)]
         if outlined:
-            layers.append(
-                outline([body, *(part for claw in claws for part in claw)], "#ffe060" if cheer else "#60f0e0")
-            )
+            layers.append(outline(body, claws, "#ffe060" if cheer else "#60f0e0"))
         layers.append(bios.Text(f"Pearls {caught}", 8, 8, shadow=True))
         layers.append(bios.Text("A pinch  B outline", 312, 8, align="right", shadow=True))
         video.submit(bios.Frame(layers))

@@ -79,6 +79,18 @@ def scenery(art, craft, facing, lens):
             yield sprite
 
 
+def affordable(sprites, profile):
+    """An overfull line would lose its front sprites, so leave out the far ones that do not fit."""
+    spent = np.zeros(profile.height)
+    for sprite in sorted(sprites, key=lambda sprite: (sprite.key != "craft", -sprite.z)):
+        xs, ys = zip(*map(sprite.to_layer, ((0, 0), (32, 0), (0, 48), (32, 48))), strict=True)
+        lines = spent[max(int(min(ys)), 0) : int(max(ys)) + 1]
+        width = min(max(xs), profile.width + 8) - max(min(xs), -8) + 1
+        if width > 0 and lines.max(initial=0) + width <= profile.sprite_pixels_per_line:
+            lines += width
+            yield sprite
+
+
 def haze():
     """Bands that thicken towards the horizon, where the ground's pixels are too small to show."""
     mist = [bios.ColorFill("#70b098", scope=bios.Scope.BELOW)]
@@ -113,6 +125,8 @@ def main(console):
         sky.scroll = (craft.heading * 1024 / 360, 0)
         player = standing(things, "craft", CRAFT, (0, 0), lens)
         player.transform = player.transform.then(Transform.rotation(9 * craft.lean))
-        sprites = bios.SpriteLayer("things", [player, *scenery(things, craft, facing, lens)], z=2)
-        video.submit(bios.Frame([ground, sky, sprites], backdrop="#70b098"))
+        sprites = [player, *scenery(things, craft, facing, lens)]
+        if not console.expanded:
+            sprites = list(affordable(sprites, console.profile))
+        video.submit(bios.Frame([ground, sky, bios.SpriteLayer("things", sprites, z=2)], backdrop="#70b098"))
         yield

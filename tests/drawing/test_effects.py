@@ -286,6 +286,7 @@ def test_parameters_out_of_range(mistake):
         (ValueError, "empty key", {"regions": [Region("")]}),
         (ValueError, "'a'.*limit is 1024", {"effects": [bios.Swirl(radius=1e9)]}),
         (ValueError, "limit is 256", {"effects": [UNCHANGED] * 257}),
+        (ValueError, "1,048,576", {"effects": [UNCHANGED], "size": (1024, 1032)}),
         (ValueError, "NaN", {"regions": [Region("r", alpha=math.nan)]}),
         (TypeError, r"effects=\[Glow", {"effects": Glow()}),
         (TypeError, "Custom", {"effects": [negative]}),

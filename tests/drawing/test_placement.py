@@ -12,10 +12,10 @@ from bios import Anchor, Space, Transform
 from tests.support.drawing import Studio, painted, random_pose, random_transform
 from vconsole import GBC
 
-NAMES = """Video Atlas Palette TransparentIndices Vec2 IntRect Anchor AssetSlot AssetDimensions Space Rotation Scope
-Edge TileWrap Axis BlendMode ShapeTrace StencilMode ReadOrder Frame SpriteLayer TileLayer Region Sprite SpriteMask
-FrozenSpriteMask TileCell Transform ShapePoints ScreenSpaceEffect ColorFill Gleam ColorSaturation Bloom Glow
-Transparency RowDisplacement Ripple Swirl Custom stencil"""
+NAMES = """Video Atlas Palette TransparentIndices Vec2 IntRect Anchor AssetSlot AssetDimensions Space
+Rotation Scope Edge TileWrap Axis BlendMode ShapeTrace StencilMode ReadOrder Frame SpriteLayer TileLayer
+Region Sprite SpriteMask FrozenSpriteMask TileCell Transform ShapePoints ScreenSpaceEffect ColorFill Gleam
+ColorSaturation Bloom Glow Transparency RowDisplacement Ripple Swirl Custom stencil"""
 WHITE = (255, 255, 255)
 
 

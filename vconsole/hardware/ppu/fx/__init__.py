@@ -16,13 +16,14 @@ from .blur import Blur, blur_of
 from .box import Box
 from .compositor import composite as composite
 from .pixels import gain_of, multiply_weights
-from .program import Halo, LensView, PixelProgram, Shaded, Weights
+from .program import MAX_SPRITE_PIXELS, Halo, LensView, PixelProgram, Shaded, Weights
 
 __all__ = [
     "ADD_ALPHA",
     "CROSS_FADE",
     "KEEP_ALPHA",
     "MAX_LIGHT",
+    "MAX_SPRITE_PIXELS",
     "SCREEN_ALPHA",
     "UNIT_GAIN",
     "WHITE_LIGHT",

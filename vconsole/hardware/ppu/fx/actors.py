@@ -17,7 +17,7 @@ from ..kernels.numpy_placement import IDENTITY, Warp, warp
 from ..kernels.numpy_sprites import read_art, undo_warp
 from ..plan import Unit
 from .box import Box
-from .program import PixelProgram, Shaded, program_in
+from .program import MAX_SPRITE_PIXELS, PixelProgram, Shaded, program_in
 
 if TYPE_CHECKING:
     from ..painter import Painter
@@ -124,12 +124,21 @@ class Cast:
         boxes = map(Box._make, self.painter.boxes(self.band)[numbers].tolist())
         columns = (column.tolist() for column in (numbers, chosen["effect"], plain, chosen["alpha"]))
         looks: dict[Hashable, Look] = {}
+        _, first, width, last = self.lines
         for appearance, box, number, slot, is_plain, alpha in zip(appearances, boxes, *columns, strict=True):
             program = program_in(programs, slot)
-            if program is None or box.is_empty or not alpha:
+            if (
+                program is None
+                or box.is_empty
+                or not alpha
+                or appearance[2] * appearance[3] > MAX_SPRITE_PIXELS
+            ):
                 continue
             reach = program.overhang  # in the quad's pixels, which a transform may make any size
-            if (is_plain or not reach) and box.grown(reach, reach).clipped(self.lines).is_empty:
+            near = -reach < box.right and box.left < width + reach
+            if not (near and first - reach < box.bottom and box.top < last + reach) and (
+                is_plain or not reach
+            ):
                 continue
             if (look := looks.get((id(program), appearance))) is None:
                 look = looks[id(program), appearance] = self._look(number, appearance, program)

@@ -42,7 +42,8 @@ class Box(NamedTuple):
         return Box(a if a < e else e, b if b < f else f, c if c > g else g, d if d > h else h)
 
     def holds(self, other: Box) -> bool:
-        return self.clipped(other) == other
+        (a, b, c, d), (e, f, g, h) = self, other
+        return a <= e and b <= f and c >= g and d >= h
 
     def within(self, outer: Box) -> tuple[slice, slice]:
         """The index of this box in an image that covers `outer`."""

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...blend import BlendMode
+from ...oam import field_bytes
 from .. import kernels
 from ..bands import Band
-from ..kernels.interface import Cover, Image
+from ..kernels.interface import Cover, Image, PlaneStyle
 from ..kernels.numpy_fx import UNIT_GAIN
 from ..plan import Unit
 from .actors import Cast, casts_of, resize
@@ -30,10 +31,28 @@ class _Pass(NamedTuple):
     parts: list[tuple[Band, Unit]]
 
 
-def _passes(bands: list[Band]) -> list[_Pass]:
+def _continues(painter: Painter, above: Band, band: Band, unit: Unit) -> bool:
+    """Whether the line between two bands is only there for the sake of other units."""
+    old, new = above.latch, band.latch
+    if above.last != band.first or old.vram is not new.vram or above.window or band.window:
+        return False
+    if unit.source:
+        return True
+    layout = painter.renderer.layout
+    first_entry = slice(8 * layout.slots["SPRITE_FIRST"], 8 * layout.slots["SPRITE_FIRST"] + 8)
+    return (
+        (old.oam is new.oam and old.sheets is new.sheets and old.fx is new.fx)
+        and above.plan.planes == band.plan.planes
+        and all(
+            above.registers[part] == band.registers[part] for part in (layout.plane_placements, first_entry)
+        )
+    )
+
+
+def _passes(painter: Painter, covers: dict[int, Cover]) -> list[_Pass]:
     """Back to front. An effect reads across bands, so the frame is drawn by depth and not band by band."""
     passes: dict[tuple[int, int, str, int, bool], _Pass] = {}
-    for band in bands:
+    for band in painter.bands:
         for unit in band.plan.units:
             program = program_in(band.latch.fx, unit.fx)
             if unit.source:  # its pixels never overlap, so only a program can tell that it was isolated
@@ -41,7 +60,16 @@ def _passes(bands: list[Band]) -> list[_Pass]:
             else:
                 rank, isolated = 2, program is not None or unit.blend != BlendMode.NORMAL
             key = (unit.depth, rank, unit.name.rjust(8), id(program), isolated)
-            passes.setdefault(key, _Pass(program, isolated, [])).parts.append((band, unit))
+            parts = passes.setdefault(key, _Pass(program, isolated, [])).parts
+            above = parts[-1][0] if parts and parts[-1][1] == unit else None
+            if (
+                above
+                and covers.get(above.first) is covers.get(band.first)
+                and _continues(painter, above, band, unit)
+            ):
+                parts[-1] = above._replace(last=band.last), unit
+            else:
+                parts.append((band, unit))
     return [passes[key] for key in sorted(passes, key=lambda key: key[:3])]
 
 
@@ -105,7 +133,17 @@ def _run_on_scene(
         scene[band.first : band.last] = changed[band.first : band.last]
 
 
+def _is_vacant(step: _Pass) -> bool:
+    """Whether it is a plane without sprites, there only for what its program does to the scene."""
+    return not any(
+        not isinstance(unit.style, PlaneStyle) or unit.style.number in field_bytes(band.latch.oam, "plane")
+        for band, unit in step.parts
+    )
+
+
 def _run_pass(painter: Painter, scene: Image, covers: dict[int, Cover], step: _Pass) -> None:
+    if step.program is not None and not step.program.changes_layer and _is_vacant(step):
+        return
     parts = [(band, unit, [] if unit.source else casts_of(painter, band, unit)) for band, unit in step.parts]
     all_casts = [cast for _, _, casts in parts for cast in casts]
     apply_lenses(scene, all_casts)
@@ -131,7 +169,7 @@ def composite(painter: Painter, scene: Image) -> None:
     backdrop = scene[:, :1].copy()
     covered = [band.first for band in painter.bands if painter.needs_cover(band)]
     covers = dict.fromkeys(covered, np.zeros(scene.shape, np.uint8)) if covered else {}
-    for step in _passes(painter.bands):
+    for step in _passes(painter, covers):
         _run_pass(painter, scene, covers, step)
         if step.program is not None:
             _run_on_scene(step.program, scene, scene, backdrop, [band for band, _ in step.parts])

@@ -31,9 +31,9 @@ def _on_screen(cast: Cast, actor: Actor, halo: Halo, planes: int) -> tuple[Box, 
     if actor.plain and not cast.is_cut(actor):
         (left, top, right, bottom), x, y = halo.box, actor.box.left, actor.box.top
         whole = Box(left + x, top + y, right + x, bottom + y)
+        if cast.lines.holds(whole):
+            return whole, halo.light[:planes]
         seen = whole.clipped(cast.lines)
-        if seen == whole:
-            return seen, halo.light[:planes]
         return None if seen.is_empty else (seen, halo.light[(slice(planes), *seen.within(whole))])
     if (landing := cast.land(actor, halo.box)) is None:
         return None
@@ -62,9 +62,9 @@ def add_halos(image: Image, casts: list[Cast], isolated: bool) -> None:
     for (blur, alpha_rule), sources in fields.items():
         around = Box.around([box for box, _ in sources]).grown(blur.reach, blur.reach).clipped(screen)
         field = np.zeros((planes, *around.shape), np.int32)
-        for box, light in sources:
-            rows, columns = box.within(around)
-            part = field[:, rows, columns]
+        x, y, _, _ = around
+        for (left, top, right, bottom), light in sources:
+            part = field[:, top - y : bottom - y, left - x : right - x]
             part += light
         blur.apply(field)
         kernels.active.add_light(image[around.within(screen)], field, _UNCHANGED, alpha_rule)

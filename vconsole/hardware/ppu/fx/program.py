@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from ..kernels.numpy_fx import Image, Light
 from .box import Box
 
+MAX_SPRITE_PIXELS = 1024 * 1024
+"""The FX unit passes over a sprite whose quad is larger."""
+
 Weights = NDArray[np.uint16]
 Points = tuple[NDArray[np.float64], NDArray[np.float64]]
 
