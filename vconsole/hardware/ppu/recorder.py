@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..machine import Machine
 
 _HOLD = 2
+_LAG_RECORDS_KEPT = 8
 
 
 class Recorder:
@@ -23,12 +24,14 @@ class Recorder:
         self._first_latch = line_offset(timing, 0) + timing.draw_start
         self._display = 8 * machine.registers.layout.slots["DISPLAY"]
         self._snapshot = b""
+        self._lag_records: tuple[FrameRecord, ...] = ()
         self.latches: list[Latch] = []
         self.lines_latched = 0
         self.next_latch = 0
         """The cycle from which a change would come too late for the first line not yet latched."""
         self.aim()
-        self.record = self.previous = self._record(self._beam.clock, (self._state(),), False, False)
+        blank = self._record(self._beam.clock, (self._state(),), False, False)
+        self.record = self.previous = blank._replace(raw_events=())
 
     def aim(self) -> None:
         """Work out `next_latch`."""
@@ -53,6 +56,7 @@ class Recorder:
         self.record = self._record(
             clock, self.previous.latches if held else tuple(self.latches), lagged, held
         )
+        self._lag_records = (*self._lag_records, self.record)[:_LAG_RECORDS_KEPT] if lagged else ()
         self.latches, self.lines_latched = [], 0
         self.aim()
 
@@ -88,6 +92,7 @@ class Recorder:
         machine, beam = self._machine, self._beam
         symbols = self.previous.symbols if held else machine.debug.symbols
         names = self.previous.sheet_names if held else machine.atlases.names
+        lag = () if lagged else self._lag_records
         return FrameRecord(
-            machine.profile, beam.frame, clock, latches, beam.events, symbols, names, lagged, held
+            machine.profile, beam.frame, clock, latches, beam.events, symbols, names, lagged, held, lag
         )
