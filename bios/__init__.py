@@ -1,14 +1,59 @@
 """The console's system library: sprites, tile maps, effects, motion, art, worlds, sound and saves."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-_PARTS = ("video", "assets", "motion", "effects", "world", "sound", "saves")
+# Every public name, by the part that holds it. A part is imported when one of its names is first used.
+_NAMES = {
+    "video": """
+        Anchor AssetDimensions AssetSlot Atlas BlendMode Dialogue Edge Font Frame FrozenSpriteMask
+        HardwareLimitError IntRect Palette ReadOrder Rotation ShapePoints ShapeTrace Space Sprite
+        SpriteBatch SpriteLayer SpriteMask Text TileCell TileLayer TileWrap Transform TransparentIndices
+        Vec2 Video
+    """,
+    "assets": """
+        Art AssetError Level MapObject MapTile Picture read_image
+    """,
+    "motion": """
+        Actor Animation AnimationFrame AnimationPlayer AnimationSample ArcLengthTable ClipSheet Curve Easing
+        FacingPolicy PaletteAnimation PalettePlayer PathPacing PathSwarm PathWalker PlaybackMode
+        ResumePolicy SheetAnimation SheetPlayer SpritePath SpritePathMove SpritePathNode SpritePathSample
+        Tween TweenPlayer TweenSample TweenSegment ease lround ticks_for_duration
+    """,
+    "effects": """
+        Axis Bloom ColorFill ColorSaturation Custom Gleam Glow Region Ripple RowDisplacement Scope
+        ScreenSpaceEffect StencilMode Swirl Transparency stencil
+    """,
+    "world": """
+        Body Camera Minimap Scene SceneStack Terrain Transitions Walls simplex_noise
+    """,
+    "sound": """
+        Instrument MMLError Music Sample Sound SoundEffect
+    """,
+    "saves": """
+        Save SaveError
+    """,
+}
+_HOMES = {name: part for part, names in _NAMES.items() for name in names.split()}
 
+if TYPE_CHECKING:
+    from bios.assets import *  # noqa: F403
+    from bios.effects import *  # noqa: F403
+    from bios.motion import *  # noqa: F403
+    from bios.saves import *  # noqa: F403
+    from bios.sound import *  # noqa: F403
+    from bios.video import *  # noqa: F403
+    from bios.world import *  # noqa: F403
+else:
+    __all__ = sorted(_HOMES)
 
-def __getattr__(name):
-    for part in _PARTS if name[0] != "_" and name not in _PARTS else ():
-        module = import_module(f"bios.{part}")
-        if name in module.__all__:
-            globals()[name] = value = getattr(module, name)
-            return value
-    raise AttributeError(f"module 'bios' has no attribute {name!r}")
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(
+                f"module 'bios' has no attribute {name!r}", name=name, obj=import_module("bios")
+            )
+        globals()[name] = value = getattr(import_module(f"bios.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__():
+        return __all__

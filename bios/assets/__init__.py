@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from bios.assets.files import AssetError
 
 if TYPE_CHECKING:
-    from bios.assets.art import Art, load_art
+    from bios.assets.art import Art
     from bios.assets.images import read_image
-    from bios.assets.level import Level, load_level
+    from bios.assets.level import Level
     from bios.assets.picture import Picture
     from bios.assets.tiled.objects import MapObject
     from bios.assets.tiled.tilesets import MapTile
@@ -20,8 +20,6 @@ __all__ = [
     "MapObject",
     "MapTile",
     "Picture",
-    "load_art",
-    "load_level",
     "read_image",
 ]
 
@@ -32,8 +30,6 @@ _HOMES = {
     "MapObject": "tiled.objects",
     "MapTile": "tiled.tilesets",
     "Picture": "picture",
-    "load_art": "art",
-    "load_level": "level",
     "read_image": "images",
 }
 

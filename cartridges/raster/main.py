@@ -8,7 +8,7 @@ import scenery
 
 TITLE = "Raster"
 
-BAR, SHORE = 13, 96
+BAR, SHORE = 10, 96
 BANDS = ((BAR, 0.125), (48, 0.375), (80, 1.0))  # first line, and share of the camera's speed
 BIRDS = 14
 BIRD_TILE, GAUGE_TILE, FIRST_SCENERY_TILE = 0, 2, 4

@@ -35,7 +35,7 @@ LETTERS = {
 
 def status_bar():
     band = np.ones((16, 256), np.uint8)
-    band[12] = 3
+    band[9], band[10:] = 3, 0
     for left, word in ((4, "RASTER"), (62, "SPEED")):
         for place, letter in enumerate(word):
             band[1:7, left + 6 * place :][:, :5] += pixels(LETTERS[letter]) // 2

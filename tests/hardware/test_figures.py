@@ -65,7 +65,7 @@ def test_bus_writes(profile, port, ram):
     assert cost(console, lambda: console.poke(VRAM_BASE, 1, timed=False)) == 0
 
 
-# The SNES moves 544 bytes at 8 cycles and pauses three times for 40; the Genesis 640 at 204 to a line of 3420.
+# The SNES moves 544 bytes at 8 cycles, with three pauses of 40. The Genesis moves 640, at 204 a line.
 @pytest.mark.parametrize(("profile", "cycles"), [(GBC, 640), (NES, 6156), (SNES, 4472), (GENESIS, 10730)])
 def test_oam_dma(profile, cycles):
     console = lit(profile)

@@ -1,4 +1,4 @@
-"""What `submit` promises: limits, errors, snapshots, upload time and room for the cartridge's own registers."""
+"""What `submit` promises: limits, errors, snapshots, upload time, and the registers left alone."""
 
 import numpy as np
 import pytest
