@@ -37,4 +37,4 @@ def test_random_play_replays_in_a_new_process_on_the_other_back_end(name, tmp_pa
     assert None not in checksums and len(checksums) > 1
     done = vconsole("run", name, "--headless", "--replay", record, VCONSOLE_BACKEND="numpy", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert f"{FRAMES} frames" in done.stdout
+    assert f"{FRAMES} frames matched" in done.stdout

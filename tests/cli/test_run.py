@@ -117,6 +117,16 @@ def test_numpy_random_is_seeded_although_imported_late(tmp_path):
     assert int(done.stdout) == np.random.RandomState(4).randint(10**9)
 
 
+def test_a_replay_starts_from_the_recorded_save_and_leaves_the_real_one_alone(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("VCONSOLE_DATA", str(tmp_path / "data"))
+    source = "def main(console):\n  console.sram[0] += 1\n  print('run', console.sram[0])\n  yield"
+    run, record = ("run", write_cartridge(tmp_path / "game", source), "--headless"), tmp_path / "r.vrec"
+    for flags in ((), ("--record", record), (), ("--replay", record, "--frames", 9), ()):
+        assert status(*run, *flags) == 0
+    printed = capsys.readouterr().out.splitlines()
+    assert printed == ["run 1", "run 2", "run 3", "run 2", "2 frames matched the recording.", "run 4"]
+
+
 def test_a_killed_run_leaves_a_recording_that_replays(game, tmp_path):
     record = tmp_path / "r.vrec"
     command = [*VCONSOLE, "run", game, "--headless", "--frames", "100000", "--record", record]

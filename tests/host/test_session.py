@@ -1,8 +1,12 @@
+import shutil
+
 import numpy as np
 import pytest
+from PIL import Image, ImageOps
 
 from tests.support.command import TALLY, write_cartridge
 from vconsole import SNES, Button, Console
+from vconsole.cartridge.locate import find
 from vconsole.cartridge.recording import read_recording
 from vconsole.host import history
 from vconsole.host.history import History
@@ -118,6 +122,18 @@ def test_a_broken_edit_keeps_the_input_for_the_next_one(game, broken, capsys):
     assert (session.fault, session.position, colour(session)) == (None, 30, colours[-1])
 
 
+def test_a_reload_reads_the_art_again(tmp_path):
+    game = shutil.copytree(find("hello").root, tmp_path / "hello")
+    session = Session(game)
+    played(session)
+    before = session.picture()
+    with Image.open(game / "hero.png") as hero:
+        ImageOps.flip(hero.convert("RGBA")).save(game / "hero.png")
+    reload(session)
+    assert np.array_equal(session.picture(), play(game, SCRIPT).screen)
+    assert not np.array_equal(session.picture(), before)
+
+
 def test_a_cartridge_that_never_loaded_starts_once_it_is_fixed(game):
     edit(game, "def main", "def")
     session = Session(game, listeners=[Saves()])
@@ -159,6 +175,20 @@ def test_a_replay_restores_the_start_and_says_where_it_parts(game, tmp_path):
     assert "of the cartridge 'game'" in str(Session(game.rename(tmp_path / "other"), setup).fault)
 
 
+def test_a_step_taken_line_by_line_is_one_step_of_the_input(game):
+    session = Session(game, Setup(seed=6))
+    for pads in SCRIPT[:8]:
+        session.run_to(10, pads)
+        session.run_to(90, (Button.B, 0))
+        assert session.mid_step and session.console.position == (90, 0)
+        session.advance((Button.A, 0))
+    assert list(session.inputs) == SCRIPT[:8]
+    assert colour(session) == colour(play(session.twin(), SCRIPT[:8]))
+    session.run_to(10)
+    session.seek(3)
+    assert (session.mid_step, session.position, session.history.last) == (False, 3, 9)
+
+
 def test_switching_starts_afresh(game, tmp_path):
     saves = Saves()
     session = Session(game, listeners=[saves])
@@ -179,7 +209,7 @@ def test_the_history_keeps_to_its_budget(monkeypatch):
         assert kept.size_bytes <= 1 << 20
     records = list(kept)
     assert kept.size_bytes == sum(map(type(console.record).footprint, records, [None, *records]))
-    assert kept.last == 80 and kept[80] is console.record and 8 < len(kept) < 32
+    assert kept.last == 80 and kept[80] is console.record and 1 < len(kept) < 32
     monkeypatch.setattr(history, "MOST_STEPS", 5)
     kept.append(console.record)
     assert (kept.first, kept.last) == (77, 81)

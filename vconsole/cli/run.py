@@ -135,7 +135,7 @@ def _run_headless(session: Session, arguments: argparse.Namespace) -> None:
     while not session.fault and (not session.console.halted if steps is None else session.position < steps):
         session.advance()
     if session.replaying and not session.failed:
-        print(f"Replayed {session.position} frames with no difference from the recording.")
+        print(f"{session.replay_matched} frames matched the recording.")
 
 
 def _open_overlay(session: Session, arguments: argparse.Namespace) -> "Overlay":

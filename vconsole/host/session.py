@@ -68,6 +68,7 @@ class Session:
     ) -> None:
         self.listeners = list(listeners)
         self.speed = 1.0
+        self.held: Callable[[], Pads] = lambda: (0, 0)  # samples the player's buttons, for stepping by hand
         self.notice = ("", 0.0)  # the text, and when it was given
         self._history_bytes = history_bytes
         self._watchdog = watchdog or Watchdog()
@@ -84,6 +85,7 @@ class Session:
         self._program: CartridgeProgram | None = None
         self._starting_sram: bytes | None = None
         self._shown_step: int | None = None
+        self._open_pads: Pads | None = None
         self._watchdog.cartridge_folder = str(self.cartridge.root)
         self._start()
 
@@ -97,14 +99,16 @@ class Session:
             self._starting_sram = self.console.sram.dump()
             self._rewrite_recording()
 
-    def _power_on(self) -> CartridgeProgram | None:
+    def _new_program(self) -> CartridgeProgram:
         profile, expanded, seed, replay, _ = self._setup
         if replay:
-            return self._guarded(lambda: power_on_as_recorded(self.cartridge, replay), None)
-        sram = self._starting_sram
-        return self._guarded(
-            lambda: power_on(self.cartridge, profile=profile, expanded=expanded, seed=seed, sram=sram), None
+            return power_on_as_recorded(self.cartridge, replay)
+        return power_on(
+            self.cartridge, profile=profile, expanded=expanded, seed=seed, sram=self._starting_sram
         )
+
+    def _power_on(self) -> CartridgeProgram | None:
+        return self._guarded(self._new_program, None)
 
     def _new_history(self, console: Console, first: int = 1) -> History:
         return History(float(console.profile.frame_period), self._history_bytes, first)
@@ -132,7 +136,7 @@ class Session:
             fault = program.explain(error)  # Drawing runs a cartridge's Custom effects.
         if str(fault) != str(self.fault):
             print(fault, file=sys.stderr)
-        self.fault = fault
+        self.fault, self._open_pads = fault, None
         return None
 
     def _step(self, program: CartridgeProgram, pads: Pads) -> bool:
@@ -156,8 +160,21 @@ class Session:
         return self._setup.replay is not None
 
     @property
+    def recording(self) -> bool:
+        return self._tape.record_to is not None
+
+    @property
+    def mid_step(self) -> bool:
+        """Whether `run_to` has left the beam part of the way through a step."""
+        return self._open_pads is not None
+
+    @property
     def replay_left(self) -> int:
         return self._tape.replay_left
+
+    @property
+    def replay_matched(self) -> int:
+        return self._tape.matched
 
     @property
     def failed(self) -> bool:
@@ -189,14 +206,15 @@ class Session:
             return self._guarded(lambda: self.console.render(between), self._program)
         return self._guarded(lambda: self.console.screen, self._program)
 
-    def picture_of(self, record: FrameRecord) -> Picture | None:
-        return self._guarded(lambda: render(record), self._program)
+    def picture_of(self, record: FrameRecord, hidden: frozenset[str] = frozenset()) -> Picture | None:
+        return self._guarded(lambda: render(record, hidden), self._program)
 
     def advance(self, pads: Pads = (0, 0)) -> None:
         """Play one step, paused or not. While a replay lasts, its buttons are used in place of `pads`."""
         if self._program is None or self.fault or self.rerun or self.rewound:
             return
-        if not self._step(self._program, self._tape.begin_step(pads)):
+        pads, self._open_pads = self._open_pads or self._tape.begin_step(pads), None
+        if not self._step(self._program, pads):
             return
         if self._history_bytes:
             self.history.append(self.console.record)
@@ -221,9 +239,19 @@ class Session:
         else:
             self.advance(pads)
 
+    def run_to(self, line: int, pads: Pads = (0, 0)) -> None:
+        """Pause, and move the beam on to a line of the coming frame. `advance` finishes that step."""
+        self.paused = True
+        if self._program is None or self.fault or self.rerun or self.rewound:
+            return
+        pads = self._open_pads = self._open_pads or self._tape.begin_step(pads)
+        self._guarded(lambda: self.console.run_to(line, buttons=pads), self._program)
+
     def seek(self, step: int) -> None:
         """Pause, and show the nearest step that the history holds. Nothing is lost until `play_on`."""
         self.paused = True
+        if self.mid_step:
+            self.advance()
         if self.history and not self.rerun:
             step = max(step, self.history.first)
             self._shown_step = step if step < self.history.last else None
@@ -264,7 +292,7 @@ class Session:
 
     def _adopt(self, rerun: Rerun) -> None:
         self.rerun, self._program, self.console = None, rerun.program, rerun.program.console
-        shown, self._shown_step = self._shown_step, None
+        shown, self._shown_step, self._open_pads = self._shown_step, None, None
         if rerun.history is None:
             if rerun.target < len(self.inputs):
                 self._tape.replay = None  # The player has taken over.
@@ -279,6 +307,10 @@ class Session:
         self._rewrite_recording()
         for listener in self.listeners:
             listener.resumed(self)
+
+    def twin(self) -> Console:
+        """Another console, started as this one was. It raises CartridgeError, and leaves `fault` alone."""
+        return self._new_program().console
 
     def switch(self, cartridge: CartridgeLike, setup: Setup = Setup()) -> None:  # noqa: B008
         """Power off, and on again with another cartridge. A recording or replay ends here."""

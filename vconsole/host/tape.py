@@ -17,6 +17,7 @@ class Tape:
         self.replay = replay
         self.record_to = record_to
         self.checking = replay is not None
+        self.matched = 0  # pictures compared with the replay's and found the same
         self.write_failed = False
         self._warn = warn
         self._writer: RecordingWriter | None = None
@@ -56,6 +57,7 @@ class Tape:
                 self._writer.write_checksum(checksum)
         except OSError as error:
             self._give_up(error)
+        self.matched += self._expected() == checksum
         if self._expected() in (None, checksum):
             return True
         self.checking = False

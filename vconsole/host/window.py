@@ -37,6 +37,7 @@ class Window:
     ) -> None:
         self.session = session
         self.controls = Controls(bindings)
+        session.held = self.controls.latch.sample
         self._screen_size = self._console_size()
         self.display = Display("vconsole", self._screen_size, scale)
         self.display.set_title(session.header.title)
