@@ -43,7 +43,7 @@ def _near(shape: ShapePoints, box: Box, feather: float) -> Box:
     around = outer_box(shape, feather / 2)
     if around is None:
         return box
-    left, top, right, bottom = (min(max(value, -1e9), 1e9) for value in around)
+    left, top, right, bottom = [min(max(value, -1e9), 1e9) for value in around]
     return box.clipped(Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)))
 
 

@@ -72,6 +72,21 @@ class Vec2(NamedTuple):
     def length(self) -> float:
         return math.hypot(self.x, self.y)
 
+    @property
+    def unit(self) -> Vec2:
+        """The same direction at length 1. (0, 0) stays as it is."""
+        return self / (self.length or 1)
+
+    @property
+    def angle(self) -> float:
+        """Degrees clockwise from the right, -180 to 180."""
+        return math.degrees(math.atan2(self.y, self.x))
+
+    @staticmethod
+    def from_angle(degrees: float, length: float = 1) -> Vec2:
+        """The offset that has this `angle` and `length`."""
+        return Vec2(length * math.cos(math.radians(degrees)), length * math.sin(math.radians(degrees)))
+
 
 class IntRect(NamedTuple):
     """A box of whole pixels."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bios.video.geometry import (
     CELL,
@@ -181,14 +181,22 @@ def placement_of(sprite: Sprite, space: Space) -> Placement:
 
 def _sample(coverage: Coverage, placement: Placement, area: IntRect) -> NDArray[np.bool_]:
     """`contains` at the centre of every pixel of an area that lies within the mask's bounds."""
-    height, width = coverage.pixels.shape
-    undo = placement.undo
-    assert undo is not None  # else the bounds are empty
-    if undo is IDENTITY and placement.left % 1 == 0 and placement.top % 1 == 0:
+    if placement.undo is IDENTITY and placement.left % 1 == 0 and placement.top % 1 == 0:
         left, top = area.x - int(placement.left), area.y - int(placement.top)
         return coverage.pixels[top : top + area.height, left : left + area.width]
-    x = np.arange(area.x + 0.5, area.x + area.width)[None, :] - placement.left - placement.pivot_x
-    y = np.arange(area.y + 0.5, area.y + area.height)[:, None] - placement.top - placement.pivot_y
+    x = np.arange(area.x + 0.5, area.x + area.width)[None, :]
+    y = np.arange(area.y + 0.5, area.y + area.height)[:, None]
+    return _sample_points(coverage, placement, x, y)
+
+
+def _sample_points(
+    coverage: Coverage, placement: Placement, x: NDArray[np.float64], y: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    height, width = coverage.pixels.shape
+    undo = placement.undo
+    if undo is None:
+        return np.zeros(np.broadcast(x, y).shape, np.bool_)
+    x, y = x - placement.left - placement.pivot_x, y - placement.top - placement.pivot_y
     depth = undo.m20 * x + undo.m21 * y + undo.m22
     with np.errstate(all="ignore"):
         u = (undo.m00 * x + undo.m01 * y + undo.m02) / depth + placement.pivot_x + EDGE_BIAS
@@ -211,6 +219,11 @@ class _Mask:
         x, y = x + EDGE_BIAS, y + EDGE_BIAS
         height, width = coverage.pixels.shape
         return bool(0 <= x < width and 0 <= y < height and coverage.pixels[int(y), int(x)])
+
+    def contains_each(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.bool_]:
+        """`contains` for arrays of coordinates, which broadcast."""
+        xs, ys = (np.array(values, float, ndmin=1) for values in (x, y))
+        return _sample_points(*self._state(), xs, ys)
 
     def bounds(self) -> IntRect:
         """The box around the set pixels; all zeros for an empty mask."""

@@ -85,6 +85,13 @@ class ShapePoints:
         spokes = (Transform.rotation(360 * side / sides).apply((0, -radius)) for side in range(sides))
         return ShapePoints(tuple(spoke + center for spoke in spokes))
 
+    def moved(self, offset: Point) -> ShapePoints:
+        """The same shape somewhere else, such as a map's shape on the screen."""
+        dx, dy = offset
+        if self.transform is not IDENTITY:
+            return replace(self, transform=self.transform.then(Transform.translation(dx, dy)))
+        return replace(self, points=[Vec2(x + dx, y + dy) for x, y in self.points])
+
     def inverted(self) -> ShapePoints:
         return replace(self, invert=not self.invert)
 

@@ -40,8 +40,11 @@ def outline(body, claws, color):
     for arm, hand, finger in claws:
         shapes += [traced(arm, 6), traced(hand, 10), traced(finger, 6)]
     xs, ys = zip(*(point for shape in shapes for point in shape.points), strict=True)
-    left, top = min(xs) - 12, min(ys) - 12
-    around = bios.ShapePoints.rectangle((left, top), max(xs) + 12 - left, max(ys) + 12 - top)
+    # Snapped to a grid, because a shape that was drawn before costs next to nothing.
+    left, top, right, bottom = (
+        edge // 8 * 8 for edge in (min(xs) - 8, min(ys) - 8, max(xs) + 18, max(ys) + 18)
+    )
+    around = bios.ShapePoints.rectangle((left, top), right - left, bottom - top)
     fill = [bios.ColorFill(color)]
     regions = [Region("outline", shape, fill) for shape in shapes]
     regions.append(Region("shine", around, [bios.Glow(color, radius=8)]))

@@ -89,6 +89,11 @@ def test_a_halo_takes_the_colour_before_it_and_lies_over_later_sprites(studio):
     assert screen[12, 16, 1] > 40 and not screen[..., [0, 2]].any()
 
 
+def test_a_halo_fades_with_its_sprite_and_layer_and_ignores_the_blend(studio):
+    sprite = studio.block("a", BLACK, size=(16, 16), alpha=0.5, blend=BlendMode.SUBTRACT, effects=[Glow()])
+    assert studio.show(bios.SpriteLayer("a", [sprite], alpha=0.5))[8, 8].tolist() == [64, 64, 64]
+
+
 def test_a_halo_grows_with_the_sprite_and_comes_from_the_screen_only(studio):
     small = studio.block("a", WHITE, 20, 20, effects=[Glow(radius=2)], transform=Transform.scale(2))
     assert painted(studio.show([small])) == (16, 16, 24, 24)

@@ -73,21 +73,30 @@ def _player(name, page=0, buttons=(0,)):
     return draw, console.profile.frame_period
 
 
-def _cartridge_rows(backend):
-    players = {f"effects page {page + 1}": _player("effects", page) for page in range(GALLERY_PAGES)}
-    players["crab"] = _player("crab", buttons=(Button.LEFT | Button.A, Button.RIGHT))
-    players["floor"] = _player("floor", buttons=(Button.UP | Button.RIGHT,))
-    times = interleave({name: draw for name, (draw, _) in players.items()}, rounds=5, round_seconds=0.04)
-    slowest_page = max(list(players)[:GALLERY_PAGES], key=lambda name: times[name].median)
-    return [
+def _speed_rows(backend, players, **rounds):
+    """Slowest first."""
+    times = interleave({name: draw for name, (draw, _) in players.items()}, **rounds)
+    target = 3 if backend == "native" else 1
+    rows = [
         Row(
-            f"{name}{' (the slowest)' * (name == slowest_page)} / real time, {backend}",
-            float(players[name][1]) / times[name].median,
-            3 if backend == "native" else 1,
+            f"{name} / real time, {backend}",
+            float(period) / times[name].median,
+            target,
             detail=str(times[name]),
         )
-        for name in (slowest_page, "crab", "floor")
+        for name, (_, period) in players.items()
     ]
+    return sorted(rows, key=lambda row: row.value)
+
+
+def _cartridge_rows(backend):
+    pages = {f"slowest gallery page ({page + 1})": _player("effects", page) for page in range(GALLERY_PAGES)}
+    slowest = _speed_rows(backend, pages, rounds=5, round_seconds=0.04)[0]
+    games = {
+        "crab": _player("crab", buttons=(Button.LEFT | Button.A, Button.RIGHT)),
+        "floor": _player("floor", buttons=(Button.UP | Button.RIGHT,)),
+    }
+    return [slowest, *_speed_rows(backend, games, round_seconds=0.2)]
 
 
 def _mask_rows():

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..hdma import LineTable
 from ..register_layout import PLACEMENT_SLOTS, layout_of
 from ..registers import PLANE_NAMES, layer_names
-from .bands import by_line, runs_of
+from .bands import by_line
 from .kernels.interface import ENTRY, TIE_BIAS
 from .record import FrameRecord, Latch
 
@@ -49,48 +49,51 @@ def _ease_oam(previous: bytes, current: bytes, t: float) -> bytes:
     return now.tobytes()
 
 
+def _registers(record: FrameRecord, slot: int, count: int) -> Words:
+    """[line, register], read-only; a single row if they hold all frame."""
+    values = by_line(record, slot, count)
+    return np.frombuffer(values, np.int64)[None] if isinstance(values, bytes) else values
+
+
 def _tagged(record: FrameRecord) -> Iterator[tuple[tuple[bool, int], str, NDArray[np.intp]]]:
     """Each tag in use, with its unit and the lines on which that unit carries it."""
-    slots = layout_of(record.profile).slots
+    slots, height = layout_of(record.profile).slots, record.profile.height
     for name in (*layer_names(record.profile), *PLANE_NAMES):
-        runs = runs_of(record, slots[f"{name}_TAG"])
-        for tag in dict.fromkeys(value for _, _, value in runs if value):
-            lines = np.concatenate([np.arange(first, last) for first, last, value in runs if value == tag])
-            lines = lines[_registers(record, slots[f"{name}_CONTROL"], 1)[lines, 0] & 1 == 1]
-            if len(lines):
-                yield (name in PLANE_NAMES, tag), name, lines
-
-
-def _registers(record: FrameRecord, slot: int, count: int) -> Words:
-    """[line, register], read-only."""
-    values = by_line(record, slot, count)
-    row = np.frombuffer(values, np.int64) if isinstance(values, bytes) else values
-    return np.broadcast_to(row, (record.profile.height, count))
+        if isinstance(tag := by_line(record, slots[f"{name}_TAG"], 1), bytes) and not any(tag):
+            continue
+        tags = _registers(record, slots[f"{name}_TAG"], 1) * (
+            _registers(record, slots[f"{name}_CONTROL"], 1) & 1
+        )
+        for value in sorted(set(tags[:, 0].tolist()) - {0}):
+            lines = np.arange(height) if len(tags) == 1 else np.flatnonzero(tags == value)
+            yield (name in PLANE_NAMES, value), name, lines
 
 
 def _ease_registers(previous: FrameRecord, current: FrameRecord, t: float) -> dict[int, Words]:
     """For each register that eases, by slot, its value on every line."""
-    slots = layout_of(current.profile).slots
+    slots, height = layout_of(current.profile).slots, current.profile.height
     earlier = {tag: (name, lines) for tag, name, lines in _tagged(previous)}
     eased: dict[int, Words] = {}
     for tag, name, lines in _tagged(current):
         if tag not in earlier:
             continue
         old_name, old_lines = earlier[tag]
-        # A band of lines that has moved eases from the nearest line that it used to have.
-        old_lines = old_lines[np.minimum(np.searchsorted(old_lines, lines), len(old_lines) - 1)]
-        groups = [("ALPHA", 1)] + [("X", PLACEMENT_SLOTS)] * ("WIN" not in (name, old_name))
-        for first, count in groups:
+        for first, count in [("ALPHA", 1)] + [("X", PLACEMENT_SLOTS)] * ("WIN" not in (name, old_name)):
             slot = slots[f"{name}_{first}"]
-            now = _registers(current, slot, count)
-            before = _registers(previous, slots[f"{old_name}_{first}"], count)[old_lines]
-            for column in np.flatnonzero((before != now[lines]).any(axis=0)).tolist():
-                old, new = before[:, column], now[lines, column]
-                if column < 2:
-                    values = _ease_whole(old, new, t)
-                else:  # a coefficient, stored as the bits of a double
-                    values = _ease_real(old.view(np.float64), new.view(np.float64), t).view(np.int64)
-                eased.setdefault(slot + column, now[:, column].copy())[lines] = values
+            whole, old = (
+                _registers(current, slot, count),
+                _registers(previous, slots[f"{old_name}_{first}"], count),
+            )
+            if len(old) > 1:  # a band of lines that has moved eases from a line at its old edge
+                old = old[old_lines[np.minimum(np.searchsorted(old_lines, lines), len(old_lines) - 1)]]
+            new = whole[lines] if len(whole) > 1 else whole
+            if not (moving := np.flatnonzero((old != new).any(axis=0)).tolist()):
+                continue
+            # After X and Y come the coefficients, stored as the bits of doubles.
+            values = _ease_real(old.view(np.float64), new.view(np.float64), t).view(np.int64)
+            values[:, :2] = _ease_whole(old[:, :2], new[:, :2], t)
+            for column in moving:
+                eased.setdefault(slot + column, np.full(height, whole[:, column]))[lines] = values[:, column]
     return eased
 
 
