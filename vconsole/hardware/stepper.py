@@ -16,8 +16,10 @@ class Stepper:
         self._machine, self._beam = machine, machine.beam
         self._program: Program | None = None
         self._open = self._inside = False
+        self._overtaken = False  # A handler carried the open step past the end of its frame.
         self._first_frame = 0
-        self._awaited: int | None = None
+        self._awaited: tuple[int, int] | None = None
+        """The frame and the line that the program waits for."""
         self.steps = 0
         self.halted = False
 
@@ -34,12 +36,13 @@ class Stepper:
             self._begin(pads)
             while self._awaited is not None:
                 self._wake(None)
-            self._beam.finish_frame(idle=True)
+            if not self._overtaken:
+                self._beam.finish_frame(idle=True)
         except Exception as error:
             self._fail(error)
             raise
         finally:
-            self._open = self._inside = False
+            self._open = self._inside = self._overtaken = False
         self.steps += 1
 
     def run_to(self, line: int, dot: int, pads: tuple[int, int]) -> None:
@@ -49,8 +52,8 @@ class Stepper:
         if beam.clock.cycle(offset) < beam.cycle:
             now = beam.clock.position(beam.cycle)
             raise ValueError(
-                f"the beam is at line {now[0]}, dot {now[1]}, past line {line}, dot {dot} of this frame, which began "
-                f"on line {beam.timing.vblank_line}: call step() first"
+                f"the beam is at line {now[0]}, dot {now[1]}, past line {line}, dot {dot} of this frame, "
+                f"which began on line {beam.timing.vblank_line}: call step() first"
             )
         self._inside = True
         try:
@@ -58,7 +61,12 @@ class Stepper:
                 self._begin(pads)
                 while self._awaited is not None and self._wake(beam.clock.cycle(offset)):
                     pass
-            beam.wait_until(beam.clock.cycle(offset))
+            if nested or self._awaited is not None or not self._program:
+                beam.wait_until(beam.clock.cycle(offset))
+            else:
+                frame = beam.frame
+                beam.rest_until(beam.clock.cycle(offset))
+                self._overtaken = beam.frame != frame
         except Exception as error:
             if not nested:
                 self._fail(error)
@@ -95,7 +103,11 @@ class Stepper:
             return
         self._beam.log(0, "yield", "")
         if isinstance(value, LineWait):
-            self._awaited = value.line
+            beam = self._beam
+            too_late = (
+                beam.clock.offset(beam.cycle) >= line_offset(beam.timing, value.line) + beam.timing.draw_start
+            )
+            self._awaited = beam.frame + too_late, value.line
         elif value is not None:
             raise TypeError(
                 f"a cartridge yields nothing, to wait for VBlank, or console.line(n), not {value!r}; "
@@ -109,14 +121,17 @@ class Stepper:
 
     def _wake(self, limit: int | None) -> bool:
         """Go to the HBlank that the program waits for and resume it, unless that is past cycle `limit`."""
-        beam, timing, line = self._beam, self._beam.timing, self._awaited
-        assert line is not None and self._program
+        assert self._awaited and self._program
+        beam, timing, (frame, line) = self._beam, self._beam.timing, self._awaited
         start = line_offset(timing, line) - timing.line_cycles
-        if beam.clock.offset(beam.cycle) >= start + timing.line_cycles + timing.draw_start:
+        if beam.frame < frame:
             if limit is not None:
                 return False
-            beam.finish_frame(idle=False)  # Too late for that line in this frame.
+            beam.finish_frame(idle=False)
+        # First to the earliest HBlank, where this line's own can be known. A slow handler may overrun both.
         for penalised in (False, True):
+            if beam.frame > frame:
+                break
             ready = timing.hblank_start
             if penalised and line and beam.clock.offset(beam.cycle) < start + timing.line_cycles:
                 ready = min(beam.hblank_start(line - 1) + beam.hdma_cycles, timing.line_cycles)
