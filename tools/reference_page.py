@@ -20,8 +20,9 @@ INTRODUCTION = """\
 Every public name, with its arguments. `python -m tools.reference_page` makes this page from `__all__` and the
 docstrings; the pages that it links to explain and give examples.
 
-What is listed here, the [registers](registers.md) and the [command's flags](command.md) are the public interface:
-a program that keeps to them will run on later releases. Modules below these, such as `bios.video.slots`, are not.
+What is listed here, the [registers](registers.md) and the [command's flags](command.md) are the public
+interface: a program that keeps to them will run on later releases. Modules below these, such as
+`bios.video.slots`, are not.
 """
 # Where a name is imported from, where it is listed, and the pages about it.
 SECTIONS = (

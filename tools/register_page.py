@@ -22,8 +22,8 @@ INTRODUCTION = """\
 [The hardware](hardware.md) explains how the parts work together, and lists the Game Boy Color's own ports.
 
 Every register is an attribute of `console.reg`, and is on the bus a byte at a time, low byte first. Signed
-registers round a fraction and wrap at 32 bits. Real ones are IEEE doubles. Others refuse a value that does not
-fit.
+registers round a fraction and wrap at 32 bits. Real ones are IEEE doubles. Others refuse a value that does
+not fit.
 """
 SECTIONS = (
     ("General", r"(?!BG\d|WIN_|PLANE\d)", "SPEED is on the GBC profile only."),
