@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from bios.video import *  # noqa: F403
     from bios.world import *  # noqa: F403
 else:
-    __all__ = [*sorted(_HOMES)]
+    __all__ = list(_HOMES)
 
     def __getattr__(name):
         if name not in _HOMES:
