@@ -109,3 +109,7 @@ class LineLimits(NamedTuple):
     pixels: int
     counts_off_side: int
     drops_earlier: int
+
+
+BatchArrays = tuple[NDArray[Any], ...]
+"""By element: x and y (float64), tile (int64), flip_x (bool), alpha (float64) and generation (int64)."""

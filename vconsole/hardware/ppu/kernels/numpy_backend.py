@@ -1,5 +1,6 @@
 """The kernel interface, and its definition. The C extension has the same functions and results."""
 
+from .numpy_batch import pack_batch
 from .numpy_fx import add_light, blur, combine, emit, outline_distance
 from .numpy_pixels import fill, to_screen
 from .numpy_placement import limit_sprites, sprite_boxes
@@ -16,6 +17,7 @@ __all__ = [
     "draw_tiles",
     "fill",
     "limit_sprites",
+    "pack_batch",
     "sprite_boxes",
     "to_screen",
 ]

@@ -9,8 +9,6 @@
 
 #include "kernels.h"
 
-#define MAX_SIDE 32768
-
 /* The buffers that one call holds. After a failure, further requests do nothing. */
 typedef struct {
     Py_buffer views[12];

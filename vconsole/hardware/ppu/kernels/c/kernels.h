@@ -8,6 +8,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "pixels are little-endian words; this machine uses the NumPy back end"
@@ -16,9 +17,12 @@
 #ifdef _MSC_VER
 #pragma fp_contract(off)
 #define INLINE static __forceinline
+#define ALIGNED __declspec(align(64))
 #else
 #define INLINE static inline __attribute__((always_inline))
+#define ALIGNED __attribute__((aligned(64)))
 #endif
+#define RESTRICT __restrict
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define HAVE_AVX2 1
@@ -33,6 +37,7 @@
 /* Set at import when the processor has AVX2; tests clear it to reach the portable code. */
 extern int use_avx2;
 
+#define MAX_SIDE 32768
 #define TIE_BIAS (1.0 / 1048576.0)
 #define FAR 1073741824.0
 #define NO_HOLE (-1)
@@ -125,7 +130,21 @@ typedef struct {
     double inverse[9];
 } Placed;
 
-int is_identity(const double *matrix);
+/* A batch's arrays, by element. `turns` is NULL, or a cosine for each entry wanted and then a sine for each. */
+typedef struct {
+    const double *x, *y, *alpha, *turns;
+    const int64_t *tile, *generation;
+    const uint8_t *flip_x;
+} Batch;
+
+/* Compared as words, which is quicker. The shift drops the sign of a zero. */
+INLINE int is_identity(const double *matrix) {
+    const uint64_t one = 0x3FF0000000000000u;
+    uint64_t m[9];
+    memcpy(m, matrix, sizeof m);
+    return !((m[0] ^ one) | (m[4] ^ one) | (m[8] ^ one) | (m[1] | m[2] | m[3] | m[5] | m[6] | m[7]) << 1);
+}
+
 int invert(const double *matrix, double *inverse);
 int place_sprite(const Entry *entry, const Placement *plane, int width, int height, Placed *placed);
 void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width,
@@ -133,6 +152,6 @@ void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, u
 int limit_sprites(const Box *boxes, size_t count, const Limits *limits, int width, int height, int32_t *clips);
 void draw_tiles(const Target *target, const Paint *paint, const Layer *layer);
 void draw_sprites(const Target *target, const Paint *paint, const Plane *plane);
-void to_screen(const uint32_t *pixels, uint8_t *screen, size_t count, int brightness);
+int pack_batch(const Entry *model, const Batch *batch, const int64_t *order, size_t count, Entry *entries);
 
 #endif

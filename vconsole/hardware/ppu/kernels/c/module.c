@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "loops.h"
 #if defined(_MSC_VER) && defined(HAVE_AVX2)
 #include <intrin.h>
 #endif
@@ -209,8 +211,7 @@ static PyObject *py_fill(PyObject *self, PyObject *args) {
     Target target;
     door_target(&door, image, Py_None, first, last, &target);
     if (!door.failed)
-        for (size_t i = (size_t)first * target.width, end = (size_t)last * target.width; i < end; i++)
-            target.pixels[i] = color;
+        loops()->fill(target.pixels + (size_t)first * target.width, (size_t)(last - first) * target.width, color);
     return door_close(&door, NULL);
 }
 
@@ -227,9 +228,39 @@ static PyObject *py_to_screen(PyObject *self, PyObject *args) {
     Items bytes = door_take(&door, screen, 1, 1);
     size_t start = (size_t)first * target.width;
     if (door_require(&door, bytes.count == (size_t)target.width * target.height * 3, "the screen's size differs"))
-        to_screen(target.pixels + start, (uint8_t *)bytes.data + start * 3, (size_t)(last - first) * target.width,
-                  brightness);
+        loops()->to_screen(target.pixels + start, (uint8_t *)bytes.data + start * 3,
+                           (size_t)(last - first) * target.width, brightness);
     return door_close(&door, NULL);
+}
+
+static const void *take_column(Door *door, PyObject *array, size_t item_size, size_t count) {
+    Items column = door_take(door, array, item_size, 0);
+    door_require(door, column.count == count, "an array has the wrong length");
+    return column.data;
+}
+
+static PyObject *py_pack_batch(PyObject *self, PyObject *args) {
+    PyObject *entry, *wanted, *x, *y, *tile, *flip_x, *alpha, *generation, *turns, *result = NULL;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OO(OOOOOO)O", &entry, &wanted, &x, &y, &tile, &flip_x, &alpha, &generation, &turns))
+        return NULL;
+    Door door;
+    door.count = door.failed = 0;
+    const Entry *model = take_column(&door, entry, sizeof(Entry), 1);
+    Items order = door_take(&door, wanted, 8, 0), xs = door_take(&door, x, 8, 0);
+    Batch batch = {.x = xs.data};
+    batch.y = take_column(&door, y, 8, xs.count);
+    batch.tile = take_column(&door, tile, 8, xs.count);
+    batch.flip_x = take_column(&door, flip_x, 1, xs.count);
+    batch.alpha = take_column(&door, alpha, 8, xs.count);
+    batch.generation = take_column(&door, generation, 8, xs.count);
+    if (turns != Py_None) batch.turns = take_column(&door, turns, 8, 2 * order.count);
+    int within = 1;
+    for (size_t i = 0; i < order.count; i++) within &= ((const uint64_t *)order.data)[i] < xs.count;
+    if (door_require(&door, within, "an element lies outside the batch"))
+        result = to_bytes(&door, NULL, order.count * sizeof(Entry));
+    if (result && !pack_batch(model, &batch, order.data, order.count, (Entry *)PyBytes_AsString(result))) Py_CLEAR(result);
+    return door_close(&door, result);
 }
 
 static PyObject *py_allow_avx2(PyObject *self, PyObject *allowed) {
@@ -243,6 +274,7 @@ static PyMethodDef methods[] = {
     {"draw_sprites", py_draw_sprites, METH_VARARGS, NULL},
     {"sprite_boxes", py_sprite_boxes, METH_VARARGS, NULL},
     {"limit_sprites", py_limit_sprites, METH_VARARGS, NULL},
+    {"pack_batch", py_pack_batch, METH_VARARGS, NULL},
     {"fill", py_fill, METH_VARARGS, NULL},
     {"to_screen", py_to_screen, METH_VARARGS, NULL},
     {"allow_avx2", py_allow_avx2, METH_O, "Use AVX2 if allowed and present. Returns whether it is in use."},

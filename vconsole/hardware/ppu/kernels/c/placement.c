@@ -7,11 +7,6 @@
 
 #define EDGE_SLACK (1.0 / 1024.0)
 
-int is_identity(const double *m) {
-    return (m[0] == 1) & (m[1] == 0) & (m[2] == 0) & (m[3] == 0) & (m[4] == 1) & (m[5] == 0) & (m[6] == 0) &
-           (m[7] == 0) & (m[8] == 1);
-}
-
 static int is_affine(const double *m) { return m[6] == 0 && m[7] == 0 && m[8] == 1; }
 
 int invert(const double *m, double *inverse) {
@@ -111,10 +106,25 @@ static void counted_span(Box box, const Limits *limits, int width, int64_t *left
     if (*right > width) *right -= (*right - width) / 8 * 8;
 }
 
+/* Whether every line has room for all that touches it. `changes` is zeroed room for two counts a line. */
+static int all_fit(const Box *boxes, size_t count, const Limits *limits, int height, int64_t *changes) {
+    for (size_t i = 0; i < count; i++) {
+        int top = MIN(MAX(boxes[i].top, 0), height), bottom = MIN(MAX(boxes[i].bottom, 0), height);
+        int64_t pixels = (int64_t)boxes[i].right - boxes[i].left;
+        changes[2 * top]++, changes[2 * top + 1] += pixels;
+        changes[2 * bottom]--, changes[2 * bottom + 1] -= pixels;
+    }
+    int64_t sprites = 0, pixels = 0;
+    for (int y = 0; y < height; y++)
+        if ((sprites += changes[2 * y]) > limits->sprites || (pixels += changes[2 * y + 1]) > limits->pixels) return 0;
+    return 1;
+}
+
 /* Fills `clips` [entry, line] only if something visible is lost. Returns 1 then, 0 if not, -1 without memory. */
 int limit_sprites(const Box *boxes, size_t count, const Limits *limits, int width, int height, int32_t *clips) {
-    int64_t *spent = calloc((size_t)height * 2, sizeof(int64_t));
+    int64_t *spent = calloc((size_t)height * 4 + 2, sizeof(int64_t));
     if (!spent) return -1;
+    if (all_fit(boxes, count, limits, height, spent + 2 * height)) count = 0;
     int64_t *found = spent + height;
     int lost = 0;
     /* The second pass is for machines that spend pixels from the last sprite found back to the first. */

@@ -1,114 +1,251 @@
 /* Sprite planes. The definition is numpy_sprites.py. */
-#include "pixels.h"
+#include <math.h>
+#include <string.h>
+
+#include "loops.h"
+
+#define LOOK_PIXELS (1 << 16)
+#define LOOK_SLOTS 1024
+
+/* All that a sprite's coloured quad depends on. */
+typedef struct {
+    uint64_t art, style;
+} LookKey;
+
+/* A quad in whole pixels, the right way round. Within one call, sprites that look alike share it. */
+typedef struct {
+    LookKey key;
+    uint32_t *pixels;
+    int translucent;
+} Look;
+
+/* Scratch. Calls hold the GIL, so they never overlap; pages that no scene reaches are never touched. */
+static ALIGNED uint32_t look_pixels[2 * LOOK_PIXELS], strip[8 * MAX_SIDE];
+static Look looks[LOOK_SLOTS];
+static Block blocks[LOOK_PIXELS / 64];
+
+typedef struct {
+    const Target *target;
+    const Paint *paint;
+    const Plane *plane;
+    size_t slots, pixels_used;
+} Job;
 
 typedef struct {
     const Entry *entry;
     Placed placed;
-    Box seen;
-    int width, height, mirror_x, mirror_y, transpose, hole, alpha, loses_to;
+    int alpha, loses_to;
     size_t palette;
     const int32_t *clips;
+} Sprite;
+
+/* Where a quad's indices come from. */
+typedef struct {
+    int width, height, mirror_x, mirror_y, transpose, hole;
     /* From a sheet: its block's first pixel, and how far the sheet goes on from there. */
     const uint8_t *pixels;
     size_t stride, pixel_size;
     int room_x, room_y;
     /* From VRAM: the first tile, and the steps to the next one across and down. */
     size_t tile, tile_across, tile_down;
-} Sprite;
+} Art;
 
-/* The art under a point of the mirrored quad, or NULL beyond the sheet. */
-INLINE const uint8_t *art_at(const Paint *paint, const Sprite *sprite, int across, int down) {
-    int x = sprite->transpose ? down : across, y = sprite->transpose ? across : down;
-    if (sprite->pixels)
-        return x < sprite->room_x && y < sprite->room_y ? sprite->pixels + y * sprite->stride + x * sprite->pixel_size
-                                                        : NULL;
-    size_t tile = sprite->tile + (x >> 3) * sprite->tile_across + (y >> 3) * sprite->tile_down;
-    return tile < paint->tile_count ? paint->tiles + tile * 64 + (y & 7) * 8 + (x & 7) : NULL;
-}
-
-#define TARGET
-#define NAMED(name) name##_portable
-#include "sprite_runs.h"
-#ifdef HAVE_AVX2
-#undef TARGET
-#undef NAMED
-#define TARGET AVX2
-#define NAMED(name) name##_avx2
-#include "sprite_runs.h"
-#endif
-
-static int find_art(const Paint *paint, const Plane *plane, Sprite *sprite) {
-    const Entry *entry = sprite->entry;
-    sprite->pixels = NULL;
+static int find_art(const Job *job, const Entry *entry, Art *art) {
+    const Plane *plane = job->plane;
+    int turn = entry->turn & 3;
+    Art found = {.width = entry->width & ~7, .height = entry->height & ~7, .transpose = turn & 1, .stride = 8,
+                 .mirror_x = !!entry->flip_x ^ (turn == 1 || turn == 2), .mirror_y = !!entry->flip_y ^ (turn >= 2)};
+    *art = found;
     if (!entry->source) {
-        size_t columns = (sprite->transpose ? sprite->height : sprite->width) / 8;
-        size_t rows = (sprite->transpose ? sprite->width : sprite->height) / 8;
-        sprite->hole = 0;
-        sprite->tile = entry->tile;
-        sprite->tile_across = plane->tile_order == ORDER_COLUMNS ? rows : 1;
-        sprite->tile_down = plane->tile_order == ORDER_COLUMNS ? 1 : plane->tile_order == ORDER_GRID ? 16 : columns;
-        return entry->tile < paint->tile_count;
+        size_t columns = (art->transpose ? art->height : art->width) / 8;
+        size_t rows = (art->transpose ? art->width : art->height) / 8;
+        art->tile = entry->tile;
+        art->tile_across = plane->tile_order == ORDER_COLUMNS ? rows : 1;
+        art->tile_down = plane->tile_order == ORDER_COLUMNS ? 1 : plane->tile_order == ORDER_GRID ? 16 : columns;
+        return entry->tile < job->paint->tile_count;
     }
     if (entry->source >= plane->sheet_count || !plane->sheets[entry->source].pixels) return 0;
     const Sheet *sheet = plane->sheets + entry->source;
     uint32_t columns = sheet->width / 8, row = entry->tile / columns, column = entry->tile % columns;
     if (row >= (uint32_t)sheet->height / 8) return 0;
-    sprite->hole = sheet->hole;
-    sprite->pixel_size = sheet->hole == DIRECT_COLOR ? 4 : 1;
-    sprite->stride = sheet->width * sprite->pixel_size;
-    sprite->pixels = sheet->pixels + row * 8 * sprite->stride + column * 8 * sprite->pixel_size;
-    sprite->room_x = sheet->width - column * 8;
-    sprite->room_y = sheet->height - row * 8;
+    art->hole = sheet->hole;
+    art->pixel_size = sheet->hole == DIRECT_COLOR ? 4 : 1;
+    art->stride = sheet->width * art->pixel_size;
+    art->pixels = sheet->pixels + row * 8 * art->stride + column * 8 * art->pixel_size;
+    art->room_x = sheet->width - column * 8;
+    art->room_y = sheet->height - row * 8;
     return 1;
 }
 
-INLINE void draw_pixel(const Target *target, const Paint *paint, const Plane *plane, const Sprite *sprite,
-                       const uint32_t *palette, size_t at, int u, int v) {
-    const uint8_t *art = art_at(paint, sprite, sprite->mirror_x ? sprite->width - 1 - u : u,
-                                sprite->mirror_y ? sprite->height - 1 - v : v);
-    if (!art || *art == sprite->hole) return;
-    uint32_t color = palette[*art];
-    if (sprite->hole == DIRECT_COLOR) memcpy(&color, art, 4);
-    if (!(color >> 24)) return;
-    /* Putting the background back is how a sprite that loses to it still masks the sprites below. */
-    if (target->cover && target->cover[at] >= sprite->loses_to)
-        target->pixels[at] = plane->under[at - (size_t)target->first * target->width];
-    else target->pixels[at] = blend_pixel(target->pixels[at], color, sprite->alpha, sprite->entry->blend);
+/* The art under a point of the quad, or NULL beyond the sheet. */
+INLINE const uint8_t *art_at(const Paint *paint, const Art *art, int u, int v) {
+    int across = art->mirror_x ? art->width - 1 - u : u, down = art->mirror_y ? art->height - 1 - v : v;
+    int x = art->transpose ? down : across, y = art->transpose ? across : down;
+    if (art->pixels) return x < art->room_x && y < art->room_y ? art->pixels + y * art->stride + x * art->pixel_size : NULL;
+    size_t tile = art->tile + (x >> 3) * art->tile_across + (y >> 3) * art->tile_down;
+    return tile < paint->tile_count ? paint->tiles + tile * 64 + (y & 7) * 8 + (x & 7) : NULL;
 }
 
-static void draw_by_pixel(const Target *target, const Paint *paint, const Plane *plane, const Sprite *shared) {
-    const Sprite sprite = *shared;
-    const double *inverse = sprite.placed.inverse, *own = sprite.entry->transform;
-    for (int y = sprite.seen.top; y < sprite.seen.bottom; y++) {
-        const uint32_t *palette = palette_on_line(paint, y, sprite.palette);
-        int right = sprite.clips ? MIN(sprite.seen.right, sprite.clips[y]) : sprite.seen.right;
-        size_t row = (size_t)y * target->width;
-        if (sprite.placed.plain) {
-            for (int x = sprite.seen.left; x < right; x++)
-                draw_pixel(target, paint, plane, &sprite, palette, row + x, x - sprite.placed.box.left,
-                           y - sprite.placed.box.top);
-            continue;
+INLINE uint32_t color_at(const Paint *paint, const Art *art, const uint32_t *palette, int u, int v) {
+    const uint8_t *at = art_at(paint, art, u, v);
+    uint32_t color = 0;
+    if (at && art->hole == DIRECT_COLOR) memcpy(&color, at, 4);
+    else if (at && *at != art->hole) color = palette[*at];
+    return color;
+}
+
+/* Colours a whole quad. Returns whether some pixel may be translucent. */
+static int color_quad(const Paint *paint, const Art *art, const uint32_t *palette, uint32_t *pixels) {
+    uint32_t translucent = 0;
+    if (art->hole == DIRECT_COLOR) {
+        for (int v = 0; v < art->height; v++)
+            for (int u = 0; u < art->width; u++) translucent |= translucency(*pixels++ = color_at(paint, art, NULL, u, v));
+        return translucent >> 24;
+    }
+    ptrdiff_t across = art->transpose ? (ptrdiff_t)art->stride : 1, down = art->transpose ? 1 : (ptrdiff_t)art->stride;
+    Block block = {NULL, palette, art->mirror_x ? -across : across, art->mirror_y ? -down : down};
+    for (int v = 0; v < art->height; v += 8) {
+        for (int u = 0; u < art->width; u += 8) block.first = art_at(paint, art, u, v), blocks[u / 8] = block;
+        Patch rows = {pixels + (size_t)v * art->width, art->width, art->width, 8};
+        translucent |= loops()->color(rows, blocks, art->hole);
+    }
+    return (int)translucent;
+}
+
+static void forget_looks(Job *job) {
+    memset(looks, 0, job->slots * sizeof *looks);
+    job->pixels_used = 0;
+}
+
+/* The sprite's look, or NULL if it has none or is better drawn pixel by pixel. */
+INLINE const Look *look_of(Job *job, const Sprite *sprite, Box seen) {
+    const Entry *entry = sprite->entry;
+    const Paint *paint = job->paint;
+    const int32_t *rows = paint->rows + sprite->palette;
+    uint32_t row = rows[seen.top * paint->rows_stride];
+    for (int y = seen.top + 1; paint->rows_stride && y < seen.bottom; y++)
+        if ((uint32_t)rows[y * paint->rows_stride] != row) return NULL;
+    uint32_t turns = (entry->turn & 3) << 2 | !!entry->flip_y << 1 | !!entry->flip_x;
+    LookKey key = {(uint64_t)entry->tile << 32 | (uint32_t)entry->height << 16 | entry->width,
+                   (uint64_t)row << 32 | turns << 16 | entry->source};
+    uint64_t hash = ((key.art ^ key.art >> 29) + (key.style ^ key.style >> 25) * 0x2545F4914F6CDD1Du) * 0x9E3779B97F4A7C15u;
+    Look *pair = looks + (hash >> 54 & (job->slots - 2));
+    for (Look *look = pair; look < pair + 2; look++)
+        if (look->key.art == key.art && look->key.style == key.style) return look;
+
+    size_t area = (size_t)(entry->width & ~7) * (entry->height & ~7);
+    Art art;
+    if (area > LOOK_PIXELS || area / 16 > (size_t)(seen.right - seen.left) * (seen.bottom - seen.top)) return NULL;
+    if (!find_art(job, entry, &art)) return NULL;
+    if (job->pixels_used + area > 2 * LOOK_PIXELS) forget_looks(job);
+    Look made = {key, look_pixels + job->pixels_used, 0};
+    made.translucent = color_quad(paint, &art, paint->colors + (size_t)row * 256, made.pixels);
+    job->pixels_used += area;
+    pair[1] = pair[0], pair[0] = made;
+    return pair;
+}
+
+/* Putting the background back is how a sprite that loses to it still masks the sprites below. */
+static void yield_to_cover(uint32_t *RESTRICT row, const uint32_t *RESTRICT under, const uint8_t *RESTRICT cover,
+                           const uint32_t *RESTRICT colors, uint32_t *RESTRICT kept, int count, int loses_to) {
+    for (int x = 0; x < count; x++) {
+        uint32_t lost = 0u - ((colors[x] >> 24 != 0) & (cover[x] >= loses_to));
+        row[x] ^= (row[x] ^ under[x]) & lost;
+        kept[x] = colors[x] & ~lost;
+    }
+}
+
+static void land_by_line(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
+                         int translucent) {
+    static uint32_t kept[MAX_SIDE];
+    const Target *target = job->target;
+    for (int y = box.top; y < box.bottom; y++, colors += stride) {
+        int right = sprite->clips ? MIN(box.right, sprite->clips[y]) : box.right;
+        if (right <= box.left) continue;
+        size_t at = (size_t)y * target->width + box.left;
+        Patch onto = {target->pixels + at, 0, right - box.left, 1};
+        if (sprite->loses_to)
+            yield_to_cover(onto.pixels, job->plane->under + at - (size_t)target->first * target->width,
+                           target->cover + at, colors, kept, onto.width, sprite->loses_to);
+        land(onto, sprite->loses_to ? kept : colors, 0, translucent, sprite->alpha, sprite->entry->blend);
+    }
+}
+
+/* Lands colours on a box of the screen, minding the line limits and priority. */
+INLINE void land_box(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
+                     int translucent) {
+    const Target *target = job->target;
+    Patch onto = {target->pixels + (size_t)box.top * target->width + box.left, target->width, box.right - box.left,
+                  box.bottom - box.top};
+    if (sprite->clips || sprite->loses_to) land_by_line(job, sprite, box, colors, stride, translucent);
+    else land(onto, colors, stride, translucent, sprite->alpha, sprite->entry->blend);
+}
+
+/* Trims a box to the columns on which one row of the inverse can give 0..size, erring on the wide side. */
+INLINE void narrow(Box *box, const double *row, int size) {
+    if (!(fabs(row[0]) > 1e-6)) return;
+    double upper = row[1] * (box->top + 0.5) + row[2], lower = row[1] * (box->bottom - 0.5) + row[2], step = 1 / row[0];
+    double from = (-0.01 - MAX(upper, lower)) * step, to = (size + 0.01 - MIN(upper, lower)) * step;
+    double left = (step > 0 ? from : to) + 0.49, right = (step > 0 ? to : from) + 0.51;
+    if (left > box->left) box->left = (int32_t)MIN(left, box->right);
+    if (right < box->right) box->right = (int32_t)MAX(right, box->left);
+}
+
+static void draw_affine(const Job *job, const Sprite *sprite, Box seen, const Look *look) {
+    const double *inverse = sprite->placed.inverse;
+    Patch art = {look->pixels, sprite->entry->width & ~7, sprite->entry->width & ~7, sprite->entry->height & ~7};
+    for (int top = seen.top; top < seen.bottom; top += 8) {
+        Box box = {seen.left, top, seen.right, MIN(top + 8, seen.bottom)};
+        narrow(&box, inverse, art.width);
+        narrow(&box, inverse + 3, art.height);
+        if (box.left >= box.right) continue;
+        Patch out = {strip, (box.right - box.left + 7) & ~7, box.right - box.left, box.bottom - top};
+        loops()->sample(out, art, inverse, box.left, top);
+        box.right = MIN(box.left + (int)out.stride, job->target->width); /* Whole runs land quicker. */
+        land_box(job, sprite, box, strip, out.stride, look->translucent);
+    }
+}
+
+/* The quad pixel under a screen pixel. Returns 0 if there is none. */
+INLINE int undo_warp(const Sprite *sprite, const Art *art, int x, int y, int *quad_x, int *quad_y) {
+    const double *inverse = sprite->placed.inverse, *own = sprite->entry->transform;
+    double centre_x = x + 0.5, centre_y = y + 0.5;
+    double u = inverse[0] * centre_x + (inverse[1] * centre_y + inverse[2]);
+    double v = inverse[3] * centre_x + (inverse[4] * centre_y + inverse[5]);
+    if (!sprite->placed.affine) {
+        double w = inverse[6] * centre_x + (inverse[7] * centre_y + inverse[8]);
+        if (!(w > 0)) return 0;
+        u /= w, v /= w;
+        /* Two negative k, the sprite's and the plane's, would pass the test of w alone. */
+        if (!(own[6] * (u - sprite->entry->pivot[0]) + own[7] * (v - sprite->entry->pivot[1]) + own[8] > 0)) return 0;
+    }
+    u += TIE_BIAS, v += TIE_BIAS;
+    if (!(u >= 0 && u < art->width && v >= 0 && v < art->height)) return 0;
+    *quad_x = (int)u, *quad_y = (int)v;
+    return 1;
+}
+
+/* For what has no look: perspective, huge quads, slivers, and palettes that change part of the way down. */
+static void draw_by_pixel(const Job *job, const Sprite *sprite, Box seen) {
+    Art art;
+    if (!find_art(job, sprite->entry, &art)) return;
+    for (int y = seen.top; y < seen.bottom; y++) {
+        const uint32_t *palette = palette_on_line(job->paint, y, sprite->palette);
+        uint32_t translucent = 0;
+        for (int x = seen.left; x < seen.right; x++) {
+            int u = x - sprite->placed.box.left, v = y - sprite->placed.box.top;
+            int inside = sprite->placed.plain || undo_warp(sprite, &art, x, y, &u, &v);
+            translucent |= translucency(strip[x - seen.left] = inside ? color_at(job->paint, &art, palette, u, v) : 0);
         }
-        double centre_y = y + 0.5, row_w = inverse[7] * centre_y + inverse[8];
-        double row_u = inverse[1] * centre_y + inverse[2], row_v = inverse[4] * centre_y + inverse[5];
-        for (int x = sprite.seen.left; x < right; x++) {
-            double centre_x = x + 0.5, u = inverse[0] * centre_x + row_u, v = inverse[3] * centre_x + row_v;
-            if (!sprite.placed.affine) {
-                double w = inverse[6] * centre_x + row_w;
-                if (!(w > 0)) continue;
-                u /= w, v /= w;
-                /* Two negative k, the sprite's and the plane's, would pass the test of w alone. */
-                if (!(own[6] * (u - sprite.entry->pivot[0]) + own[7] * (v - sprite.entry->pivot[1]) + own[8] > 0))
-                    continue;
-            }
-            u += TIE_BIAS, v += TIE_BIAS;
-            if (u >= 0 && u < sprite.width && v >= 0 && v < sprite.height)
-                draw_pixel(target, paint, plane, &sprite, palette, row + x, (int)u, (int)v);
-        }
+        Box line = {seen.left, y, seen.right, y + 1};
+        land_box(job, sprite, line, strip, 0, translucent >> 24);
     }
 }
 
 void draw_sprites(const Target *target, const Paint *paint, const Plane *plane) {
+    Job job = {target, paint, plane, 16, 0};
+    while (job.slots < MIN(2 * plane->count, LOOK_SLOTS)) job.slots *= 2;
+    forget_looks(&job);
     for (size_t i = plane->count; i-- > 0;) {
         const Entry *entry = plane->entries + i;
         Sprite sprite;
@@ -118,25 +255,17 @@ void draw_sprites(const Target *target, const Paint *paint, const Plane *plane) 
         Box seen = {MAX(box.left, 0), MAX(box.top, target->first), MIN(box.right, target->width),
                     MIN(box.bottom, target->last)};
         if (seen.left >= seen.right || seen.top >= seen.bottom) continue;
-        int turn = entry->turn & 3;
         sprite.entry = entry;
-        sprite.seen = seen;
-        sprite.width = entry->width & ~7;
-        sprite.height = entry->height & ~7;
-        sprite.mirror_x = !!entry->flip_x ^ (turn == 1 || turn == 2);
-        sprite.mirror_y = !!entry->flip_y ^ (turn >= 2);
-        sprite.transpose = turn & 1;
-        sprite.alpha = scale_alpha(entry->alpha, plane->alpha);
-        sprite.loses_to = entry->priority == 0 ? COVER_HIGH : entry->priority == 1 ? COVER_LOW : 256;
-        sprite.palette = plane->first_palette + entry->palette % plane->palettes;
+        sprite.alpha = (entry->alpha * plane->alpha + 127) / 255;
+        sprite.loses_to = !target->cover || entry->priority > 1 ? 0 : entry->priority ? COVER_LOW : COVER_HIGH;
+        sprite.palette = plane->first_palette + (entry->palette < plane->palettes ? entry->palette : entry->palette % plane->palettes);
         sprite.clips = plane->clips ? plane->clips + i * target->height : NULL;
-        if (!find_art(paint, plane, &sprite)) continue;
-        if (!sprite.placed.plain || target->cover || sprite.alpha != 255 || entry->blend != NORMAL ||
-            sprite.hole == DIRECT_COLOR)
-            draw_by_pixel(target, paint, plane, &sprite);
-#ifdef HAVE_AVX2
-        else if (use_avx2) draw_runs_avx2(target, paint, &sprite);
-#endif
-        else draw_runs_portable(target, paint, &sprite);
+        const Look *look = sprite.placed.plain || sprite.placed.affine ? look_of(&job, &sprite, seen) : NULL;
+        size_t width = entry->width & ~7;
+        if (!look) draw_by_pixel(&job, &sprite, seen);
+        else if (!sprite.placed.plain) draw_affine(&job, &sprite, seen, look);
+        else
+            land_box(&job, &sprite, seen, look->pixels + (seen.top - box.top) * width + (seen.left - box.left), width,
+                     look->translucent);
     }
 }

@@ -1,116 +1,203 @@
 /* Tile layers. The definition is numpy_tiles.py. */
-#include <math.h>
+#include <string.h>
 
-#include "pixels.h"
+#include "loops.h"
 
-#define TARGET
-#define NAMED(name) name##_portable
-#include "tile_runs.h"
-#ifdef HAVE_AVX2
-#undef TARGET
-#undef NAMED
-#define TARGET AVX2
-#define NAMED(name) name##_avx2
-#include "tile_runs.h"
-#endif
+/* Lines of one row of cells are coloured together, if their scrolls are no further apart than this. */
+#define SPREAD 128
+#define STRIP (MAX_SIDE + SPREAD + 16)
+/* A mark is what a pixel leaves in the cover, with this bit if its cell has priority. */
+#define MARK_PRIORITY 256
+
+/* Scratch. Calls hold the GIL, so they never overlap; pages that no screen reaches are never touched. */
+static ALIGNED uint32_t strip_colors[8 * STRIP], strip_marks[8 * STRIP];
+static Block blocks[STRIP / 8], mark_blocks[STRIP / 8];
+static int32_t line_us[STRIP], line_vs[STRIP];
+static uint32_t mark_palettes[2][256];
+
+/* How a layer coordinate becomes a map pixel. `mask` is not 0 where that is all it takes. */
+typedef struct {
+    int extent, size, mode, mask;
+} Axis;
+
+typedef struct {
+    const Target *target;
+    const Paint *paint;
+    const Layer *layer;
+    Axis across, down;
+} Job;
+
+INLINE int is_power_of_two(int value) { return !(value & (value - 1)); }
+
+static Axis axis_of(int wrap_cells, int map_cells, int mode) {
+    Axis axis = {wrap_cells * 8, map_cells * 8, mode, 0};
+    if (is_power_of_two(axis.size) && (!axis.extent || (mode == WRAP_REPEAT && is_power_of_two(axis.extent))))
+        axis.mask = (axis.size - 1) & (axis.extent - 1);
+    return axis;
+}
 
 INLINE int modulo(int64_t value, int period) {
-    if (!(period & (period - 1))) return (int)(value & (period - 1));
+    if (value >= 0 && value < period) return (int)value;
+    if (is_power_of_two(period)) return (int)(value & (period - 1));
     int rest = (int)(value % period);
     return rest < 0 ? rest + period : rest;
 }
 
 /* A layer coordinate as a map pixel, or -1 for a hole. */
-INLINE int wrap(int64_t value, int wrap_cells, int map_cells, int mode) {
-    int extent = wrap_cells * 8;
-    if (extent && (value < 0 || value >= extent)) {
-        if (mode == WRAP_REPEAT) value = modulo(value, extent);
-        else if (mode == WRAP_CLAMP) value = value < 0 ? 0 : extent - 1;
+INLINE int wrap(int64_t value, Axis axis) {
+    if (axis.mask) return (int)(value & axis.mask);
+    if (axis.extent && (value < 0 || value >= axis.extent)) {
+        if (axis.mode == WRAP_REPEAT) value = modulo(value, axis.extent);
+        else if (axis.mode == WRAP_CLAMP) value = value < 0 ? 0 : axis.extent - 1;
         else return -1;
     }
-    return modulo(value, map_cells * 8);
+    return modulo(value, axis.size);
 }
 
-INLINE void draw_pixel(const Target *target, const Paint *paint, const Layer *layer, int x, int y, int map_x,
-                       int map_y) {
-    if (map_x < 0 || map_y < 0) return;
-    uint32_t cell = layer->cells[(size_t)(map_y >> 3) * layer->columns + (map_x >> 3)];
-    size_t tile = cell & 0xFFFF, number = cell >> 16 & 255, at = (size_t)y * target->width + x;
-    if (cell & CELL_EMPTY || tile >= paint->tile_count) return;
-    int across = (map_x & 7) ^ (cell & CELL_FLIP_X ? 7 : 0), down = (map_y & 7) ^ (cell & CELL_FLIP_Y ? 7 : 0);
-    int index = paint->tiles[tile * 64 + (cell & CELL_TRANSPOSE ? across * 8 + down : down * 8 + across)];
-    uint32_t color = palette_on_line(paint, y, number < paint->palette_count ? number : 0)[index];
-    if (!(color >> 24) || !(index || layer->solid_zero)) return;
-    if (target->cover) {
-        if (target->cover[at] == COVER_HIGH && !(cell & CELL_PRIORITY)) return;
-        target->cover[at] = !index ? COVER_NONE : cell & CELL_PRIORITY ? COVER_HIGH : COVER_LOW;
+INLINE const Placement *placement_on(const Layer *layer, int y) {
+    return layer->placements + y * layer->placement_stride;
+}
+
+/* A cell's art from its line `down` on. */
+INLINE Block block_of(const Paint *paint, uint32_t cell, int y, int down) {
+    size_t tile = cell & 0xFFFF, number = cell >> 16 & 255;
+    Block block = {NULL, NULL, 1, 8};
+    if (cell & CELL_EMPTY || tile >= paint->tile_count) return block;
+    block.first = paint->tiles + tile * 64;
+    block.palette = palette_on_line(paint, y, number < paint->palette_count ? number : 0);
+    if (cell & (CELL_TRANSPOSE | CELL_FLIP_X | CELL_FLIP_Y)) {
+        if (cell & CELL_TRANSPOSE) block.across = 8, block.down = 1;
+        if (cell & CELL_FLIP_X) block.first += 7 * block.across, block.across = -block.across;
+        if (cell & CELL_FLIP_Y) block.first += 7 * block.down, block.down = -block.down;
     }
-    target->pixels[at] = blend_pixel(target->pixels[at], color, layer->alpha, layer->blend);
+    block.first += down * block.down;
+    return block;
 }
 
-/* One axis of an inverse-mapped point as a pixel. Returns 0 for a hole. */
-INLINE int land(double value, int size, int edge, int64_t *pixel) {
-    if (!(value > -FAR && value < FAR)) return 0;
-    *pixel = (int64_t)value - (value < (double)(int64_t)value);
-    if (edge > EDGE_STRETCH || (*pixel >= 0 && *pixel < size)) return 1;
-    *pixel = *pixel < 0 ? 0 : size - 1;
-    return edge == EDGE_STRETCH;
-}
-
-static void draw_line_by_pixel(const Target *target, const Paint *paint, const Layer *layer, int y,
-                               const Placement *placement) {
-    double inverse[9];
-    int plain = is_identity(placement->matrix), mosaic = layer->mosaic;
-    if (!invert(placement->matrix, inverse)) return;
-    int sampled_y = mosaic > 1 ? y - y % mosaic : y;
-    double centre_y = sampled_y + 0.5;
-    double row_u = inverse[1] * centre_y + inverse[2], row_v = inverse[4] * centre_y + inverse[5];
-    double row_w = inverse[7] * centre_y + inverse[8];
-    for (int x = layer->left; x < layer->right; x++) {
-        int64_t u = mosaic > 1 ? x - x % mosaic : x, v = sampled_y;
-        if (!plain) {
-            double centre_x = (double)u + 0.5, w = inverse[6] * centre_x + row_w;
-            if (!(w > 0)) continue;
-            if (!land((inverse[0] * centre_x + row_u) / w + TIE_BIAS, target->width, layer->edge, &u)) continue;
-            if (!land((inverse[3] * centre_x + row_v) / w + TIE_BIAS, target->height, layer->edge, &v)) continue;
+/* Lands one line's colours, on the layer's columns. A cell without priority stays behind one with it. */
+static void land_line(const Job *job, int y, uint32_t *RESTRICT colors, const uint32_t *RESTRICT marks,
+                      int translucent) {
+    const Layer *layer = job->layer;
+    size_t start = (size_t)y * job->target->width + layer->left;
+    Patch onto = {job->target->pixels + start, 0, layer->right - layer->left, 1};
+    if (job->target->cover) {
+        uint8_t *RESTRICT cover = job->target->cover + start;
+        for (int x = 0; x < onto.width; x++) {
+            uint32_t held = cover[x], shown = (colors[x] >> 24 != 0) & ((held != COVER_HIGH) | marks[x] / MARK_PRIORITY);
+            cover[x] = (uint8_t)(held ^ ((held ^ marks[x]) & (0u - shown)));
+            colors[x] &= 0u - shown;
         }
-        draw_pixel(target, paint, layer, x, y,
-                   wrap(u + (int32_t)placement->x, layer->wrap_columns, layer->columns, layer->wrap),
-                   wrap(v + (int32_t)placement->y, layer->wrap_rows, layer->rows, layer->wrap));
+    }
+    land(onto, colors, 0, translucent, layer->alpha, layer->blend);
+}
+
+/* Applies the edge mode to a projected coordinate. */
+INLINE int32_t edged(int32_t pixel, int size, int edge) {
+    if (edge > EDGE_STRETCH || pixel == NOWHERE || (pixel >= 0 && pixel < size)) return pixel;
+    return edge == EDGE_BLANK ? NOWHERE : pixel < 0 ? 0 : size - 1;
+}
+
+static void draw_line_by_pixel(const Job *job, int y) {
+    const Layer layer = *job->layer;
+    const Paint paint = *job->paint;
+    const Axis across = job->across, down = job->down;
+    const Placement *placement = placement_on(&layer, y);
+    const int64_t scroll_x = (int32_t)placement->x, scroll_y = (int32_t)placement->y;
+    const int width = job->target->width, height = job->target->height, mosaic = MAX(layer.mosaic, 1);
+    const int32_t *rows = paint.rows + y * paint.rows_stride;
+    const int marked = job->target->cover != NULL, first = layer.left - layer.left % mosaic;
+    double inverse[9];
+    if (!invert(placement->matrix, inverse)) return;
+    loops()->project(line_us, line_vs, layer.right, inverse, y - y % mosaic);
+    uint32_t translucent = 0;
+    for (int x = first; x < layer.right; x += mosaic) {
+        int32_t u = edged(line_us[x], width, layer.edge), v = edged(line_vs[x], height, layer.edge);
+        strip_colors[x] = 0;
+        if (u == NOWHERE || v == NOWHERE) continue;
+        int map_x = wrap(u + scroll_x, across), map_y = wrap(v + scroll_y, down);
+        if ((map_x | map_y) < 0) continue;
+        uint32_t cell = layer.cells[(size_t)(map_y >> 3) * layer.columns + (map_x >> 3)];
+        size_t tile = cell & 0xFFFF, number = cell >> 16 & 255, pixel = (map_y & 7) * 8 + (map_x & 7);
+        if (cell & CELL_EMPTY || tile >= paint.tile_count) continue;
+        if (cell & (CELL_TRANSPOSE | CELL_FLIP_X | CELL_FLIP_Y)) {
+            pixel ^= (cell & CELL_FLIP_X ? 7 : 0) | (cell & CELL_FLIP_Y ? 56 : 0);
+            if (cell & CELL_TRANSPOSE) pixel = (pixel & 7) * 8 + (pixel >> 3);
+        }
+        int index = paint.tiles[tile * 64 + pixel];
+        uint32_t color = paint.colors[(size_t)rows[number < paint.palette_count ? number : 0] * 256 + index];
+        strip_colors[x] = color & (0u - ((index | layer.solid_zero) != 0));
+        translucent |= translucency(color);
+        if (marked) strip_marks[x] = mark_palettes[!!(cell & CELL_PRIORITY)][index];
+    }
+    for (int x = first; mosaic > 1 && x < layer.right; x += mosaic)
+        for (int copy = x + 1; copy < MIN(x + (int64_t)mosaic, layer.right); copy++)
+            strip_colors[copy] = strip_colors[x], strip_marks[copy] = strip_marks[x];
+    land_line(job, y, strip_colors + layer.left, strip_marks + layer.left, translucent >> 24);
+}
+
+/* Fills `blocks` for `count` cells from the layer pixel `start`, which is a multiple of eight. */
+static void find_blocks(const Job *job, int y, int map_y, int64_t start, int count) {
+    const Paint paint = *job->paint;
+    const Axis across = job->across;
+    const uint32_t *cells = job->layer->cells + (size_t)(map_y >> 3) * job->layer->columns;
+    const int marked = job->target->cover != NULL;
+    for (int i = 0; i < count; i++, start += 8) {
+        int map_x = wrap(start, across);
+        uint32_t cell = map_x < 0 ? CELL_EMPTY : cells[map_x >> 3];
+        Block block = block_of(&paint, cell, y, map_y & 7);
+        if (!across.mask && across.mode == WRAP_CLAMP && across.extent && block.first &&
+            (start < 0 || start >= across.extent)) /* Beyond the edge, one column repeats. */
+            block.first += (map_x & 7) * block.across, block.across = 0;
+        blocks[i] = block;
+        if (marked) {
+            block.palette = mark_palettes[!!(cell & CELL_PRIORITY)];
+            mark_blocks[i] = block;
+        }
     }
 }
 
-static void draw_line_by_cell(const Target *target, const Paint *paint, const Layer *layer, int y,
-                              const Placement *placement) {
-    int map_y = wrap((int64_t)y + (int32_t)placement->y, layer->wrap_rows, layer->rows, layer->wrap);
-    if (map_y < 0) return;
-    int64_t scroll = (int32_t)placement->x;
-    int left = layer->left, right = layer->right;
-    int period = layer->wrap_columns ? layer->wrap_columns : layer->columns;
-    if (layer->wrap_columns && layer->wrap != WRAP_REPEAT) {
-        left = (int)MIN(MAX(-scroll, left), right);
-        right = (int)MAX(MIN(period * 8 - scroll, right), left);
-        for (int x = layer->left; layer->wrap == WRAP_CLAMP && x < layer->right; x++)
-            if (x < left || x >= right)
-                draw_pixel(target, paint, layer, x, y, wrap(x + scroll, period, layer->columns, WRAP_CLAMP), map_y);
+static int same_palettes(const Paint *paint, int y, int other) {
+    return !paint->rows_stride || !memcmp(paint->rows + y * paint->rows_stride, paint->rows + other * paint->rows_stride,
+                                          paint->palette_count * sizeof *paint->rows);
+}
+
+/* Draws the untransformed line `y`, and those after it that read on down the same cells. Returns how many. */
+static int draw_lines_by_cell(const Job *job, int y) {
+    const Layer *layer = job->layer;
+    const Placement *first = placement_on(layer, y);
+    int map_y = wrap((int64_t)y + (int32_t)first->y, job->down), lines = 1;
+    if (map_y < 0) return 1;
+    int64_t least = (int32_t)first->x, most = least;
+    for (; (map_y + lines) & 7 && y + lines < job->target->last; lines++) {
+        const Placement *next = placement_on(layer, y + lines);
+        int64_t x = (int32_t)next->x;
+        if (wrap((int64_t)y + lines + (int32_t)next->y, job->down) != map_y + lines) break;
+        if (MAX(most, x) - MIN(least, x) > SPREAD || !same_palettes(job->paint, y, y + lines)) break;
+        if (next != first && memcmp(next->matrix, first->matrix, sizeof first->matrix)) break;
+        least = MIN(least, x), most = MAX(most, x);
     }
-    if (left >= right) return;
-    uint32_t *row = target->pixels + (size_t)y * target->width;
-    int map_x = modulo(left + scroll, period * 8);
-#ifdef HAVE_AVX2
-    if (use_avx2) {
-        draw_cells_avx2(row, paint, layer, y, map_x, map_y, left, right, period);
-        return;
+    int64_t start = (least + layer->left) & ~(int64_t)7;
+    int width = (int)(most + layer->right - start + 7) & ~7;
+    find_blocks(job, y, map_y, start, width / 8);
+    Patch colors = {strip_colors, width, width, lines}, marks = {strip_marks, width, width, lines};
+    int translucent = loops()->color(colors, blocks, layer->solid_zero ? NO_HOLE : 0);
+    if (job->target->cover) loops()->color(marks, mark_blocks, NO_HOLE);
+    for (int line = 0; line < lines; line++) {
+        size_t at = (size_t)line * width + (size_t)((int64_t)(int32_t)placement_on(layer, y + line)->x + layer->left - start);
+        land_line(job, y + line, strip_colors + at, strip_marks + at, translucent);
     }
-#endif
-    draw_cells_portable(row, paint, layer, y, map_x, map_y, left, right, period);
+    return lines;
 }
 
 void draw_tiles(const Target *target, const Paint *paint, const Layer *layer) {
-    int simple = !target->cover && layer->alpha == 255 && layer->blend == NORMAL && layer->mosaic <= 1;
-    for (int y = target->first; y < target->last; y++) {
-        const Placement *placement = layer->placements + y * layer->placement_stride;
-        if (simple && is_identity(placement->matrix)) draw_line_by_cell(target, paint, layer, y, placement);
-        else draw_line_by_pixel(target, paint, layer, y, placement);
+    Job job = {target, paint, layer, axis_of(layer->wrap_columns, layer->columns, layer->wrap),
+               axis_of(layer->wrap_rows, layer->rows, layer->wrap)};
+    for (int index = 0; target->cover && index < 256; index++) {
+        mark_palettes[0][index] = index ? COVER_LOW : COVER_NONE;
+        mark_palettes[1][index] = (index ? COVER_HIGH : COVER_NONE) | MARK_PRIORITY;
+    }
+    for (int y = target->first; y < target->last;) {
+        if (layer->mosaic <= 1 && is_identity(placement_on(layer, y)->matrix)) y += draw_lines_by_cell(&job, y);
+        else draw_line_by_pixel(&job, y++);
     }
 }
