@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from bios.assets.borrowing import borrow_palettes
 from bios.assets.files import AssetError, PathLike, read_bytes, resolve
 from bios.assets.fitting import Numbers
 from bios.assets.images import decode_image
@@ -43,28 +44,39 @@ def load_art(
     spacing: int = 0,
     color_key: Color | None = None,
     lossy: bool = False,
+    palettes: Iterable[Palette] | None = None,
 ) -> Art:
     """What `Video.load` does."""
     file = resolve(path, video.console)
     picture = decode_image(file, read_bytes(file))
     if color_key is not None:
         picture.punch(parse_color(color_key))
-    return Art(video, Layout(picture, frame_size, margin, spacing), lossy)
+    return Art(video, Layout(picture, frame_size, margin, spacing), lossy, palettes)
 
 
 class Art:
     """A sheet of frames of one `size`, in one `atlas`. Get one from `Video.load`."""
 
-    def __init__(self, video: Video, layout: Layout, lossy: bool) -> None:
+    def __init__(
+        self, video: Video, layout: Layout, lossy: bool, palettes: Iterable[Palette] | None = None
+    ) -> None:
         picture = layout.picture
-        self._sheet = sheet = fit_sheet(layout, video.console.profile, lossy)
+        self.palettes: tuple[Palette, ...]
+        if palettes is None:
+            sheet = fit_sheet(layout, video.console.profile, lossy)
+            self.palettes = tuple(map(video.upload_palette, sheet.palettes))
+            for number, palette in enumerate(self.palettes):
+                palette.name = picture.path.name + f" #{number}" * (len(self.palettes) > 1)
+        elif lossy:
+            raise ValueError("art in given palettes must have their colours: drop lossy= or palettes=")
+        else:
+            self.palettes = (palettes,) if isinstance(palettes, Palette) else tuple(palettes)
+            sheet = borrow_palettes(layout, video.console.profile, self.palettes)
+        self._sheet = sheet
         self.path = picture.path
         self.size = AssetDimensions(*layout.size)
         self.atlas = video.upload_atlas(sheet.indices, TransparentIndices.of(sheet.transparent))
         self.atlas.name = self.path.name
-        self.palettes: tuple[Palette, ...] = tuple(map(video.upload_palette, sheet.palettes))
-        for number, palette in enumerate(self.palettes):
-            palette.name = self.path.name + f" #{number}" * (len(self.palettes) > 1)
 
         self._numbers = np.arange(sheet.tile_palettes.size, dtype=np.int32).reshape(sheet.tile_palettes.shape)
         self._corners: list[tuple[int, int]] = []  # (row, column) of each frame's first tile

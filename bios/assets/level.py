@@ -30,6 +30,7 @@ from bios.video.sprite import Sprite
 if TYPE_CHECKING:
     from bios.motion.sprite_path import SpritePath
     from bios.video.video import Video
+    from bios.world.body import Body
 
 
 def load_level(
@@ -188,6 +189,14 @@ class Level:
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
         """The (column, row) that a map pixel is in."""
         return int((x - self.bounds.x) // self.tile_size[0]), int((y - self.bounds.y) // self.tile_size[1])
+
+    def touching(self, box: Body | IntRect, name: str) -> list[tuple[int, int]]:
+        """The (column, row) of each cell under a box in which `grid(name)` is set, in reading order."""
+        grid, (width, height) = self.grid(name), self.tile_size
+        x, y = box.x - self.bounds.x, box.y - self.bounds.y
+        columns = range(max(int(x // width), 0), min(math.ceil((x + box.width) / width), self.columns))
+        rows = range(max(int(y // height), 0), min(math.ceil((y + box.height) / height), self.rows))
+        return [(column, row) for row in rows for column in columns if grid.item(row, column)]
 
     def tile(self, column: int, row: int, layer: str | None = None) -> MapTile | None:
         """The topmost tile in a cell. None if it is empty, or outside the map."""

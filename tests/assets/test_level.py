@@ -190,3 +190,13 @@ def test_an_infinite_map_keeps_the_coordinates_of_tiled(load):
     assert level.bounds == (-32, -16, 48, 24)
     assert level.tile(*level.cell_at(8, 0)).kind == "coin"
     assert level.grid("solid")[0, 0]
+
+
+def test_touching_lists_the_marked_cells_under_a_box(load):
+    level = load(tile_layer([[3, 1, 3], [0, 3, 3]]))
+    assert level.touching(bios.Body(-40, -40, 200, 200), "coin") == [(0, 0), (2, 0), (1, 1), (2, 1)]
+    assert level.touching(bios.IntRect(8, 0, 8, 8), "coin") == []
+    assert level.touching(bios.Body(8, 0.5, 8, 8), "coin") == [(1, 1)]
+    assert level.touching(bios.Body(-30, 0, 8, 8), "coin") == []
+    level.set_tile(1, 1, None)
+    assert level.touching(bios.Body(8, 0.5, 8, 8), "coin") == []

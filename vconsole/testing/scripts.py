@@ -2,14 +2,15 @@
 
 import os
 import random
+from collections.abc import Callable, Iterable
 
-from vconsole.cartridge.loader import load
+from vconsole.cartridge.loader import load, power_on
 from vconsole.cartridge.locate import CartridgeLike
-from vconsole.cartridge.recording import read_recording
-from vconsole.cartridge.replay import checksum, parted, power_on_as_recorded
+from vconsole.cartridge.recording import InputLog, RecordingWriter, read_recording
+from vconsole.cartridge.replay import checksum, parted, power_on_as_recorded, start_of
 from vconsole.hardware import Button, Console, Profile
 
-__all__ = ["Script", "hold", "play", "random_play", "replay", "tap", "wait"]
+__all__ = ["Script", "hold", "play", "random_play", "record", "replay", "tap", "wait"]
 
 Buttons = Button | tuple[Button, Button]
 Script = list[Buttons]
@@ -82,8 +83,31 @@ def play(
     return console
 
 
-def replay(cartridge: CartridgeLike, recording: str | os.PathLike[str]) -> Console:
-    """Play a file made by `--record`, and fail at the first frame whose picture differs."""
+def record(
+    cartridge: CartridgeLike,
+    recording: str | os.PathLike[str],
+    *scripts: Iterable[Buttons] | Callable[[Console], Iterable[Buttons]],
+    seed: int = 0,
+    sram: bytes | None = None,
+) -> Console:
+    """Play the scripts into a file, as `--record` would. A function is given the console, and yields one."""
+    program = power_on(cartridge, seed=seed, sram=sram)
+    console, inputs = program.console, InputLog()
+    start = start_of(program, seed, console.sram.dump())
+    for script in scripts:
+        for buttons in script(console) if callable(script) else script:
+            console.step(buttons=buttons)
+            inputs.append(buttons if isinstance(buttons, tuple) else (buttons, 0), checksum(console.screen))
+    RecordingWriter(recording, start, inputs).close()
+    return console
+
+
+def replay(
+    cartridge: CartridgeLike,
+    recording: str | os.PathLike[str],
+    watch: Callable[[Console], object] | None = None,
+) -> Console:
+    """Play a recording, and fail at the first frame whose picture differs. `watch` sees every step."""
     __tracebackhide__ = True
     recorded = read_recording(recording)
     program = power_on_as_recorded(cartridge, recorded)
@@ -92,4 +116,6 @@ def replay(cartridge: CartridgeLike, recording: str | os.PathLike[str]) -> Conso
         expected = recorded.inputs.checksum(index)
         if expected is not None and expected != checksum(program.console.screen):
             raise AssertionError(str(parted(recorded, program.cartridge, index + 1)))
+        if watch:
+            watch(program.console)
     return program.console
