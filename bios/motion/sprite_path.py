@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 from typing import TYPE_CHECKING
 
 from bios.motion import checks
@@ -49,6 +50,16 @@ class SpritePath:
         self._top: Level | None = None
         self._applied_to: str | None = None
         watch(self)
+
+    def __copy__(self) -> SpritePath:
+        """A path in the same state that plays on by itself, for looking ahead."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, _nodes=list(self._nodes), _top=copy(self._top))
+        level = twin._top
+        while level is not None:
+            level.below = copy(level.below)
+            level = level.below
+        return twin
 
     @property
     def nodes(self) -> list[SpritePathNode]:

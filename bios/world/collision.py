@@ -11,7 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bios.video.geometry import Vec2
+from bios.video.shapes import ShapePoints
 from bios.world.body import Body
+from bios.world.sight import field_of_view
+from bios.world.ways import cells_towards
 
 __all__ = ["Walls"]
 
@@ -57,11 +60,13 @@ class Walls:
         *,
         platforms: Iterable[Body] = (),
         drop: bool = False,
+        slip: float = 0,
     ) -> bool:
         """Move a body by its velocity, or by `dx` and `dy`, sliding along walls. Return whether it hit any.
 
         A blocked axis loses its velocity. `platforms` are one-way boxes that carry whoever stands on
-        them. `drop` falls through those and through one-way cells.
+        them. `drop` falls through those and through one-way cells. A body that goes straight at a corner
+        and clips it by no more than `slip` pixels is eased round it.
         """
         dx, dy = body.vx if dx is None else dx, body.vy if dy is None else dy
         if not abs(body.x) + abs(body.y) + abs(dx) + abs(dy) < 1e15:
@@ -75,6 +80,8 @@ class Walls:
 
         start_x, start_bottom = body.x, body.bottom
         hit_x, hit_y = self._slide(body, dx, dy, drop)
+        if slip and (hit_x or hit_y) and not (dx and dy):
+            self._slip(body, dx, dy, slip)
         body.riding = None if drop else _landing(body, start_x, start_bottom, before)
         if body.riding is not None:
             if self._move_y(body, body.riding.y - body.bottom, False):
@@ -126,6 +133,63 @@ class Walls:
                 return Vec2(x + dx * enter, y + dy * enter)
             previous = column, row
         return None
+
+    def field_of_view(
+        self, eye: Sequence[float], reach: float, heading: float = 0, spread: float = 360
+    ) -> ShapePoints:
+        """What `eye` can see within `reach` pixels, in a fan `spread` degrees wide about `heading`."""
+        if not (math.isfinite(eye[0] + eye[1] + heading) and 0 < reach < math.inf and 0 < spread <= 360):
+            raise ValueError(
+                f"cannot look from {eye} with reach {reach}, heading {heading} and spread {spread}; "
+                "give finite numbers, a reach above 0, and a spread above 0 and up to 360"
+            )
+        cell = self._tile_width, self._tile_height
+        angles = math.radians(heading), math.radians(spread)
+        return ShapePoints(field_of_view(self.solid, cell, eye, reach, *angles))
+
+    def find_path(
+        self, start: Sequence[float], goal: Sequence[float], *, radius: float = 0, nearest: bool = False
+    ) -> list[Vec2] | None:
+        """The turning points of a short way round the walls, ending with `goal`; None if there is no way.
+
+        The way keeps `radius` pixels clear, up to half a cell. With `nearest`, a goal that cannot be
+        reached gives the way to the middle of the closest cell that can.
+        """
+        width, height = self._tile_width, self._tile_height
+        if not math.isfinite(start[0] + start[1] + goal[0] + goal[1]):
+            raise ValueError(f"cannot find a path from {start} to {goal}; give finite numbers")
+        if not 0 <= radius <= min(width, height) / 2:
+            raise ValueError(f"radius is {radius}; give 0 to {min(width, height) / 2}, which is half a cell")
+        first, last = ((math.floor(x / width), math.floor(y / height)) for x, y in (start, goal))
+        cells = cells_towards(self.solid, first, last)
+        points = [Vec2((column + 0.5) * width, (row + 0.5) * height) for column, row in cells]
+        if cells[-1] == last and not self._cell(*last):
+            points.append(Vec2(*goal))
+        elif not nearest:
+            return None
+        reach = max(radius - _TOUCH, _TOUCH)
+        corners = [(x, y) for x in (-reach, reach) for y in (-reach, reach)]
+        way = [Vec2(*start)]
+        for point, following in pairwise(points):
+            if any(self.raycast(way[-1] + corner, following + corner) for corner in corners):
+                way.append(point)
+        way.append(points[-1])
+        return [point for before, point in pairwise(way) if point != before] or way[-1:]
+
+    def _slip(self, body: Body, dx: float, dy: float, slip: float) -> None:
+        """Step sideways, no faster than the body was going, if a gap lies within `slip`."""
+        if dx:
+            low, high, size = body.y, body.bottom, self._tile_height
+        else:
+            low, high, size = body.x, body.right, self._tile_width
+        ahead = math.copysign(2 * _TOUCH, dx + dy)
+        for shift in sorted((-low % size, -(high % size)), key=abs):
+            x, y = (ahead, shift) if dx else (shift, ahead)
+            probe = Body(body.x + x, body.y + y, body.width, body.height)
+            if 0 < abs(shift) <= slip and not self.overlaps(probe):
+                step = math.copysign(min(abs(shift), abs(dx + dy)), shift)
+                self._slide(body, 0 if dx else step, step if dx else 0, False)
+                return
 
     def _slide(self, body: Body, dx: float, dy: float, drop: bool) -> tuple[bool, bool]:
         if dx and dy and max(abs(dx), abs(dy)) > _STEP_PIXELS and self._in_reach(body, dx, dy):

@@ -50,8 +50,13 @@ class MapObject:
         middle = (self.x + self.width / 2, self.y + self.height / 2)
         return Transform.rotation(self.rotation, self.handle).apply(middle)
 
-    def route(self, speed: float = 30, *, back: bool = False, **node_fields: Any) -> SpritePath:
-        """A new path along a polyline or round a polygon, in pixels a second. `back` adds the way home."""
+    def route(
+        self, speed: float = 30, *, back: bool = False, wait: float = 0, **node_fields: Any
+    ) -> SpritePath:
+        """A new path along a polyline or round a polygon, in pixels a second.
+
+        `back` adds the way home. `wait` is the seconds to stand at each corner, in a node labelled "wait".
+        """
         from bios.motion.curve import Curve
         from bios.motion.nodes import SpritePathMove, SpritePathNode
         from bios.motion.pacing import PathPacing
@@ -63,6 +68,12 @@ class MapObject:
             )
         points = list(self.points + self.points[:1] * (self.shape == "polygon"))
         points += points[-2::-1] * back
+        if wait:
+            pace = PathPacing.speed(speed)
+            legs = [SpritePathNode(SpritePathMove.to(point), pace, **node_fields) for point in points[1:]]
+            still = node_fields | {"label": "wait"}
+            stand = SpritePathNode(SpritePathMove.stay(), PathPacing.eased(wait), **still)
+            return SpritePath([node for leg in legs for node in (leg, stand)] or [stand], points[0])
         curve = Curve.line(points[0], points[min(1, len(points) - 1)])
         for point in points[2:]:
             curve = curve.line_to(point)

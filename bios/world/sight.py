@@ -1,0 +1,93 @@
+"""What can be seen from a point in a grid of solid cells."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from bios.video.geometry import Vec2
+
+Cell = tuple[float, float]
+
+_ARC_STEP = math.radians(12)
+# A ray just to each side of a corner finds both the corner and whatever lies past it.
+_GRAZE = 1e-4
+
+
+def field_of_view(
+    solid: NDArray[Any], cell: Cell, eye: Sequence[float], reach: float, heading: float, spread: float
+) -> list[Vec2]:
+    """The outline of the lit fan, clockwise. Angles are in radians."""
+    x, y = eye
+    first = heading - spread / 2
+    steps = math.ceil(spread / _ARC_STEP)
+    turns = [spread * step / steps for step in range(steps + 1)]
+    for corner_x, corner_y in _corners(solid, cell, x, y, reach):
+        turn = (math.atan2(corner_y - y, corner_x - x) - first) % math.tau
+        turns += [near for near in (turn - _GRAZE, turn + _GRAZE) if 0 < near < spread]
+    outline = [Vec2(x, y)] if spread < math.tau else []
+    for turn in sorted(turns):
+        across, down = math.cos(first + turn), math.sin(first + turn)
+        distance = _clear_distance(solid, cell, x, y, across, down, reach)
+        point = Vec2(x + across * distance, y + down * distance)
+        # A polygon costs by its vertices, and a straight wall needs only two.
+        if len(outline) > 1 and _in_line(outline[-2], outline[-1], point):
+            outline.pop()
+        outline.append(point)
+    return outline
+
+
+def _corners(solid: NDArray[Any], cell: Cell, x: float, y: float, reach: float) -> list[Cell]:
+    """The points in reach at which the outline of the walls turns."""
+    rows, columns = solid.shape
+    left, right = max(math.floor((x - reach) / cell[0]), 0), min(int((x + reach) // cell[0]) + 1, columns)
+    top, bottom = max(math.floor((y - reach) / cell[1]), 0), min(int((y + reach) // cell[1]) + 1, rows)
+    if left >= right or top >= bottom:
+        return []
+    above = clear = [False] * (right - left + 2)
+    near = [[False, *row, False] for row in (solid[top:bottom, left:right] != 0).tolist()]
+    found = []
+    for row, below in enumerate([*near, clear], top):
+        for place in range(len(below) - 1):
+            if above[place] + below[place + 1] != above[place + 1] + below[place]:
+                corner = (left + place) * cell[0], row * cell[1]
+                if math.hypot(corner[0] - x, corner[1] - y) < reach:
+                    found.append(corner)
+        above = below
+    return found
+
+
+def _clear_distance(
+    solid: NDArray[Any], cell: Cell, x: float, y: float, across: float, down: float, reach: float
+) -> float:
+    """How far a ray gets, crossing one cell at a time."""
+    rows, columns = solid.shape
+    column, row = math.floor(x / cell[0]), math.floor(y / cell[1])
+    next_x = ((column + (across > 0)) * cell[0] - x) / across if across else math.inf
+    next_y = ((row + (down > 0)) * cell[1] - y) / down if down else math.inf
+    distance = 0.0
+    while distance < reach:
+        if 0 <= row < rows and 0 <= column < columns:
+            if solid.item(row, column):
+                return distance
+        elif _leaving(column, across, columns) or _leaving(row, down, rows):
+            break
+        if next_x < next_y:
+            distance, next_x = next_x, next_x + cell[0] / abs(across)
+            column += 1 if across > 0 else -1
+        else:
+            distance, next_y = next_y, next_y + cell[1] / abs(down)
+            row += 1 if down > 0 else -1
+    return reach
+
+
+def _leaving(index: int, direction: float, count: int) -> bool:
+    return (index < 0 and direction <= 0) or (index >= count and direction >= 0)
+
+
+def _in_line(a: Vec2, b: Vec2, c: Vec2) -> bool:
+    run, rise, next_run, next_rise = b[0] - a[0], b[1] - a[1], c[0] - b[0], c[1] - b[1]
+    return abs(run * next_rise - rise * next_run) < 1e-7 and run * next_run + rise * next_rise >= 0
