@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .beam import Beam
+from .beam import VBLANK, Beam
 from .profile import Mode, Profile, Rate
 
 if TYPE_CHECKING:
@@ -26,6 +26,10 @@ class Arbiter:
         self._expanded = profile.expanded
         self._open = {"vram": costs.vram_open, "oam": costs.oam_open, "palette": costs.palette_open}
         self._fifo_empty_at = 0
+        self._oam_dma_cycles = [
+            rate.cycles_for(costs.oam_bytes) for rate in (costs.oam_dma, costs.active_dma or costs.oam_dma)
+        ]
+        """In VBlank, and outside it."""
         self.speed = 0
         self.charging = False
         """False while the display is off, and on an expanded console."""
@@ -76,9 +80,9 @@ class Arbiter:
         """The DMA unit replaces OAM. It takes as long however few entries are in use."""
         costs, beam, cycles = self._costs, self.beam, 0
         if timed and self.charging:
-            in_vblank = self.wait_for("oam")[0] is Mode.VBLANK
-            rate = costs.oam_dma if in_vblank else costs.active_dma or costs.oam_dma
-            cycles = self._with_refresh(rate.cycles_for(costs.oam_bytes) >> self.speed)
+            cycles = self._oam_dma_cycles[self.wait_for("oam")[0] is not VBLANK] >> self.speed
+            if costs.refresh:
+                cycles = self._with_refresh(cycles)
             if costs.oam_dma_aligns:
                 cycles += beam.cycle // costs.bus_cycles % 2 * costs.bus_cycles
         self.latch()
@@ -96,7 +100,7 @@ class Arbiter:
             count, cycles = length - done, 0
             if timed and self.charging:
                 mode, end = self.wait_for(memory)
-                active = slow if mode is not Mode.VBLANK else None
+                active = slow if mode is not VBLANK else None
                 if kind == "dma":
                     room = end - beam.cycle - self._refreshes(end - beam.cycle)
                     count = min(count, max((active or rate).bytes_in(room), rate.unit))

@@ -9,6 +9,9 @@ from .events import EVENT_LIMIT, RawEvent
 from .interrupts import NEVER, Interrupts
 from .profile import Mode, Profile
 
+VBLANK = Mode.VBLANK
+"""Looking up an enum's member is slow, and every transfer needs this one."""
+
 
 class Beam:
     """Moves in spans, never dot by dot: a frame without handlers is a single jump."""
@@ -37,7 +40,7 @@ class Beam:
         timing = self.timing
         short = self.frame & 1 and (self.display_on or not timing.short_needs_display)
         short_by = timing.short_by if short else 0
-        self.clock = FrameClock(timing, start, short_by, self._short_end)
+        self.clock = tuple.__new__(FrameClock, (timing, start, short_by, self._short_end))
         self.frame_end = start + self._frame_cycles - short_by
 
     def switch_display(self, on: bool) -> None:
@@ -66,10 +69,10 @@ class Beam:
     def mode(self) -> tuple[Mode, int]:
         """The present mode, and a later cycle before which it does not change."""
         timing, clock = self.timing, self.clock
-        vblank = timing.vblank_lines * timing.line_cycles
+        vblank_end = clock.cycle(timing.vblank_lines * timing.line_cycles)
+        if self.cycle < vblank_end:
+            return VBLANK, vblank_end
         offset = clock.offset(self.cycle)
-        if offset < vblank:
-            return Mode.VBLANK, clock.cycle(vblank)
         line, into = clock.line_and_cycle(self.cycle)
         if self.height <= line < timing.vblank_line:
             mode, end = Mode.IDLE, timing.line_cycles
@@ -86,7 +89,8 @@ class Beam:
         if self.hdma_cycles:
             cycles += self._hdma_within(cycles)
         interrupts = self.interrupts
-        while (due := min(interrupts.due, self.frame_end)) <= self.cycle + cycles:
+        while (end := self.cycle + cycles) >= interrupts.due or end >= self.frame_end:
+            due = min(interrupts.due, self.frame_end)
             cycles -= max(due - self.cycle, 0)
             self._serve(due)
         self.cycle += cycles
@@ -97,17 +101,27 @@ class Beam:
             self._serve(due)
         self.cycle = max(self.cycle, cycle)
 
+    def rest_until(self, cycle: int) -> None:
+        """Wait as a program that has yielded does: a handler that outlasts the frame makes no lag."""
+        self._idle = True
+        try:
+            self.wait_until(cycle)
+        finally:
+            self._idle = False
+
     def finish_frame(self, *, idle: bool) -> None:
         """Go to the first dot of the next VBlank, short of its handlers. Unless `idle`, the frame lags."""
         frame, self._idle = self.frame, idle
         try:
             while self.frame == frame:
-                self._serve(min(self.interrupts.due, self.frame_end))
+                due = self.interrupts.due
+                self._serve(due if due < self.frame_end else self.frame_end)
         finally:
             self._idle = False
 
     def _serve(self, due: int) -> None:
-        self.cycle = max(self.cycle, due)
+        if due > self.cycle:
+            self.cycle = due
         if self.interrupts.due <= self.frame_end:
             self.interrupts.serve()
             return

@@ -151,7 +151,7 @@ class Console:
         """Latch the pads, run the cartridge to its next bare `yield` and end the frame; `frames` times."""
         if type(frames) is not int or frames < 0:
             frames = _checked_frames(frames)
-        pads = _pair(buttons)
+        pads = (buttons, 0) if isinstance(buttons, int) else _pair(buttons)
         token = RUNNING.set(self)
         try:
             for _ in range(frames):

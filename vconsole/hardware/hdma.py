@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 from .arbiter import Arbiter
 from .interrupts import Handle
 from .register_layout import RegisterLayout, checked
-from .registers import Latching, Register
+from .registers import Register
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class LineTable:
-    """Values for the lines from `first`, each as a snapshot stores it."""
+    """Values for the lines from `first`, each as a snapshot stores it. Never changed: records hold it."""
 
     first: int
     values: NDArray[np.int64]
@@ -27,6 +27,8 @@ Tables = Mapping[int, LineTable]
 
 
 def _stored(register: Register, values: NDArray[np.generic]) -> NDArray[np.int64]:
+    if register.kind == "signed" and values.dtype.kind == "i":
+        return values.astype(np.int32).astype(np.int64)
     if values.dtype.kind not in "biu" and (values.dtype.kind != "f" or register.kind == "unsigned"):
         values = np.array([checked(register, value) for value in values.tolist()])
     if register.kind == "real":
@@ -52,7 +54,7 @@ class Hdma:
     def start(self, name: str, values: ArrayLike | None, first_line: int) -> Handle:
         """Run a table on every frame from now on, in place of the register's last one. None stops it."""
         register, height = self._layout.find(name), self._layout.profile.height
-        if register.latching is Latching.NONE:
+        if name not in self._layout.slots:
             raise ValueError(f"HDMA cannot write {name}, which is not part of the picture: use on_hblank")
         slot, table = self._layout.slots[name], None
         if values is not None:
@@ -70,9 +72,11 @@ class Hdma:
 
     def _put(self, slot: int, table: LineTable | None) -> None:
         self._arbiter.latch()
-        tables = {other: kept for other, kept in self.tables.items() if other != slot}
+        tables = {**self.tables}
         if table:
             tables[slot] = table
+        else:
+            tables.pop(slot, None)
         self.tables, profile = tables, self._layout.profile
         if not profile.expanded:
             self._arbiter.beam.hdma_cycles = len(tables) * profile.costs.hdma_cycles

@@ -50,7 +50,6 @@ class Machine:
         self.beam.draw_penalty = DrawPenalties(self)
         self.beam.frame_ended = self._end_frame
         self.registers.first_dropped = lambda: first_dropped(self.renderer, self.recorder.record)
-        self._drops_checked: tuple[bytes, bytes] = (b"", b"")
 
     def _end_frame(self, clock: FrameClock, lagged: bool) -> None:
         self.recorder.finish(clock, lagged)
@@ -59,11 +58,11 @@ class Machine:
             self._report_drops()
 
     def _report_drops(self) -> None:
-        record = self.recorder.record
-        state = record.latches[-1].oam, record.latches[-1].registers
-        if state == self._drops_checked and len(record.latches) == 1:
-            return
-        self._drops_checked = state
-        if message := describe_first_drop(self.renderer, record):
+        record, renderer = self.recorder.record, self.renderer
+        if len(record.latches) == 1:
+            oam, registers = record.latches[0].oam, record.latches[0].registers
+            if renderer.clips(oam, registers, renderer.plan(registers)) is None:
+                return
+        if message := describe_first_drop(renderer, record):
             self.debug.report_drops = False
             print(f"vconsole: {message}", file=sys.stderr)

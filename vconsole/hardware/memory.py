@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import compress, count
+from operator import is_not
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,4 +48,4 @@ def changed_pages(before: Pages, after: Pages) -> list[int]:
     """The pages that two snapshots do not share."""
     if before is after:
         return []
-    return [index for index, (old, new) in enumerate(zip(before, after, strict=True)) if old is not new]
+    return list(compress(count(), map(is_not, before, after)))

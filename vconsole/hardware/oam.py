@@ -89,10 +89,19 @@ class Oam:
         """Send the shadow to OAM. With a `count`, the entries from there on become unused."""
         if count is None:
             count = len(field_bytes(self.shadow_bytes, "enabled").rstrip(b"\0"))
-        elif count:
+        elif not 0 <= count <= self._profile.oam_entries:
             self._check(count - 1)
-        data = bytes(memoryview(self.shadow_bytes)[: count * ENTRY.itemsize])
+        data = memoryview(self.shadow_bytes)[: count * ENTRY.itemsize].tobytes()
         self._arbiter.oam_dma(lambda: setattr(self, "data", data), timed)
+
+    def send(self, table: bytes) -> None:
+        """Put whole entries at the start of the shadow and `dma` just those, with one copy fewer."""
+        if type(table) is not bytes or len(table) % ENTRY.itemsize:
+            raise ValueError(f"send takes bytes, {ENTRY.itemsize} for each entry: write entries.tobytes()")
+        if len(table) > len(self.shadow_bytes):
+            self._check(len(table) // ENTRY.itemsize - 1)
+        memoryview(self.shadow_bytes)[: len(table)] = table
+        self._arbiter.oam_dma(lambda: setattr(self, "data", table), True)
 
     def write(self, index: int, *, timed: bool = True, **fields: Any) -> None:
         """Change fields of a live entry over the bus, an access for each."""

@@ -13,6 +13,7 @@ from .register_layout import RegisterLayout, checked, pack
 from .registers import Field, Register
 
 _BEAM_REGISTERS = ("LY", "STAT")
+_NO_VALUES = (None, 0, 0)
 
 
 class RegisterFile:
@@ -37,6 +38,22 @@ class RegisterFile:
         elif timed:
             self._arbiter.charge()
         return value
+
+    def write_named(self, name: str, value: Any) -> None:
+        """A timed `write`, with a short cut for a number that a picture register can store as it is."""
+        kind, low, high = self.layout.plain_values.get(name, _NO_VALUES)
+        if type(value) is not kind or not low <= value <= high:
+            self.write(self.layout.find(name), value, True)
+            return
+        arbiter, beam, (view, slot) = self._arbiter, self._beam, self.places[name]
+        if beam.cycle >= arbiter.recorder.next_latch:
+            arbiter.recorder.latch()
+        view[slot] = value
+        if arbiter.charging:
+            beam.log(arbiter.bus_cycles, "register", name, value)
+            beam.spend(arbiter.bus_cycles)
+        else:
+            beam.log(0, "register", name, value)
 
     def write(self, register: Register, value: object, timed: bool) -> None:
         """Store a value. It takes effect as the access begins."""
@@ -108,8 +125,7 @@ class Registers:
         return self.get(name)
 
     def __setattr__(self, name: str, value: float) -> None:
-        file = self._file
-        file.write(file.layout.find(name), value, True)
+        self._file.write_named(name, value)
 
     def __iter__(self) -> Iterator[Register]:
         return iter(self._file.layout.table)
@@ -136,7 +152,7 @@ class Registers:
         for name, value in values.items():
             place = file.places.get(name)
             if place is None or place[0][place[1]] != value:
-                file.write(file.layout.find(name), value, True)
+                file.write_named(name, value)
 
 
 def _field(register: Register, name: str) -> Field:

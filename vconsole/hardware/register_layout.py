@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import math
 import numbers
 import operator
@@ -14,6 +13,7 @@ from .profile import Profile
 from .registers import Latching, Register, video_registers
 
 _WORD, _REAL = struct.Struct("<q"), struct.Struct("<d")
+unpack_word = _WORD.unpack_from
 PLACEMENT_SLOTS = 11
 """X, Y and the nine coefficients."""
 
@@ -44,20 +44,36 @@ class RegisterLayout:
         self.band_bytes = 8 * sum(register.latching <= Latching.BAND for register in self.latched)
         self.plane_placements = slice(8 * self.slots["PLANE0_X"], self.band_bytes)
         self.power_on = b"".join(pack(register, register.default) for register in self.latched)
+        self.plain_values = {
+            register.name: _plain_values(register)
+            for register in self.latched
+            if register.name != "DISPLAY" and not register.read_only
+        }
+        """For registers whose writes have no side effect: the type and range that need no conversion."""
 
     def find(self, name: str) -> Register:
         """The register of that name. Raises AttributeError, with the nearest names, if there is none."""
         if register := self.by_name.get(name):
             return register
+        import difflib
+
         close = difflib.get_close_matches(str(name).upper(), self.by_name, 2)
         remedy = f"did you mean {' or '.join(close)}?" if close else "docs/registers.md lists them all"
         raise AttributeError(f"the {self.profile.label} profile has no register {name!r}: {remedy}")
 
     def read(self, snapshot: bytes | bytearray, name: str) -> float:
         """One register of a snapshot."""
-        real = self.find(name).kind == "real"
+        real = (self.by_name.get(name) or self.find(name)).kind == "real"
         value: float = (_REAL if real else _WORD).unpack_from(snapshot, 8 * self.slots[name])[0]
         return value
+
+
+def _plain_values(register: Register) -> tuple[type, float, float]:
+    if register.kind == "real":
+        return float, -math.inf, math.inf
+    return (
+        (int, -(2**31), 2**31 - 1) if register.kind == "signed" else (int, 0, 256**register.width_bytes - 1)
+    )
 
 
 @cache

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..register_layout import RegisterLayout
+from ..register_layout import RegisterLayout, unpack_word
 from .plan import Plan
 from .record import FrameRecord, Latch
+
+_WORD = np.dtype(np.int64)
 
 
 class Band(NamedTuple):
@@ -34,7 +36,8 @@ def _starts(record: FrameRecord, layout: RegisterLayout) -> Iterator[tuple[int, 
             continue
         cuts = {latch.line}
         for table in tables:
-            cuts.update((np.flatnonzero(np.diff(table.values)) + table.first + 1).tolist())
+            changes = (table.values[1:] != table.values[:-1]).nonzero()[0]
+            cuts.update((changes + (table.first + 1)).tolist())
             cuts.update((table.first, table.first + len(table.values)))
         for line in sorted(cuts):
             if latch.line <= line < end:
@@ -43,8 +46,13 @@ def _starts(record: FrameRecord, layout: RegisterLayout) -> Iterator[tuple[int, 
 
 def cut_bands(record: FrameRecord, layout: RegisterLayout, plan_of: Callable[[bytes], Plan]) -> list[Band]:
     """The record's bands, from the top."""
-    bands: list[Band] = []
-    height, size = record.profile.height, layout.band_bytes
+    height, size, latch = record.profile.height, layout.band_bytes, record.latches[0]
+    if len(record.latches) == 1 and (not latch.hdma or 8 * min(latch.hdma) >= size):
+        bands = [
+            tuple.__new__(Band, (0, height, latch, latch.registers, plan := plan_of(latch.registers), None))
+        ]
+        return list(_with_window(bands, layout)) if plan.window else bands
+    bands = []
     for line, latch, registers in _starts(record, layout):
         if bands:
             above, old = bands[-1], bands[-1].latch
@@ -80,30 +88,35 @@ def _with_window(bands: list[Band], layout: RegisterLayout) -> Iterator[Band]:
 
 def by_line(record: FrameRecord, slot: int, count: int) -> bytes | NDArray[np.int64]:
     """Some neighbouring registers: their bytes if they hold all frame, or else an array [line, register]."""
-    latches, where = record.latches, slice(8 * slot, 8 * (slot + count))
-    first = latches[0].registers[where]
+    latches, height, stop = record.latches, record.profile.height, slot + count
+    first = latches[0].registers[8 * slot : 8 * stop]
+    values = None
     for latch in latches:
-        if latch.registers[where] != first or (
-            latch.hdma and not latch.hdma.keys().isdisjoint(range(slot, slot + count))
-        ):
-            break
-    else:
-        return first
-    values = np.empty((record.profile.height, count), np.int64)
-    for latch, end in record.spans():
-        values[latch.line : end] = np.frombuffer(latch.registers, np.int64, count, 8 * slot)
-        for other, table in latch.hdma.items():
-            start, stop = max(latch.line, table.first), min(end, table.first + len(table.values))
-            if slot <= other < slot + count and start < stop:
-                values[start:stop, other - slot] = table.values[start - table.first : stop - table.first]
-    return values
+        if latch.line:
+            held = latch.registers[8 * slot : 8 * stop]
+            if values is None and held != first:
+                values = np.ndarray((height, count), _WORD, bytearray(first) * height)
+            if values is not None:
+                values[latch.line :] = np.frombuffer(held, _WORD)
+        for other in latch.hdma:
+            if slot <= other < stop:
+                if values is None:
+                    values = np.ndarray((height, count), _WORD, bytearray(first) * height)
+                table = latch.hdma[other]
+                part = table.values[latch.line - table.first :] if latch.line > table.first else table.values
+                end = table.first + len(table.values)
+                values[end - len(part) : end, other - slot] = part
+    return first if values is None else values
 
 
 def runs_of(record: FrameRecord, slot: int) -> list[tuple[int, int, int]]:
     """One register down the frame, as (first line, line after the last, value)."""
+    latches = record.latches
+    if len(latches) == 1 and slot not in latches[0].hdma:
+        return [(0, record.profile.height, unpack_word(latches[0].registers, 8 * slot)[0])]
     values = by_line(record, slot, 1)
     if isinstance(values, bytes):
         return [(0, record.profile.height, int.from_bytes(values, "little", signed=True))]
     column = values[:, 0]
-    starts = [0, *(np.flatnonzero(np.diff(column)) + 1).tolist()]
+    starts = [0, *((column[1:] != column[:-1]).nonzero()[0] + 1).tolist()]
     return list(zip(starts, [*starts[1:], len(column)], column[starts].tolist(), strict=True))

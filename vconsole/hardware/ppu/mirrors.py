@@ -97,6 +97,8 @@ class PaletteMirror:
     def table(self, record: FrameRecord) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
         """The colours, and each palette's row in them: once, or by line if palettes change mid-frame."""
         pages = record.latches[0].palettes
+        if pages is self._pages and len(record.latches) == 1:
+            return self._colors, self._rows
         if changed := changed_pages(self._pages, pages):
             self._colors = self._colors.copy()
             self._colors[changed, : self._size] = self._pixels([pages[index] for index in changed])
@@ -120,7 +122,8 @@ class PaletteMirror:
         self, colors: NDArray[np.uint32], rows: NDArray[np.int32], bits: int
     ) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
         """The same for tiles of another depth, which read palette RAM in runs of `2 ** bits` colours."""
-        versions, version_on_line = np.unique(rows, axis=0, return_inverse=True)
+        starts = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
+        versions, version_on_line = rows[starts], starts.cumsum() - 1
         runs = colors[versions][..., : self._size].reshape(len(versions), -1, 1 << bits)[:, :256]
         table = np.zeros((*runs.shape[:2], 256), np.uint32)
         table[..., : 1 << bits] = runs

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..register_layout import PLACEMENT_SLOTS
 from ..tile_formats import TileFormat
 from . import kernels
 from .bands import Band, by_line, cut_bands, runs_of
-from .kernels.interface import PLACEMENT, Buffer, Cover, Image, LayerStyle, Paint, PlaneStyle
+from .kernels.interface import Buffer, Cover, Image, LayerStyle, Paint, PlaneStyle
 from .plan import Unit
 from .record import FrameRecord
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 _BLACK = pack_pixel((0, 0, 0))
 _BEHIND = 1
+_BYTE = np.dtype(np.uint8)
+_PLACEMENT = struct.Struct("<2q9d")
 
 
 class Painter:
@@ -34,12 +37,13 @@ class Painter:
             self.bands = [_without(band, hidden) for band in self.bands]
         self.colors, self.palette_rows = renderer.palettes.table(record)
         self._placements: dict[int, Buffer] = {}
+        self._paint = tuple.__new__(Paint, (renderer.own_tiles, self.colors, self.palette_rows))
 
     def fill_backdrop(self, image: Image) -> None:
         """Start a scene. Lines on which the display is off are black."""
-        fill, decode = kernels.active.fill, self.profile.color.decode
+        fill, pixel_of = kernels.active.fill, self.renderer.pixel_of
         for first, last, raw in runs_of(self.record, self.renderer.layout.slots["BACKDROP"]):
-            fill(image, first, last, pack_pixel(decode(raw)))
+            fill(image, first, last, pixel_of(raw))
         for band in self.bands:
             if not band.plan.display_on:
                 fill(image, band.first, band.last, _BLACK)
@@ -57,10 +61,10 @@ class Painter:
 
     def paint(self, band: Band, tile_format: TileFormat | None = None) -> Paint:
         """The tiles and colours of a band; by default the sprites'. Good until the next band's."""
-        vram, own = self.renderer.vram, self.profile.tile_formats[0]
+        vram = self.renderer.vram
         vram.show(band.latch.vram)
-        if tile_format is None or tile_format is own:
-            return Paint(vram.tiles(own), self.colors, self.palette_rows)
+        if tile_format is None or tile_format.bits == self.profile.tile_formats[0].bits:
+            return self._paint
         regrouped = self.renderer.palettes.regrouped(self.colors, self.palette_rows, tile_format.bits)
         return Paint(vram.tiles(tile_format), *regrouped)
 
@@ -71,7 +75,7 @@ class Painter:
             return band.registers[8 * slot : 8 * (slot + PLACEMENT_SLOTS)]
         if unit.name == "WIN":
             left, row = band.window or (0, 0)
-            return np.array([(-left, row - band.first, np.eye(3).ravel())], PLACEMENT).tobytes()
+            return _PLACEMENT.pack(-left, row - band.first, 1, 0, 0, 0, 1, 0, 0, 0, 1)
         if slot not in self._placements:
             self._placements[slot] = by_line(self.record, slot, PLACEMENT_SLOTS)
         return self._placements[slot]
@@ -79,6 +83,8 @@ class Painter:
     def columns(self, band: Band, unit: Unit) -> tuple[int, int]:
         """The first column that a tile layer is drawn on, and the one after its last."""
         width, (left, right) = self.profile.width, unit.columns
+        if band.window is None and unit.name != "WIN":
+            return left, right if right < width else width
         edge = max(band.window[0], 0) if band.window else width
         if unit.name == "WIN":
             return max(left, edge), min(right, width)
@@ -118,9 +124,10 @@ class Painter:
         only: NDArray[np.intp] | None = None,
     ) -> None:
         """Draw a sprite plane, or `only` some ascending entries of it. `bare` leaves out its alpha."""
-        style, latch, clips = unit.style, band.latch, self.clips(band)
+        style, latch = unit.style, band.latch
         assert isinstance(style, PlaneStyle)
         oam = latch.oam
+        clips = self.renderer.clips(oam, band.registers, band.plan)
         if only is not None:
             oam, clips = latch.entries.take(only).tobytes(), None if clips is None else clips[only]
         if bare:
@@ -133,13 +140,13 @@ class Painter:
 
     def to_screen(self, image: Image) -> NDArray[np.uint8]:
         """The finished scene as read-only RGB, with BRIGHTNESS applied."""
-        screen = np.empty((*image.shape, 3), np.uint8)
+        screen = np.empty(self.renderer.screen_shape, _BYTE)
         for first, last, brightness in runs_of(self.record, self.renderer.layout.slots["BRIGHTNESS"]):
             kernels.active.to_screen(image, screen, first, last, brightness)
         for band in self.bands:
             if not band.plan.display_on:
                 screen[band.first : band.last] = 0
-        screen.flags.writeable = False
+        screen.setflags(False)
         return screen
 
 

@@ -72,6 +72,12 @@ def _layer(profile: Profile, name: str, values: dict[str, int], slot: int) -> Un
     return Unit(name, depth, alpha, blend, fx, slot, style, source, tile_format, (left, right))
 
 
+def layer_unit(layout: RegisterLayout, snapshot: bytes, name: str) -> Unit:
+    """A tile layer as its registers describe it, enabled or not."""
+    values = dict(zip(layout.slots, memoryview(snapshot)[: layout.plan_bytes].cast("q"), strict=False))
+    return _layer(layout.profile, name, values, layout.slots[f"{name}_X"])
+
+
 def make_plan(layout: RegisterLayout, snapshot: bytes) -> Plan:
     """Read the plan's registers."""
     profile, order = layout.profile, TILE_ORDERS.index(layout.profile.sprite_tile_order)

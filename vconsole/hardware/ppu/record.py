@@ -74,6 +74,8 @@ class FrameRecord(NamedTuple):
     """The program was still at work when the frame ended."""
     held: bool
     """DISPLAY's `hold` was set, so the latches are those of the frame before."""
+    lag_records: tuple[FrameRecord, ...] = ()
+    """The first few of the lag frames that led up to this one, oldest first."""
 
     def __repr__(self) -> str:
         return f"<FrameRecord {self.frame} of {self.profile.label}>"
@@ -107,6 +109,8 @@ class FrameRecord(NamedTuple):
                 _unshared(part, before and before[index]) for index, part in enumerate(latch) if index
             )
             before = latch
+        for lagged in self.lag_records:
+            total += lagged.footprint(previous)
         return total
 
 

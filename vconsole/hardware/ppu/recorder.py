@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..machine import Machine
 
 _HOLD = 2
+_make = tuple.__new__  # A third of the time of a named tuple's own constructor.
 _LAG_RECORDS_KEPT = 8
 
 
@@ -77,7 +78,7 @@ class Recorder:
         machine = self._machine
         if machine.registers.data != self._snapshot:
             self._snapshot = bytes(machine.registers.data)
-        return Latch(
+        state = (
             self.lines_latched,
             self._snapshot,
             machine.hdma.tables,
@@ -87,12 +88,12 @@ class Recorder:
             machine.atlases.sheets,
             machine.fx.programs,
         )
+        return _make(Latch, state)
 
     def _record(self, clock: FrameClock, latches: tuple[Latch, ...], lagged: bool, held: bool) -> FrameRecord:
         machine, beam = self._machine, self._beam
         symbols = self.previous.symbols if held else machine.debug.symbols
         names = self.previous.sheet_names if held else machine.atlases.names
         lag = () if lagged else self._lag_records
-        return FrameRecord(
-            machine.profile, beam.frame, clock, latches, beam.events, symbols, names, lagged, held, lag
-        )
+        fields = machine.profile, beam.frame, clock, latches, beam.events, symbols, names, lagged, held, lag
+        return _make(FrameRecord, fields)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..colors import pack_pixel
 from ..profile import Profile
-from ..register_layout import layout_of
+from ..register_layout import layout_of, unpack_word
 from . import kernels
 from .kernels.interface import Image, LineLimits
 from .mirrors import PaletteMirror, VramMirror
@@ -25,6 +26,10 @@ class Renderer:
     def __init__(self, profile: Profile) -> None:
         self.profile, self.layout = profile, layout_of(profile)
         self.vram, self.palettes = VramMirror(profile), PaletteMirror(profile)
+        self.own_tiles = self.vram.tiles(profile.tile_formats[0])
+        """The mirror's tiles in the profile's first format, which it keeps up to date in place."""
+        self.pixel_of = lru_cache(1024)(lambda raw: pack_pixel(profile.color.decode(raw)))
+        self.screen_shape = profile.height, profile.width, 3
         self._scene: Image = np.empty((profile.height, profile.width), np.uint32)
         self._plans: dict[bytes, Plan] = {}
         self._last_plan: tuple[bytes, Plan] | None = None
@@ -42,11 +47,12 @@ class Renderer:
         """The picture as read-only (height, width, 3). `hidden` names units to leave out, such as "BG0"."""
         painter, scene = Painter(self, record, hidden), self._scene
         painter.fill_backdrop(scene)
-        if any(band.latch.fx or band.plan.isolates for band in painter.bands):
-            from .fx import composite
+        for band in painter.bands:
+            if band.latch.fx or band.plan.isolates:
+                from .fx import composite
 
-            composite(painter, scene)
-            return painter.to_screen(scene)
+                composite(painter, scene)
+                return painter.to_screen(scene)
         marks = None
         for band in painter.bands:
             cover = None
@@ -81,7 +87,7 @@ class Renderer:
         if oam is self._last_clips[0] and registers is self._last_clips[1]:
             return self._last_clips[2]
         layout, profile = self.layout, self.profile
-        first = int(layout.read(registers, "SPRITE_FIRST"))
+        first = unpack_word(registers, 8 * layout.slots["SPRITE_FIRST"])[0]
         found = kernels.active.limit_sprites(
             oam,
             registers[layout.plane_placements],
