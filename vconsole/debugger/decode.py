@@ -1,0 +1,130 @@
+"""Questions about a record that several panels ask: addresses, names and sprites' art."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vconsole.hardware import BlendMode, FrameRecord, Profile
+from vconsole.hardware.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PRIORITY, CELL_TRANSPOSE, WordMap
+from vconsole.hardware.memory import Pages
+from vconsole.hardware.ppu.plan import MapSource
+
+_CELL_FLAGS = {
+    "flip_x": CELL_FLIP_X,
+    "flip_y": CELL_FLIP_Y,
+    "transpose": CELL_TRANSPOSE,
+    "priority": CELL_PRIORITY,
+}
+_NAME_TABLE = 32, 30
+
+
+def hex_color(color: tuple[int, ...]) -> str:
+    return "#" + bytes(color[:3]).hex()
+
+
+def rgba_of(pixel: Any) -> tuple[int, int, int, int]:
+    red, green, blue, alpha = int(pixel).to_bytes(4, "little")
+    return red, green, blue, alpha
+
+
+def blend_of(value: int) -> BlendMode:
+    """The PPU takes an unknown mode as NORMAL."""
+    return BlendMode(value if value < len(BlendMode) else 0)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def span_text(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}-{last}"
+
+
+def runs_text(lines: NDArray[np.intp], most: int = 3) -> str:
+    """Ascending numbers as "3-10, 14"."""
+    runs = np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1)
+    text = ", ".join(span_text(run[0], run[-1]) for run in runs[:most])
+    return text + (f" and {len(runs) - most} more" if len(runs) > most else "")
+
+
+def read_bytes(pages: Pages, start: int, length: int) -> bytes:
+    size = len(pages[0])
+    return b"".join(pages[start // size : -(-(start + length) // size)])[start % size :][:length]
+
+
+def cell_flags(word: int) -> tuple[str, ...]:
+    return tuple(name for name, bit in _CELL_FLAGS.items() if word & bit)
+
+
+def cell_addresses(profile: Profile, source: MapSource, column: int, row: int) -> tuple[int, ...]:
+    """Where in VRAM each byte of a map cell lies."""
+    form, (rows, columns) = profile.map_format, source.shape
+    width, height = (form.screen or (columns, rows)) if isinstance(form, WordMap) else _NAME_TABLE
+    screen, column, row = row // height * (columns // width) + column // width, column % width, row % height
+    number = (screen * height + row) * width + column
+    if not isinstance(form, WordMap):
+        offsets = [screen * 1024 + row * 32 + column, screen * 1024 + 960 + row // 4 * 8 + column // 4]
+    elif form.high_byte_offset:
+        offsets = [number, number + form.high_byte_offset]
+    else:
+        size = np.dtype(form.word).itemsize
+        offsets = list(range(number * size, (number + 1) * size))
+    return tuple((source.base + offset) % profile.vram_bytes for offset in offsets)
+
+
+def sprite_key(record: FrameRecord, entry: int) -> str | None:
+    keys = record.symbols.sprite_keys
+    return keys[entry] if entry < len(keys) else None
+
+
+def layer_key(record: FrameRecord, unit: str, line: int) -> str | None:
+    return record.symbols.layer_keys.get(int(record.register(f"{unit}_TAG", line)))
+
+
+def sheet_name(record: FrameRecord, source: int) -> str:
+    return record.sheet_names[source] if source < len(record.sheet_names) else ""
+
+
+def palette_name(profile: Profile, palette: int) -> str:
+    """A slot of palette RAM, with the number that cells and OAM entries know it by."""
+    if profile.shared_palettes:
+        return f"palette {palette}"
+    if palette < profile.first_sprite_palette:
+        return f"tile palette {palette}"
+    return f"sprite palette {palette - profile.first_sprite_palette}"
+
+
+def sprite_palette(profile: Profile, entry: np.void) -> int:
+    """An entry's slot in palette RAM."""
+    return profile.first_sprite_palette + int(entry["palette"]) % profile.sprite_palettes
+
+
+def art_size(entry: np.void) -> tuple[int, int]:
+    """The width and height of an entry's art, before its quarter turn."""
+    width, height = int(entry["width"]) & ~7, int(entry["height"]) & ~7
+    return (height, width) if entry["turn"] & 1 else (width, height)
+
+
+def art_point(entry: np.void, u: int, v: int) -> tuple[int, int]:
+    """The pixel of the art that a pixel of the quad shows."""
+    turn = int(entry["turn"]) & 3
+    x = (int(entry["width"]) & ~7) - 1 - u if bool(entry["flip_x"]) != (turn in (1, 2)) else u
+    y = (int(entry["height"]) & ~7) - 1 - v if bool(entry["flip_y"]) != (turn >= 2) else v
+    return (y, x) if turn & 1 else (x, y)
+
+
+def sprite_tile(profile: Profile, entry: np.void, x: int, y: int) -> int:
+    """The VRAM tile that holds a pixel of an entry's art."""
+    width, height = art_size(entry)
+    steps = {"rows": (1, width // 8), "columns": (height // 8, 1), "grid": (1, 16)}[profile.sprite_tile_order]
+    return int(entry["tile"]) + x // 8 * steps[0] + y // 8 * steps[1]
+
+
+def program_name(program: object) -> str:
+    """What an FX slot holds, in a few words."""
+    if type(program).__repr__ is object.__repr__:
+        return type(program).__name__
+    return repr(program).strip("<>").removeprefix("effects ")

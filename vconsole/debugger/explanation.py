@@ -1,0 +1,137 @@
+"""The answer to "why is this pixel this colour?"."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from vconsole.debugger.decode import hex_color
+from vconsole.hardware import BlendMode
+
+Rgb = tuple[int, int, int]
+Fate = Literal["shown", "blended", "covered", "behind", "masked", "dropped", "hole"]
+
+FATES: dict[Fate, str] = {
+    "shown": "shown",
+    "blended": "shows through what is in front",
+    "covered": "covered",
+    "behind": "lost to a tile's priority",
+    "masked": "masked by a sprite that lost to a tile",
+    "dropped": "dropped: the line had no room",
+    "hole": "a hole here",
+}
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """What one tile layer, sprite or the backdrop has at a pixel. Fields that do not apply are None."""
+
+    kind: Literal["backdrop", "layer", "sprite"]
+    fate: Fate
+    color: tuple[int, int, int, int]
+    """As palette RAM gives it, with its own alpha."""
+    unit: str | None = None
+    """The prefix of its layer's or plane's registers: "BG0", "WIN", "PLANE3"."""
+    layer_key: str | None = None
+    key: str | None = None
+    entry: int | None = None
+    cell: tuple[int, int] | None = None
+    """Column and row in the map in VRAM."""
+    cell_address: int | None = None
+    tile: int | None = None
+    tile_address: int | None = None
+    sheet: int | None = None
+    sheet_point: tuple[int, int] | None = None
+    index: int | None = None
+    """The colour index in the art."""
+    palette: int | None = None
+    slot: int | None = None
+    """With `palette`, the colour's place: `console.palette_ram[palette, slot]`."""
+    alpha: int = 255
+    blend: BlendMode = BlendMode.NORMAL
+    plane_alpha: int = 255
+    plane_blend: BlendMode = BlendMode.NORMAL
+    """Unless NORMAL, the plane is drawn apart and then blended whole, by this and `plane_alpha`."""
+
+    @property
+    def name(self) -> str:
+        if self.kind == "backdrop":
+            return "backdrop"
+        if self.kind == "layer":
+            return f"{self.unit} {self.layer_key!r}" if self.layer_key else f"layer {self.unit}"
+        return f"sprite {self.key!r}" if self.key else f"sprite {self.entry}"
+
+    @property
+    def mixing(self) -> str:
+        """Its blend modes and opacities in words, or nothing if it is plainly opaque."""
+        parts = [f"blend {self.blend.name}"] * bool(self.blend)
+        parts += [f"alpha {self.alpha}"] * (self.alpha < 255)
+        parts += [f"colour alpha {self.color[3]}"] * (0 < self.color[3] < 255)
+        parts += [f"plane blend {self.plane_blend.name}"] * bool(self.plane_blend)
+        parts += [f"plane alpha {self.plane_alpha}"] * (self.plane_alpha < 255)
+        return ", ".join(parts)
+
+    def __str__(self) -> str:
+        parts = [hex_color(self.color)] * (self.fate != "hole")
+        if self.entry is not None:
+            parts.append(f"OAM entry {self.entry} of {self.unit}")
+        if self.cell is not None:
+            parts.append(f"cell {self.cell} at {self.cell_address:#06x}")
+        if self.tile is not None:
+            parts.append(f"tile {self.tile} at {self.tile_address:#06x}")
+        if self.sheet is not None:
+            parts.append(f"sheet {self.sheet} at {self.sheet_point}")
+        if self.index is not None:
+            parts.append(f"index {self.index} of palette {self.palette}")
+        return f"{self.name} ({FATES[self.fate]}): {', '.join(filter(None, [*parts, self.mixing]))}"
+
+
+@dataclass(frozen=True)
+class Effect:
+    """An FX program that reaches the pixel."""
+
+    name: str
+    """Its effects, such as "Glow, Ripple"."""
+    owner: str
+    slot: int
+    unit: str | None = None
+    entry: int | None = None
+    without: Rgb | None = None
+    """The pixel's colour with this program alone left out; None if that was not tried."""
+
+    def __str__(self) -> str:
+        tried = f"; without it the pixel is {hex_color(self.without)}" if self.without else ""
+        return f"effect {self.name} on {self.owner}{tried}"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Everything that bears on one pixel of one frame. `str()` gives it as text."""
+
+    x: int
+    y: int
+    frame: int
+    color: Rgb
+    """What the PPU drew."""
+    recomputed: Rgb
+    """What `contributions` and `brightness` come to. Only effects make it differ from `color`."""
+    contributions: tuple[Contribution, ...]
+    """Front to back, the backdrop last. Empty on a line drawn with the display off."""
+    effects: tuple[Effect, ...] = ()
+    brightness: int = 128
+
+    @property
+    def top(self) -> Contribution | None:
+        """The frontmost thing that shows."""
+        return next((part for part in self.contributions if part.fate == "shown"), None)
+
+    @property
+    def dropped(self) -> tuple[Contribution, ...]:
+        """The sprites that had a pixel here, and lost it to the line's limits."""
+        return tuple(part for part in self.contributions if part.fate == "dropped")
+
+    def __str__(self) -> str:
+        lines = [f"pixel ({self.x}, {self.y}) of frame {self.frame} is {hex_color(self.color)}"]
+        lines += [f"BRIGHTNESS is {self.brightness}"] * (self.brightness != 128)
+        lines += map(str, (*self.effects, *self.contributions) or ["the display is off"])
+        return "\n  ".join(lines)

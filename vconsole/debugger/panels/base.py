@@ -1,0 +1,85 @@
+"""What every panel is, and the pictures that several of them show."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+from pygame import Rect
+
+from vconsole.debugger import decode
+from vconsole.debugger.game_view import Screen
+from vconsole.debugger.ui.canvas import Canvas
+from vconsole.debugger.workbench import Workbench
+from vconsole.hardware.ppu.kernels.interface import TILE_ORDERS
+from vconsole.hardware.ppu.kernels.numpy_sprites import read_art
+from vconsole.hardware.tile_formats import TileFormat
+
+OPAQUE = np.uint32(255 << 24)
+
+
+class Panel(ABC):
+    """A subclass's docstring is the hint on its tab. A panel lives for one profile."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self.bench, self.profile = bench, bench.profile
+        self._last_choice: object = None
+
+    @abstractmethod
+    def draw(self, canvas: Canvas, rect: Rect) -> None:
+        """Draw the workbench's record."""
+
+    def draw_on_game(self, screen: Screen) -> None:  # noqa: B027
+        """Mark the game's picture. It is called after `draw`."""
+
+    @abstractmethod
+    def move(self, across: int, down: int) -> None:
+        """Move the choice by the keyboard."""
+
+    @abstractmethod
+    def page(self, step: int) -> None:
+        """Move the choice a page on or back."""
+
+    def newly(self, choice: object) -> bool:
+        """Whether the choice has changed since the last time, and so should be brought into view."""
+        changed, self._last_choice = choice != self._last_choice, choice
+        return changed
+
+
+def clamp(value: int, count: int) -> int:
+    """The nearest of 0 to `count - 1`."""
+    return max(min(value, count - 1), 0)
+
+
+def split(rect: Rect, width: int, gap: int = 12) -> tuple[Rect, Rect]:
+    """The leftmost `width` pixels, and the rest."""
+    return Rect(rect.x, rect.y, width, rect.height), Rect(
+        rect.x + width + gap, rect.y, rect.width - width - gap, rect.height
+    )
+
+
+def below(rect: Rect, y: int) -> Rect:
+    return Rect(rect.x, y, rect.width, rect.bottom - y)
+
+
+def line_colors(bench: Workbench, tile_format: TileFormat | None = None) -> NDArray[np.uint32]:
+    """The PPU's colours on the chosen line, as [palette, index]."""
+    paint = bench.painter.paint(bench.band, tile_format)
+    colors: NDArray[np.uint32] = paint.colors[paint.rows[bench.line % len(paint.rows)]]
+    return colors
+
+
+def draw_sprite(canvas: Canvas, bench: Workbench, entry: np.void, rect: Rect) -> None:
+    """An entry's art as the PPU reads it, before its transform and effects, as large as fits."""
+    width, height = int(entry["width"]) & ~7, int(entry["height"]) & ~7
+    if not (width and height):
+        return
+    stride = max(-(-width // rect.width), -(-height // rect.height))
+    v, u = np.mgrid[0:height:stride, 0:width:stride]
+    paint, order = bench.painter.paint(bench.band), TILE_ORDERS.index(bench.profile.sprite_tile_order)
+    values, solid = read_art(entry, u, v, paint.tiles, bench.latch.sheets, order)
+    row = paint.rows[bench.line % len(paint.rows), decode.sprite_palette(bench.profile, entry)]
+    scale = max(min(rect.width // u.shape[1], rect.height // len(u)), 1)
+    x, y = rect.centerx - u.shape[1] * scale // 2, rect.centery - len(u) * scale // 2
+    canvas.picture(x, y, paint.colors[row].take(values, mode="clip") * solid, scale)

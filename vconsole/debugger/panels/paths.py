@@ -1,0 +1,234 @@
+"""The `paths` panel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from vconsole.debugger import decode
+from vconsole.debugger.game_view import Screen
+from vconsole.debugger.panels.base import Panel, below, clamp, split
+from vconsole.debugger.placing import Placing, sprite_mask
+from vconsole.debugger.ui import font, theme
+from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, list_row
+from vconsole.debugger.workbench import Workbench
+from vconsole.hardware.debug_port import MarkerView, Point, RouteView
+
+_SWITCHES = {
+    "routes": theme.BLUE,
+    "labels": theme.TEXT,
+    "anchors": theme.PINK,
+    "pivots": theme.ORANGE,
+    "masks": theme.TEAL,
+}
+_MOST_DRAWN = 48
+_FAR = 8000
+
+Mapper = Callable[[Point], Point]
+
+
+class PathsPanel(Panel):
+    """Live routes, anchors, pivots and masks, drawn over the game."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._on, self._chosen = set(_SWITCHES), 0
+        self._list, self._stack = Scroller(), Scroller()
+        self._views: list[RouteView | MarkerView] = []
+
+    def move(self, across: int, down: int) -> None:
+        self._chosen = clamp(self._chosen + down, len(self._views))
+        self._stack.scroll(across * self._stack.room)
+
+    def page(self, step: int) -> None:
+        self.move(0, step * self._list.room)
+
+    def draw(self, canvas: Canvas, rect: Rect) -> None:
+        bar = Bar(canvas, rect.x, rect.y)
+        bar.label("draw")
+        for name, color in _SWITCHES.items():
+            x = bar.x
+            bar.button(
+                f"  {name}", partial(self._on.symmetric_difference_update, [name]), on=name in self._on
+            )
+            canvas.fill((x + 6, bar.y + 6, 8, 8), color)
+        views = self.bench.past.views()
+        self._views = sorted(views or [], key=lambda view: isinstance(view, MarkerView))
+        self._chosen, body = clamp(self._chosen, len(self._views)), below(rect, rect.y + 30)
+        if not self._views:
+            facts = Facts(canvas, body)
+            facts.heading("No routes or actors" if views is not None else "Looking for this frame's routes")
+            nothing = "Each SpritePath and Actor that the cartridge holds is listed here."
+            facts.note(nothing if views is not None else self.bench.past.waiting)
+            return
+        upper = Rect(body.topleft, (body.width, 250))
+        names, detail = split(upper, 280)
+        self._draw_list(canvas, names)
+        view = self._views[self._chosen]
+        if isinstance(view, RouteView):
+            self._draw_stack(canvas, detail, view)
+            self._draw_plan(canvas, below(body, upper.bottom + 8), view)
+            return
+        facts = Facts(canvas, detail, 10)
+        facts.heading(f"{view.kind.capitalize()} {view.label!r}")
+        facts.fact("at", _place_text(view.position))
+        facts.fact("sprite", view.sprite_key or "none yet")
+        if view.linked_to:
+            facts.fact("hangs on", _place_text(view.linked_to))
+
+    def _draw_list(self, canvas: Canvas, rect: Rect) -> None:
+        facts, routes = Facts(canvas, rect), sum(isinstance(view, RouteView) for view in self._views)
+        facts.heading(
+            f"{decode.counted(routes, 'route')}, {decode.counted(len(self._views) - routes, 'point')}"
+        )
+        if self.newly(self._chosen):
+            self._list.reveal(self._chosen)
+        for row, place in self._list.rows(canvas, facts.rest, len(self._views)):
+            view = self._views[row]
+            list_row(canvas, place, row == self._chosen, partial(setattr, self, "_chosen", row))
+            if isinstance(view, RouteView):
+                name, color = view.sprite_key or f"route {row}", theme.SERIES[row % len(theme.SERIES)]
+                about = next((leg.label for leg in view.levels[-1] if leg.current), "")
+            else:
+                name, color, about = view.label, _SWITCHES["pivots"], view.kind
+            canvas.fill((place.x + 3, place.y + 4, 8, 8), color)
+            canvas.text(place.x + 16, place.y + 1, name, width=133)
+            canvas.text(place.x + 156, place.y + 1, about, theme.QUIET, width=place.width - 156)
+
+    def _draw_stack(self, canvas: Canvas, rect: Rect, view: RouteView) -> None:
+        facts = Facts(canvas, rect)
+        facts.heading(f"Interrupt stack, top first; at {_place_text(view.position)}")
+        rows: list[tuple[str, theme.Color]] = []
+        for depth in reversed(range(len(view.levels))):
+            note = view.notes[depth] if depth < len(view.notes) else ""
+            rows.append((f"{depth}: {note}", theme.GREEN if depth == len(view.levels) - 1 else theme.ORANGE))
+            for leg in view.levels[depth]:
+                text = f" {'▶' if leg.current else ' '} {leg.label:16} to {_place_text(leg.points[-1])}"
+                rows.append((text, theme.TEXT if leg.current else theme.QUIET))
+        for row, place in self._stack.rows(canvas, facts.rest, len(rows)):
+            canvas.text(place.x, place.y, *rows[row], width=place.width)
+
+    def _draw_plan(self, canvas: Canvas, rect: Rect, view: RouteView) -> None:
+        """The whole route, however far it strays from the screen."""
+        facts, placing = Facts(canvas, rect), Placing(self.bench.painter, self.bench.band)
+        facts.heading("The whole route, and the screen")
+        area, to_screen = facts.rest, partial(placing.of_layer, view.sprite_key)
+        points = [to_screen(point) for level in view.levels for leg in level for point in leg.points]
+        corners = np.nan_to_num([(0, 0), (self.profile.width, self.profile.height), *points]).clip(-1e9, 1e9)
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        scale = float((np.subtract(area.size, 32) / (high - low)).min())
+        left, top = (area.center - (low + high) / 2 * scale).tolist()
+        canvas.fill(area, theme.WELL)
+        frame = Rect(left, top, self.profile.width * scale + 1, self.profile.height * scale + 1)
+        canvas.fill(frame, theme.PANEL)
+        canvas.frame(frame, theme.FAINT)
+
+        def place(point: Point) -> Point:
+            x, y = to_screen(point)
+            return left + x * scale, top + y * scale
+
+        with canvas.within(area):
+            _draw_route(canvas, view, place, theme.SERIES[self._chosen % len(theme.SERIES)])
+            _draw_labels(canvas, area, _node_labels(view, place))
+
+    def draw_on_game(self, screen: Screen) -> None:
+        bench, canvas, placing = self.bench, screen.canvas, Placing(self.bench.painter, self.bench.band)
+        labels: list[tuple[Point, str]] = []
+
+        def on_window(point: Point) -> Point:
+            return screen.rect.x + point[0] * screen.scale, screen.rect.y + point[1] * screen.scale
+
+        def of_layer(key: str | None, point: Point) -> Point:
+            return on_window(placing.of_layer(key, point))
+
+        if "masks" in self._on:
+            screen.outline(sprite_mask(bench.painter, bench.hidden), _SWITCHES["masks"])
+        rows = {*range(min(len(self._views), _MOST_DRAWN)), self._chosen} if self._views else set()
+        for row in sorted(rows, key=lambda row: row == self._chosen):
+            view = self._views[row]
+            place = partial(of_layer, view.sprite_key)
+            if isinstance(view, RouteView) and "routes" in self._on:
+                _draw_route(canvas, view, place, theme.SERIES[row % len(theme.SERIES)])
+                labels[:0] = _node_labels(view, place) if row == self._chosen or len(rows) <= 4 else ()
+            elif isinstance(view, MarkerView) and "pivots" in self._on:
+                if view.linked_to:
+                    _draw_line(canvas, [place(view.linked_to), place(view.position)], _SWITCHES["pivots"])
+                _draw_dot(canvas, place(view.position), _SWITCHES["pivots"])
+                labels[:0] = [(place(view.position), view.label)] * (
+                    view.kind == "pivot" or row == self._chosen
+                )
+        for point, label in placing.anchors(_MOST_DRAWN) if "anchors" in self._on else ():
+            _draw_dot(canvas, on_window(point), _SWITCHES["anchors"])
+            labels.append((on_window(point), label))
+        for point in placing.pivots(_MOST_DRAWN) if "pivots" in self._on else ():
+            _draw_dot(canvas, on_window(point), _SWITCHES["pivots"], 2)
+        if "labels" in self._on:
+            _draw_labels(canvas, screen.rect, labels)
+
+
+def _place_text(point: Point) -> str:
+    return (
+        f"{point[0]:.6g},{point[1]:.6g}" if max(map(abs, point)) > 1e5 else f"{point[0]:.0f},{point[1]:.0f}"
+    )
+
+
+def _near(point: Point) -> bool:
+    return abs(point[0]) < _FAR and abs(point[1]) < _FAR
+
+
+def _draw_line(canvas: Canvas, points: list[Point], color: theme.Color, width: int = 1) -> None:
+    if len(points := list(filter(_near, points))) > 1:
+        pygame.draw.lines(canvas.surface, (0, 0, 0), False, points, width + 2)
+        pygame.draw.lines(canvas.surface, color, False, points, width)
+
+
+def _draw_dot(canvas: Canvas, point: Point, color: theme.Color, radius: int = 3) -> None:
+    if _near(point):
+        pygame.draw.circle(canvas.surface, (0, 0, 0), point, radius + 1)
+        pygame.draw.circle(canvas.surface, color, point, radius)
+
+
+def _draw_route(canvas: Canvas, view: RouteView, place: Mapper, color: theme.Color) -> None:
+    """Suspended levels are grey, and the leg being travelled is thick."""
+    for level in view.levels:
+        top = level is view.levels[-1]
+        for leg in level:
+            _draw_line(
+                canvas,
+                list(map(place, leg.points)),
+                color if top else theme.QUIET,
+                1 + 2 * (top and leg.current),
+            )
+        for leg in level:
+            _draw_dot(canvas, place(leg.points[-1]), color if top else theme.QUIET)
+    _draw_dot(canvas, place(view.position), theme.YELLOW, 4)
+
+
+def _node_labels(view: RouteView, place: Mapper) -> list[tuple[Point, str]]:
+    return [(place(leg.points[-1]), leg.label) for level in reversed(view.levels) for leg in level]
+
+
+def _draw_labels(canvas: Canvas, area: Rect, labels: Iterable[tuple[Point, str]]) -> None:
+    """Each goes at the first corner of its point that is free; with none free it is left out."""
+    taken: list[Rect] = []
+    for (x, y), label in labels:
+        if not (_near((x, y)) and area.collidepoint(x, y)):
+            continue
+        width = min(len(font.plain(label)), 20) * font.WIDTH + 4
+        for corner in (
+            (x + 5, y - ROW - 2),
+            (x + 5, y + 4),
+            (x - width - 5, y - ROW - 2),
+            (x - width - 5, y + 4),
+        ):
+            rect = Rect(corner, (width, ROW - 1))
+            if area.contains(rect) and rect.collidelist(taken) < 0:
+                taken.append(rect)
+                canvas.fill(rect, theme.WINDOW)
+                canvas.text(rect.x + 2, rect.y, label, width=width - 4)
+                break

@@ -1,0 +1,75 @@
+"""When things happened in a frame: the VBlank budget, the length of each line, and events in words."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vconsole.hardware import FrameRecord
+from vconsole.hardware.events import Event
+from vconsole.hardware.ppu.painter import Painter
+from vconsole.hardware.ppu.penalties import penalty_dots
+
+
+class Budget(NamedTuple):
+    """In master cycles. `overrun` is how far past the end of VBlank the work begun in it went on."""
+
+    cycles: int
+    spent: int
+    overrun: int
+
+
+def vblank_budget(record: FrameRecord) -> Budget:
+    clock, timing = record.clock, record.profile.timing
+    end = clock.cycle(timing.vblank_lines * timing.line_cycles)
+    # HDMA and handlers stretch a transfer, so short gaps do not end the work.
+    slack, busy_until, spent = timing.line_cycles // 2, clock.start, 0
+    for cycle, cycles, kind, *_ in record.raw_events:
+        if cycle >= end and (kind == "yield" or cycle > busy_until + slack or busy_until < end - slack):
+            break
+        spent += max(min(cycle + cycles, end) - max(cycle, busy_until), 0)
+        busy_until = max(busy_until, cycle + cycles) if cycles else busy_until
+    return Budget(end - clock.start, spent, max(min(busy_until, clock.end - 1) - end, 0))
+
+
+def hblank_starts(painter: Painter) -> NDArray[np.int64]:
+    """For each visible line, the cycles into it at which drawing ended."""
+    profile = painter.profile
+    starts = np.full(profile.height, profile.timing.hblank_start, np.int64)
+    if not profile.timing.draw_penalties:
+        return starts
+    slot, most = painter.renderer.layout.slots["BG0_X"], profile.sprites_per_line or 0
+    for band in painter.bands:
+        objects: dict[int, list[int]] = {}
+        for left, top, right, bottom in painter.boxes(band).tolist() if most else ():
+            for line in range(max(top, band.first), min(bottom, band.last)):
+                objects.setdefault(line, []).extend(range(left, right, 8)[:most])
+        for line in range(band.first, band.last) if band.plan.display_on else ():
+            fetched = [left for left in objects.get(line, [])[:most] if -8 <= left < profile.width]
+            scroll = painter.record.latch_on(line).word(slot, line)
+            starts[line] += penalty_dots(scroll, band.window[0] if band.window else None, fetched)
+    return starts
+
+
+def first_line_after(record: FrameRecord, cycle: int) -> int | None:
+    """The first line of the frame that a write at this cycle reaches; None if it is too late for all."""
+    timing, (line, into) = record.profile.timing, record.clock.line_and_cycle(cycle)
+    if line >= timing.vblank_line:
+        return 0
+    line += into >= timing.draw_start
+    return line if line < record.profile.height else None
+
+
+def describe(event: Event) -> str:
+    if event.kind == "register":
+        return f"{event.target} = {event.value:.10g}"
+    if event.kind in ("write", "dma"):
+        verb = "DMA" if event.kind == "dma" else "write"
+        return f"{verb} {event.target} {int(event.value):#06x}, {event.length} B"
+    if event.kind == "wait":
+        return f"wait for {event.target}"
+    if event.kind == "interrupt":
+        return f"{event.target} handler, line {int(event.value)}"
+    return "cartridge resumes" if event.kind == "resume" else "cartridge yields"

@@ -1,0 +1,1 @@
+"""The overlay's own lettering and controls. Nothing here knows the console."""

@@ -1,0 +1,187 @@
+"""Buttons, fields, scrolling lists and columns of facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from pygame import Rect
+
+from vconsole.debugger.ui import font, theme
+from vconsole.debugger.ui.canvas import ROW, Action, Canvas, Control, Typing
+from vconsole.debugger.ui.theme import Color
+
+BUTTON = 20
+SCROLL_BAR = 10
+_WHEEL_ROWS = 3
+
+
+def link(canvas: Canvas, x: int, y: int, text: str, action: Action, width: int = 0, name: str = "") -> int:
+    end = canvas.text(x, y, text, theme.BLUE, width=width)
+    if canvas.add(Control(Rect(x, y, end - x, font.HEIGHT), name or text, action)):
+        canvas.fill((x, y + font.HEIGHT - 1, end - x, 1), theme.BLUE)
+    return end
+
+
+def field(canvas: Canvas, rect: Rect, name: str, text: str, commit: Callable[[str], object]) -> None:
+    """A value that can be typed over."""
+
+    def begin() -> None:
+        canvas.typing = Typing(name, text, commit)
+
+    pointed = canvas.add(Control(rect, name, begin), f"Click to edit {name}. The game pauses.")
+    typing, x, y = canvas.typing, rect.x + 3, rect.centery - font.HEIGHT // 2
+    canvas.fill(rect, theme.RAISED if pointed else theme.WELL)
+    if typing is None or typing.name != name:
+        canvas.text(x, y, text, width=rect.width - 5)
+        return
+    shown = font.plain(typing.text)[-((rect.width - 6) // font.WIDTH) :]
+    canvas.fill(rect, theme.WELL)
+    if typing.selected:
+        canvas.fill((x, y, len(shown) * font.WIDTH, font.HEIGHT), theme.CHOSEN)
+    canvas.fill((canvas.text(x, y, shown), y + 1, 1, font.HEIGHT - 2), theme.YELLOW)
+    canvas.frame(rect, theme.RED if typing.error else theme.YELLOW)
+
+
+class Bar:
+    """A row of controls, laid from the left."""
+
+    def __init__(self, canvas: Canvas, x: int, y: int) -> None:
+        self.canvas, self.x, self.y = canvas, x, y
+
+    def label(self, text: str, color: Color = theme.QUIET, width: int = 0) -> None:
+        self.x = self.canvas.text(self.x, self.y + 3, text, color, width=width) + 6
+
+    def gap(self, width: int = 10) -> None:
+        self.x += width
+
+    def button(
+        self, text: str, action: Action, *, on: bool = False, key: str = "", hint: str = "", name: str = ""
+    ) -> None:
+        canvas, letters = self.canvas, len(text) + (len(key) + 1 if key else 0)
+        rect = Rect(self.x, self.y, letters * font.WIDTH + 10, BUTTON)
+        pointed = canvas.add(Control(rect, name or text.strip(), action), hint)
+        canvas.fill(rect, theme.CHOSEN if on else theme.HOVER if pointed else theme.RAISED)
+        x = canvas.text(rect.x + 5, rect.y + 3, key + " " * bool(key), theme.YELLOW)
+        canvas.text(x, rect.y + 3, text)
+        self.x = rect.right + 3
+
+    def stepper(self, name: str, text: str, letters: int, step: Callable[[int], object]) -> None:
+        """A labelled value between two arrows. The wheel turns it too."""
+        self.label(name)
+        left = self.x
+        self.button("◀", lambda: step(-1), name=f"previous {name}")
+        well = Rect(self.x - 3, self.y, letters * font.WIDTH + 10, BUTTON)
+        self.canvas.fill(well, theme.WELL)
+        self.canvas.text(well.x + 5, well.y + 3, text.center(letters), width=well.width - 10)
+        self.x = well.right
+        self.button("▶", lambda: step(1), name=f"next {name}")
+        self.canvas.add(Control(Rect(left, self.y, self.x - left, BUTTON), wheel=step))
+        self.gap()
+
+
+class Scroller:
+    """The place in a long list. Only the rows in view are ever made."""
+
+    def __init__(self) -> None:
+        self.top = 0
+        self.room = 1
+        self._wanted: int | None = None
+
+    def reveal(self, row: int) -> None:
+        self._wanted = row
+
+    def scroll(self, rows: int) -> None:
+        self.top += rows
+
+    def rows(self, canvas: Canvas, rect: Rect, count: int, height: int = ROW) -> Iterator[tuple[int, Rect]]:
+        """Each row in view and its place, with a scroll bar if there are more."""
+        room = self.room = max(rect.height // height, 1)
+        if self._wanted is not None and not self.top <= self._wanted < self.top + room:
+            self.top = self._wanted - room // 2
+        self.top, self._wanted = max(min(self.top, count - room), 0), None
+        canvas.add(Control(rect, wheel=lambda turn: self.scroll(-turn * min(_WHEEL_ROWS, room))))
+        if count > room:
+            track = Rect(rect.right - SCROLL_BAR + 2, rect.y, SCROLL_BAR - 2, room * height)
+            thumb = max(track.height * room // count, 16)
+            travel = max(track.height - thumb, 1)
+
+            def drag(_: int, y: int) -> None:
+                self.top = round((y - thumb / 2) * (count - room) / travel)
+
+            pointed = canvas.add(Control(track, point=drag))
+            canvas.fill(track, theme.WELL)
+            place = Rect(track.x, track.y + travel * self.top // (count - room), track.width, thumb)
+            canvas.fill(place, theme.QUIET if pointed else theme.HOVER)
+        width = rect.width - SCROLL_BAR * (count > room)
+        for place_in_view, row in enumerate(range(self.top, min(self.top + room, count))):
+            yield row, Rect(rect.x, rect.y + place_in_view * height, width, height)
+
+
+def list_row(canvas: Canvas, rect: Rect, chosen: bool, choose: Action) -> None:
+    """The background of a row that can be picked. The keyboard moves the choice, so it takes no focus."""
+    pointed = canvas.add(Control(rect, point=lambda x, y: choose()))
+    if chosen or pointed:
+        canvas.fill(rect, theme.CHOSEN if chosen else theme.RAISED)
+
+
+class Facts:
+    """A column of headings, labelled values and paragraphs, laid from the top. What does not fit is left out."""
+
+    def __init__(self, canvas: Canvas, rect: Rect, label_letters: int = 9) -> None:
+        self.canvas, self.rect, self.y = canvas, rect, rect.y
+        self._value_x = rect.x + label_letters * font.WIDTH
+
+    @property
+    def rest(self) -> Rect:
+        return Rect(self.rect.x, self.y, self.rect.width, self.rect.bottom - self.y)
+
+    @property
+    def full(self) -> bool:
+        return self.y + ROW > self.rect.bottom
+
+    def gap(self, height: int = 8) -> None:
+        self.y += height
+
+    def heading(self, text: str, color: Color = theme.TEXT) -> None:
+        if not self.full:
+            end = self.canvas.text(self.rect.x, self.y, text, color, width=self.rect.width) + 6
+            self.canvas.fill((end, self.y + 7, max(self.rect.right - end, 0), 1), theme.RULE)
+            self.y += ROW + 3
+
+    def _labelled(self, label: str) -> Rect:
+        self.canvas.text(self.rect.x, self.y, label, theme.QUIET, width=self._value_x - self.rect.x)
+        return Rect(self._value_x, self.y, self.rect.right - self._value_x, self.rect.bottom - self.y)
+
+    def fact(self, label: str, value: object, color: Color = theme.TEXT) -> None:
+        if not self.full:
+            self.y = max(self.canvas.paragraph(self._labelled(label), str(value), color), self.y + ROW)
+
+    def link(self, label: str, text: str, action: Action) -> None:
+        if not self.full:
+            rect = self._labelled(label)
+            link(self.canvas, rect.x, rect.y, text, action, rect.width, f"{label} {text}")
+            self.y += ROW
+
+    def field(self, label: str, text: str, commit: Callable[[str], object], letters: int = 0) -> None:
+        if not self.full:
+            rect = self._labelled(label)
+            width = letters * font.WIDTH + 8 if letters else rect.width
+            field(self.canvas, Rect(rect.x, rect.y - 1, width, ROW), label, text, commit)
+            self.y += ROW + 2
+
+    def note(self, text: str, color: Color = theme.QUIET) -> None:
+        self.y = self.canvas.paragraph(self.rest, text, color)
+
+    def key(self, color: Color, text: str) -> None:
+        """A line of a legend."""
+        if not self.full:
+            self.canvas.fill((self.rect.x, self.y + 2, 10, 10), color)
+            self.canvas.text(self.rect.x + 16, self.y, text, theme.QUIET, width=self.rect.width - 16)
+            self.y += ROW
+
+
+def legend(canvas: Canvas, x: int, y: int, keys: dict[str, Color]) -> None:
+    """A legend on one line."""
+    for text, color in keys.items():
+        canvas.fill((x, y + 2, 10, 10), color)
+        x = canvas.text(x + 14, y, text, theme.QUIET) + 10

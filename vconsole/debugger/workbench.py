@@ -1,0 +1,176 @@
+"""What the panels share: the frame being looked at, the line, what is chosen, and the edits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vconsole.cartridge.pictures import Picture
+from vconsole.debugger import decode
+from vconsole.debugger.edits import Edit
+from vconsole.debugger.explanation import Contribution, Explanation
+from vconsole.debugger.past import Past
+from vconsole.debugger.pixel_trace import renderer_for, trace
+from vconsole.hardware import FrameRecord
+from vconsole.hardware.ppu.painter import Painter
+from vconsole.host.session import Session
+
+
+@dataclass
+class Choice:
+    """What each panel has chosen. A link from another panel changes it."""
+
+    address: int = 0
+    layer: str = "BG0"
+    cell: tuple[int, int] = (0, 0)
+    entry: int = 0
+    palette: int = 0
+    slot: int = 0
+    sheet: int = 1
+    sheet_point: tuple[int, int] = (0, 0)
+    register: str = "DISPLAY"
+
+    def follow(self, part: Contribution) -> None:
+        """Choose, in every panel, what drew a pixel."""
+        if part.entry is not None:
+            self.entry = part.entry
+        if part.cell is not None and part.unit:
+            self.layer, self.cell = part.unit, part.cell
+        if part.tile_address is not None:
+            self.address = part.tile_address
+        if part.sheet is not None and part.sheet_point is not None:
+            self.sheet, self.sheet_point = part.sheet, part.sheet_point
+        if part.palette is not None and part.slot is not None:
+            self.palette, self.slot = part.palette, part.slot
+        self.register = f"{part.unit}_{'X' if part.cell else 'CONTROL'}" if part.unit else "BACKDROP"
+
+
+class Workbench:
+    """Panels read `record`, never the console, so that all of them show the same frame."""
+
+    def __init__(self, session: Session, panel: str) -> None:
+        self.session, self.panel = session, panel
+        self.past = Past(session)
+        self.profile = session.console.profile
+        self.choice = Choice()
+        self.line = 0
+        self.pixel: tuple[int, int] | None = None
+        self.hidden: frozenset[str] = frozenset()
+        self.edits: list[Edit] = []
+        self._moment: object = None
+        self._explained: tuple[object, Explanation] | None = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Catch up with the session."""
+        session, console = self.session, self.session.console
+        if console.profile != self.profile:
+            self.profile, self.choice, self.pixel = console.profile, Choice(), None
+            self.line, self.hidden = 0, frozenset()
+        moment = (console, console.cycle, session.position, session.mid_step, session.rewound)
+        if moment != self._moment:
+            self._moment = moment
+            self.drop_edits()
+            self._unedited = console.record_so_far() if session.mid_step else session.record
+            self.lines_drawn = self._lines_drawn()
+            self._rebuild()
+        self.band = next(band for band in self.painter.bands if self.line < band.last)
+        self.latch = self.record.latch_on(self.line)
+
+    def _lines_drawn(self) -> int:
+        if not self.session.mid_step:
+            return self.profile.height
+        line = self.session.console.position[0]
+        return 0 if line >= self.profile.timing.vblank_line else min(line, self.profile.height)
+
+    def _rebuild(self) -> None:
+        session, record = self.session, self._unedited
+        for edit in self.edits:
+            record = edit.patched(record)
+        self.record = record
+        self.painter = Painter(renderer_for(self.profile), record)
+        plain = record is session.console.record and not self.hidden
+        picture = session.picture() if plain else session.picture_of(record, self.hidden)
+        self.drawn = picture is not None
+        blank = np.zeros((self.profile.height, self.profile.width, 3), np.uint8)
+        self.picture: Picture = blank if picture is None else picture
+
+    @property
+    def previous(self) -> FrameRecord:
+        """The step before the one shown; at the start of the history, the same one."""
+        session = self.session
+        if session.mid_step:
+            return session.record
+        return (
+            session.history[session.position - 1] if session.position - 1 in session.history else self.record
+        )
+
+    def set_line(self, line: int) -> None:
+        self.line = min(max(line, 0), self.profile.height - 1)
+        self.refresh()
+
+    def go(self, panel: str, **chosen: object) -> None:
+        self.panel = panel
+        vars(self.choice).update(chosen)
+
+    def toggle_unit(self, unit: str) -> None:
+        self.hidden ^= {unit}
+        self._rebuild()
+
+    def ask(self, x: int, y: int) -> None:
+        """Pause, and explain a pixel."""
+        self.session.paused = True
+        self.pixel = min(max(x, 0), self.profile.width - 1), min(max(y, 0), self.profile.height - 1)
+        self.set_line(y)
+        if explanation := self.explanation():
+            for part in reversed(explanation.contributions):
+                if part is explanation.top or (part.fate != "hole" and part.kind == "layer"):
+                    self.choice.follow(part)
+            for part in explanation.dropped[:1] or filter(None, [explanation.top]):
+                self.choice.follow(part)
+
+    def explanation(self) -> Explanation | None:
+        if self.pixel is None:
+            return None
+        (x, y), trying = self.pixel, self.drawn and not self.session.playing
+        key = (self.painter, self.pixel, trying)
+        if self._explained is None or self._explained[0] != key:
+            red, green, blue = self.picture[y, x].tolist()
+            self._explained = (
+                key,
+                trace(self.record, x, y, (red, green, blue), self.hidden, try_effects=trying),
+            )
+        return self._explained[1]
+
+    def edit(self, edit: Edit) -> None:
+        self.session.paused = True
+        self.edits.append(edit)
+        self._rebuild()
+
+    def undo(self) -> None:
+        if self.edits:
+            self.edits.pop()
+            self._rebuild()
+
+    @property
+    def why_edits_lapse(self) -> str:
+        """Why edits cannot go into the console, if they cannot: input alone must reproduce a recording."""
+        session = self.session
+        if session.recording or session.replay_left:
+            return "this run is being recorded" if session.recording else "this run is a replay"
+        return "this frame is in the past" if session.rewound or session.fault else ""
+
+    def settle_edits(self) -> None:
+        """Call before time moves on."""
+        if self.why_edits_lapse:
+            self.drop_edits()
+        for edit in self.edits:
+            edit.write(self.session.console)
+        self.edits, self._moment = [], None
+
+    def drop_edits(self) -> None:
+        if self.edits:
+            reason = self.why_edits_lapse or "another frame is shown"
+            self.session.notify(f"{decode.counted(len(self.edits), 'edit')} dropped: {reason}")
+            self.edits, self._moment = [], None
