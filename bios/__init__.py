@@ -25,7 +25,7 @@ _NAMES = {
         ScreenSpaceEffect StencilMode Swirl Transparency stencil
     """,
     "world": """
-        Body Camera Minimap Scene SceneStack Terrain Transitions Walls simplex_noise
+        Body Camera Minimap Particles Scene SceneStack Terrain Transitions Walls simplex_noise
     """,
     "sound": """
         Instrument MMLError Music Sample Sound SoundEffect

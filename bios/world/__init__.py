@@ -5,6 +5,7 @@ from bios.world.camera import Camera
 from bios.world.collision import Walls
 from bios.world.minimap import Minimap
 from bios.world.noise import simplex_noise
+from bios.world.particles import Particles
 from bios.world.scene import Scene, SceneStack
 from bios.world.terrain import Terrain
 from bios.world.transitions import Transitions
@@ -13,6 +14,7 @@ __all__ = [
     "Body",
     "Camera",
     "Minimap",
+    "Particles",
     "Scene",
     "SceneStack",
     "Terrain",
