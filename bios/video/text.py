@@ -94,8 +94,10 @@ class TextPlacer:
             on_layer = not band.lines & scenery.busy_lines
             on_window = self._profile.has_window and not band.lines & scenery.window_lines
             easy = (on_layer or on_window) and (shared or len(held) < self._profile.tile_palettes)
+            # With no line limits sprites always fit, and a changing score leaves the scenery's maps alone.
             if band.using == "sprites" or (
-                band.using == "auto" and not easy and self._claim_sprites(band, scenery, crowded)
+                band.using == "auto"
+                and (self._profile.expanded or (not easy and self._claim_sprites(band, scenery, crowded)))
             ):
                 in_sprites += band.cutouts
                 continue
