@@ -106,15 +106,23 @@ def replay(
     cartridge: CartridgeLike,
     recording: str | os.PathLike[str],
     watch: Callable[[Console], object] | None = None,
+    *,
+    every: int = 1,
 ) -> Console:
-    """Play a recording, and fail at the first frame whose picture differs. `watch` sees every step."""
+    """Play a recording, and fail at the first frame whose picture differs. `watch` sees every step.
+
+    `every=n` draws and compares only each nth picture and the last, which makes a long recording quick.
+    """
     __tracebackhide__ = True
+    if every < 1:
+        raise ValueError(f"cannot compare every {every} frames: give 1 or more")
     recorded = read_recording(recording)
     program = power_on_as_recorded(cartridge, recorded)
     for index, pads in enumerate(recorded.inputs):
         program.console.step(buttons=pads)
         expected = recorded.inputs.checksum(index)
-        if expected is not None and expected != checksum(program.console.screen):
+        due = (index + 1) % every == 0 or index + 1 == len(recorded.inputs)
+        if due and expected is not None and expected != checksum(program.console.screen):
             raise AssertionError(str(parted(recorded, program.cartridge, index + 1)))
         if watch:
             watch(program.console)
