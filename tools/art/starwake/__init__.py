@@ -1,0 +1,1 @@
+"""Starwake's pictures and sampled sounds. Run `python -m tools.art.starwake`."""
