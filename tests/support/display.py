@@ -1,5 +1,6 @@
 """A private X server, and real windows on it, driven with real key and mouse events."""
 
+import contextlib
 import os
 import shutil
 import struct
@@ -98,9 +99,21 @@ class Desktop:
 class App:
     def __init__(self, desktop, process, log):
         self.desktop, self.process, self._log = desktop, process, log
-        search = ("search", "--onlyvisible", "--pid", process.pid)
-        self.window = self.wait_for(lambda: self.xdotool(*search).split())[-1]
+        self.window = self.wait_for(self._windows)[-1]
         self.focus()
+
+    def _windows(self):
+        """A one-file player opens its window in a child process."""
+        pids = [self.process.pid]
+        with contextlib.suppress(OSError):
+            pids += Path(f"/proc/{pids[0]}/task/{pids[0]}/children").read_text().split()
+        return [
+            found for pid in pids for found in self.xdotool("search", "--onlyvisible", "--pid", pid).split()
+        ]
+
+    @property
+    def title(self):
+        return self.xdotool("getwindowname", self.window).strip()
 
     @property
     def output(self):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vconsole.cartridge.errors import CartridgeError
 
-__all__ = ["Cartridge", "CartridgeLike", "bundled_names", "find"]
+__all__ = ["Cartridge", "CartridgeLike", "bundled_folder", "bundled_names", "find"]
 
 
 class Cartridge(NamedTuple):
@@ -24,7 +24,7 @@ class Cartridge(NamedTuple):
 CartridgeLike = Cartridge | str | os.PathLike[str]
 
 
-def _bundled_folder() -> Path:
+def bundled_folder() -> Path:
     package = Path(__file__).resolve().parent.parent
     installed = package / "cartridges"
     return installed if installed.is_dir() else package.parent / "cartridges"
@@ -32,11 +32,11 @@ def _bundled_folder() -> Path:
 
 def bundled_names() -> list[str]:
     """The cartridges that come with the console."""
-    return sorted(main.parent.name for main in _bundled_folder().glob("*/main.py"))
+    return sorted(main.parent.name for main in bundled_folder().glob("*/main.py"))
 
 
 def find(cartridge: CartridgeLike) -> Cartridge:
-    """Find a `.py` file, a folder with `main.py` or, failing those, a bundled cartridge."""
+    """Find a `.py` or `.vcart` file, a folder with `main.py` or, failing those, a bundled cartridge."""
     if isinstance(cartridge, Cartridge):
         return cartridge
     typed = os.fspath(cartridge)
@@ -44,8 +44,13 @@ def find(cartridge: CartridgeLike) -> Cartridge:
     for main in (path / "main.py", path, Path(f"{path}.py")):
         if main.suffix.lower() == ".py" and os.path.isfile(main):
             return Cartridge(main.parent.name if main.name == "main.py" else main.stem, main)
+    if os.path.isfile(path) and ".vcart" in (path.suffix.lower(), Path(typed).suffix.lower()):
+        from vconsole.cartridge.archive import unpack
+
+        manifest, folder = unpack(path)
+        return Cartridge(manifest.name, folder / manifest.main)
     if typed in bundled_names():
-        return Cartridge(typed, _bundled_folder() / typed / "main.py")
+        return Cartridge(typed, bundled_folder() / typed / "main.py")
     raise _not_a_cartridge(typed, path)
 
 
@@ -55,7 +60,9 @@ def _not_a_cartridge(typed: str, path: Path) -> CartridgeError:
             f"The folder {path} has no main.py.", "Add one that defines main(console), or name a .py file."
         )
     if os.path.exists(path):
-        return CartridgeError(f"{path} is not a cartridge.", "Name a .py file, or a folder with a main.py.")
+        return CartridgeError(
+            f"{path} is not a cartridge.", "Name a .py or .vcart file, or a folder with a main.py."
+        )
     from difflib import get_close_matches
 
     names = bundled_names()

@@ -10,14 +10,19 @@ __all__ = ["main"]
 def main() -> int:
     """The program's entry point. It may start Python again, so tests call `commands.dispatch` instead."""
     _fix_hash_seed()
+    prepare_process()
+    from vconsole.cli.commands import dispatch
+
+    return dispatch(sys.argv[1:])
+
+
+def prepare_process() -> None:
+    """What the command and a packaged player both do before their heavy imports."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     # Nothing here needs threaded linear algebra, whose idle threads slow the start and then spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and little garbage: collecting after every 700 would only cost time.
     gc.set_threshold(50_000)
-    from vconsole.cli.commands import dispatch
-
-    return dispatch(sys.argv[1:])
 
 
 def _fix_hash_seed() -> None:

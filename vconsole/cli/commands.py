@@ -21,6 +21,9 @@ class Command(NamedTuple):
 
 COMMANDS = (
     Command("run", "play a cartridge", "vconsole.cli.run"),
+    Command("menu", "choose a cartridge from a menu (the default)", "vconsole.cli.menu"),
+    Command("new", "start a game", "vconsole.cli.new"),
+    Command("package", "make a game into a program or an archive", "vconsole.cli.package"),
     Command("art", "check a picture or a map against a profile", "vconsole.cli.art"),
     Command("info", "show the version, the back end and the profiles", "vconsole.cli.info"),
 )
@@ -36,9 +39,10 @@ def dispatch(words: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"vconsole {vconsole.__version__}")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND")
     parsers = {command.name: choices.add_parser(command.name, help=command.help) for command in COMMANDS}
-    chosen = next((command for command in COMMANDS if words and words[0] == command.name), None)
+    words = words or ["menu"]
+    chosen = next((command for command in COMMANDS if words[0] == command.name), None)
     if chosen is None:
-        if words and not words[0].startswith("-"):
+        if not words[0].startswith("-"):
             parser.error(f'there is no command "{words[0]}". To play a cartridge: vconsole run {words[0]}')
         parser.parse_args(words)
         parser.print_help()

@@ -1,10 +1,11 @@
 """Kinds of argument that the subcommands share."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
-__all__ = ["UsageError", "file_path", "whole_number"]
+__all__ = ["UsageError", "file_path", "quoted", "whole_number"]
 
 
 class UsageError(Exception):
@@ -23,6 +24,13 @@ def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
         return number
 
     return parse
+
+
+def quoted(path: Path | str) -> str:
+    """As it would be typed in this system's shell."""
+    import shlex
+
+    return f'"{path}"' if sys.platform == "win32" else shlex.quote(str(path))
 
 
 def file_path(text: str) -> Path:

@@ -5,10 +5,12 @@ import contextlib
 import os
 import signal
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vconsole.cartridge.locate import find
+from vconsole.cartridge.errors import CartridgeError
+from vconsole.cartridge.locate import CartridgeLike, find
 from vconsole.cartridge.pictures import save_png
 from vconsole.cartridge.recording import read_recording
 from vconsole.cli.options import UsageError, file_path, whole_number
@@ -22,8 +24,11 @@ from vconsole.host.watchdog import Watchdog
 
 if TYPE_CHECKING:
     from vconsole.host.overlay import Overlay
+    from vconsole.host.window import Window
 
-__all__ = ["configure", "execute"]
+__all__ = ["configure", "execute", "play", "with_defaults", "with_menu"]
+
+Fit = Callable[["Window"], None]
 
 _OUTPUTS = ("record", "screenshot", "gif", "wav")
 _DEFAULT_CAPTURE_FRAMES = 60
@@ -31,7 +36,7 @@ _DEFAULT_CAPTURE_FRAMES = 60
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("cartridge", metavar="CART", help="a .py file, a folder with main.py, or a bundled name")
+    add("cartridge", metavar="CART", help="a .py file, a folder with main.py, a .vcart, or a bundled name")
     add("--profile", type=str.lower, choices=list(PROFILES), help="in place of the cartridge's PROFILE")
     add("--expanded", action="store_true", default=None, help="lift the profile's limits")
     add("--scale", type=whole_number(1, 16), metavar="N", help="window size (default: to suit the desktop)")
@@ -48,26 +53,61 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    if arguments.watch and arguments.cartridge.lower().endswith(".vcart"):
+        raise UsageError("--watch needs the game's own files, not an archive of them.")
+    return play(arguments.cartridge, arguments, fit=with_menu(Path().absolute()))
+
+
+def with_defaults(arguments: argparse.Namespace) -> argparse.Namespace:
+    """Fill in the flags of `run` that another command does not offer."""
+    parser = argparse.ArgumentParser()
+    configure(parser)
+    return parser.parse_args([""], arguments)
+
+
+def with_menu(folder: Path) -> Fit:
+    def fit(window: "Window") -> None:
+        from vconsole.host.handheld import Handheld
+
+        window.add(Handheld(window, folder))
+
+    return fit
+
+
+def play(
+    chosen: CartridgeLike,
+    arguments: argparse.Namespace,
+    more_listeners: Sequence[Listener] = (),
+    *,
+    fit: Fit | None = None,
+    on_fault: Callable[[CartridgeError], object] | None = None,
+) -> int:
+    """`fit` is given the window before its first frame, and `on_fault` a fault that the run ends with."""
     _check(arguments)
-    cartridge, setup = find(arguments.cartridge), _setup(arguments)
+    cartridge, setup = find(chosen), _setup(arguments)
     history_bytes = 0 if arguments.headless and arguments.debug is None else BUDGET_BYTES
     with contextlib.ExitStack() as closing:
         # Being told to end finishes the files, as Ctrl+C does.
         earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
         closing.callback(signal.signal, signal.SIGTERM, earlier)
         watchdog = closing.enter_context(Watchdog())
-        listeners = _listeners(arguments)
+        listeners = [*_listeners(arguments), *more_listeners]
         session = Session(
             cartridge, setup, listeners=listeners, history_bytes=history_bytes, watchdog=watchdog
         )
         closing.callback(session.close)
         try:
-            (_run_headless if arguments.headless else _run_in_window)(session, arguments)
+            if arguments.headless:
+                _run_headless(session, arguments)
+            else:
+                _run_in_window(session, arguments, fit)
         except SystemExit as leaving:
             if leaving.code:  # Otherwise it is the cartridge's own way to quit.
                 raise
         if arguments.screenshot and (session.position or not session.fault):
             _save_screenshot(session, arguments)
+    if session.fault and on_fault:
+        on_fault(session.fault)
     return 1 if session.failed else 0
 
 
@@ -144,8 +184,9 @@ def _open_overlay(session: Session, arguments: argparse.Namespace) -> "Overlay":
     return open_overlay(session, arguments.debug or None)
 
 
-def _run_in_window(session: Session, arguments: argparse.Namespace) -> None:
+def _run_in_window(session: Session, arguments: argparse.Namespace, fit: Fit | None) -> None:
     from vconsole.host.display import NoDisplayError
+    from vconsole.host.preferences import Preferences
     from vconsole.host.window import Window
 
     try:
@@ -156,6 +197,9 @@ def _run_in_window(session: Session, arguments: argparse.Namespace) -> None:
         if session.fault:
             return
         raise UsageError(str(error)) from error
+    window.add(Preferences(window))
+    if fit:
+        fit(window)
     if arguments.watch:
         window.fault_hint = "Save a fix, and the game comes back where it was."
     if arguments.debug is not None:

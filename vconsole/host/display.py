@@ -1,10 +1,13 @@
 """The window on the desktop, and the console's picture in it."""
 
+import contextlib
 import os
+from pathlib import Path
 
 import numpy as np
 import pygame
 
+from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.pictures import Picture
 
 __all__ = ["Display", "NoDisplayError", "draw_picture", "fit", "pixels_of"]
@@ -101,6 +104,14 @@ class Display:
         title = "".join(letter for letter in title if letter.isprintable())
         if title != self._window.title:
             self._window.title = title
+
+    def set_icon(self, cartridge_folder: Path) -> None:
+        from vconsole.host.icon import read_icon
+
+        # A bad icon is no reason to stop a game; packaging reports it.
+        with contextlib.suppress(CartridgeError, pygame.error):
+            icon = read_icon(cartridge_folder)
+            self._window.set_icon(pygame.image.frombytes(icon.tobytes(), icon.size, "RGBA"))
 
     def toggle_fullscreen(self) -> None:
         self.fullscreen = not self.fullscreen

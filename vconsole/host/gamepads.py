@@ -1,6 +1,6 @@
 """Gamepads, which may come and go in play."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import pygame
@@ -41,6 +41,9 @@ class Gamepads:
 
     def __init__(self, latch: Latch, bindings: Mapping[str, Button]) -> None:
         self.bindings = bindings
+        self.divert: Callable[[str], None] | None = None
+        """While set, it gets the name of each control pressed, and the game does not."""
+        self._down: set[tuple[int, str | None]] = set()
         self._latch = latch
         self._devices: dict[int, _Device] = {}
         pygame.joystick.init()
@@ -93,7 +96,13 @@ class Gamepads:
                 self._set(identity, f"{axis}{sign}", travel > _PUSHED)
 
     def _set(self, identity: int, control: str | None, down: bool) -> None:
+        source = identity, control
         if not down:
-            self._latch.release((identity, control))
-        elif control and control in self.bindings:
-            self._latch.press((identity, control), self._devices[identity].pad, self.bindings[control])
+            self._down.discard(source)
+            self._latch.release(source)
+        elif control and source not in self._down:
+            self._down.add(source)
+            if self.divert:
+                self.divert(control)
+            elif control in self.bindings:
+                self._latch.press(source, self._devices[identity].pad, self.bindings[control])

@@ -24,6 +24,10 @@ class Latch:
             held |= buttons
         return held
 
+    def holds(self, buttons: int) -> bool:
+        """Whether the first pad has all of these down now."""
+        return self._held() & buttons == buttons
+
     def press(self, source: Hashable, pad: int, buttons: int) -> None:
         bits = int(buttons) << pad * _PAD_BITS
         self._unseen |= bits & ~self._held()

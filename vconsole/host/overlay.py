@@ -4,11 +4,23 @@ from typing import Protocol
 
 import pygame
 
-__all__ = ["Overlay"]
+__all__ = ["Dialog", "Overlay"]
+
+
+class Dialog(Protocol):
+    """While open, it holds the game still, takes all input and is drawn over everything."""
+
+    is_open: bool
+
+    def handle(self, event: pygame.event.Event) -> None: ...
+
+    def press_gamepad(self, control: str) -> None: ...
+
+    def draw(self, surface: pygame.Surface) -> None: ...
 
 
 class Overlay(Protocol):
-    """While open, it sees every event first and draws the whole window, the game included."""
+    """While open, it sees every event first and draws the whole window, the game and notices included."""
 
     @property
     def size(self) -> tuple[int, int]:

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 
 import pygame
 
-from vconsole.host import capture, messages
+from vconsole.host import capture, lcd, messages
 from vconsole.host.bindings import DEFAULT_BINDINGS, Bindings
 from vconsole.host.controls import Controls
 from vconsole.host.display import Display, draw_picture
-from vconsole.host.listener import Action
-from vconsole.host.overlay import Overlay
+from vconsole.host.listener import Action, Listener
+from vconsole.host.overlay import Dialog, Overlay
 from vconsole.host.pacing import Pacer
 from vconsole.host.session import Session
 
@@ -43,7 +43,10 @@ class Window:
         self.display.set_title(session.header.title)
         self.refresh_hz = self.display.refresh_hz
         self.smooth = True
+        self.lcd_grid = self.lcd_colors = False
+        self.caption: str | None = None  # in place of the cartridge's title
         self.running = True
+        self.dialog: Dialog | None = None
         self.overlay: Overlay | None = None  # while it is open
         self.fault_hint = "Esc quits."
         self.actions: dict[str, Action] = {
@@ -65,6 +68,16 @@ class Window:
         self._steps_left = float("inf")
         self._drawn: object = None
 
+    def add(self, listener: Listener) -> None:
+        """Take on a listener that could not be made before the window was."""
+        self.session.listeners.append(listener)
+        self.actions.update(listener.actions())
+
+    def show_dialog(self, dialog: Dialog | None) -> None:
+        self.dialog, self._drawn = dialog, None
+        if self.controls.gamepads:
+            self.controls.gamepads.divert = dialog.press_gamepad if dialog else None
+
     def run(self, steps: int | None = None) -> None:
         """Play until the user quits, or for so many steps. A fault stays on screen if anyone can see it."""
         unattended = steps is not None or self.display.unseen
@@ -72,6 +85,7 @@ class Window:
         try:
             self.turn()
             self.controls.find_gamepads()
+            self.display.set_icon(self.session.cartridge.root)
             # Short collections from here on, which pass over all that was imported: a long one drops a frame.
             gc.freeze()
             gc.set_threshold(2000)
@@ -87,8 +101,13 @@ class Window:
         for event in pygame.event.get():
             self._handle(event)
         session = self.session
-        if session.playing:
-            self._play(began)
+        if session.playing and not self.dialog:
+            try:
+                self._play(began)
+            except SystemExit as leaving:
+                if leaving.code:
+                    raise
+                self.actions["quit"]()  # It is the cartridge's own way to leave.
         else:
             session.work(_RERUN_SLICE_S)
             self._pacer.rest(time.perf_counter())
@@ -119,7 +138,7 @@ class Window:
         session = self.session
         if session.rerun:
             return began
-        if not session.playing or session.speed > 1:
+        if not session.playing or self.dialog or session.speed > 1:
             return began + _TURN_S
         if self._smoothing():
             return (int(began * self.refresh_hz) + 1) / self.refresh_hz
@@ -133,7 +152,13 @@ class Window:
             self._drawn = None
             self.refresh_hz = self.display.refresh_hz or self.refresh_hz
         news = self.controls.gamepads.handle(event) if self.controls.gamepads else None
-        kept = self.overlay is not None and self.overlay.handle(event)
+        if self.dialog:
+            kept = True
+            self.dialog.handle(event)
+            if not self.dialog.is_open:
+                self.show_dialog(None)
+        else:
+            kept = self.overlay is not None and self.overlay.handle(event)
         if not kept and event.type == pygame.KEYDOWN:
             action = self.actions.get(self.controls.press(event) or "")
             news = action() if action else None
@@ -148,7 +173,7 @@ class Window:
 
     def _smoothing(self) -> bool:
         session = self.session
-        at_play = session.playing and session.speed == 1 and not session.console.halted
+        at_play = session.playing and session.speed == 1 and not (session.console.halted or self.dialog)
         return self.smooth and at_play and self.overlay is None and self._display_is_faster()
 
     def _draw(self) -> None:
@@ -162,17 +187,20 @@ class Window:
         between = self._pacer.phase(now) if self._smoothing() else 1.0
         progress = session.rerun.progress if session.rerun else None
         scene = (session.console, session.position, between, notice, progress, session.paused, session.fault)
-        if self.overlay is None and scene == self._drawn:
+        look = (self.lcd_grid, self.lcd_colors, self.fault_hint)
+        if self.overlay is None and self.dialog is None and (scene, look) == self._drawn:
             return
-        self._drawn = scene
+        self._drawn = scene, look
         surface = self.display.surface
         if self.overlay:
             self.overlay.draw(surface)
         else:
             self._draw_game(surface, between)
-        if notice and (self.overlay or progress is None):
+        if self.dialog:
+            self.dialog.draw(surface)
+        if notice and self.overlay is None and progress is None:
             messages.draw_notice(surface, notice)
-        self.display.set_title(session.header.title)
+        self.display.set_title(self.caption or session.header.title)
         self.display.flip()
 
     def _draw_game(self, surface: pygame.Surface, between: float) -> None:
@@ -181,7 +209,9 @@ class Window:
         if picture is None:
             surface.fill("black")
         else:
-            draw_picture(surface, picture)
+            place = draw_picture(surface, lcd.lcd_colors(picture) if self.lcd_colors else picture)
+            if self.lcd_grid:
+                lcd.draw_grid(surface, place, place.width // picture.shape[1])
         if session.fault:
             messages.draw_fault(surface, session.fault, self.fault_hint)
         elif session.rerun:

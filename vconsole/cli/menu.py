@@ -1,0 +1,25 @@
+"""Show the boot menu: the cartridges in a folder, and the bundled ones."""
+
+import argparse
+
+from vconsole.cli import run
+from vconsole.cli.options import UsageError, file_path, whole_number
+from vconsole.host.handheld import boot_cartridge
+
+__all__ = ["configure", "execute"]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", nargs="?", type=file_path, default=".", metavar="FOLDER", help="default: the current one")
+    add("--scale", type=whole_number(1, 16), metavar="N", help="window size (default: to suit the desktop)")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    if not arguments.folder.is_dir():
+        raise UsageError(f"{arguments.folder} is not a folder. Name the folder that holds your cartridges.")
+    try:
+        return run.play(boot_cartridge(), run.with_defaults(arguments), fit=run.with_menu(arguments.folder))
+    except UsageError as error:
+        reason = str(error).splitlines()[0]  # The rest is advice on flags that only "run" has.
+        raise UsageError(f'{reason}\nFor what works without one, see "vconsole --help".') from error

@@ -1,0 +1,135 @@
+"""Make a cartridge into a program that needs no Python, or into one .vcart file."""
+
+import argparse
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+import vconsole
+from vconsole.cartridge.archive import Manifest, write_archive
+from vconsole.cartridge.locate import Cartridge, find
+from vconsole.cli.options import UsageError, file_path, quoted
+from vconsole.cli.packaging.contents import files_of, imports_of
+from vconsole.cli.packaging.freezing import freeze
+from vconsole.cli.packaging.output import INTERNAL, check_replaceable, program_name, put_in_place
+from vconsole.cli.packaging.trial import FRAMES, Survey, Trial
+
+__all__ = ["configure", "execute"]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("cartridge", metavar="CART", help="a .py file, a folder with main.py, a .vcart, or a bundled name")
+    add(
+        "-o",
+        "--output",
+        type=file_path,
+        default="dist",
+        metavar="DIR",
+        help="where to put it (default: dist)",
+    )
+    add(
+        "--format",
+        choices=("folder", "onefile", "cart"),
+        default="folder",
+        help="a folder with the program at its top (the default), a single program, or a .vcart archive",
+    )
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    began = time.monotonic()
+
+    def progress(text: str) -> None:
+        print(f"{time.monotonic() - began:5.1f} s  {text}", flush=True)
+
+    cartridge, kind = find(arguments.cartridge), arguments.format
+    name = _file_name(cartridge.name)
+    target = arguments.output / {"folder": name, "onefile": program_name(name), "cart": f"{name}.vcart"}[kind]
+    if os.path.exists(arguments.output) and not arguments.output.is_dir():
+        raise UsageError(f"-o {arguments.output} is a file. Name a folder.")
+    if cartridge.main.is_relative_to(target.resolve()):
+        raise UsageError(f"the build would replace the game itself, {target}. Choose another folder with -o.")
+    check_replaceable(target, kind)
+    with _scratch_folders(arguments.output) as (work, landing):
+        _build(cartridge, kind, landing / target.name, work, progress)
+        check_replaceable(target, kind)
+        replacing = ", in place of the earlier build" if target.exists() else ""
+        put_in_place(landing / target.name, target)
+    progress(f"Wrote {target} ({_in_units(_size(target))}){replacing}")
+    program = quoted(target / program_name(name) if kind == "folder" else target)
+    print(f"Play it with: {'vconsole run ' if kind == 'cart' else ''}{program}")
+    return 0
+
+
+def _file_name(name: str) -> str:
+    """An archive's manifest can give any text as the name."""
+    safe = "".join(letter if letter.isprintable() and letter not in '/\\:*?"<>|' else "_" for letter in name)
+    safe = safe.strip(". ").encode()[:200].decode(errors="ignore")
+    return "game" if safe in ("", INTERNAL) else safe
+
+
+@contextlib.contextmanager
+def _scratch_folders(output: Path) -> Iterator[tuple[Path, Path]]:
+    """One to work in, and one beside the target, from which a rename puts the build in place."""
+    with contextlib.ExitStack() as closing:
+        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        closing.callback(signal.signal, signal.SIGTERM, earlier)
+        output.mkdir(parents=True, exist_ok=True)
+        work, landing = (
+            closing.enter_context(
+                tempfile.TemporaryDirectory(prefix=prefix, dir=where, ignore_cleanup_errors=True)
+            )
+            for prefix, where in (("vconsole-", None), (".building-", output))
+        )
+        yield Path(work).resolve(), Path(landing)
+
+
+def _build(cartridge: Cartridge, kind: str, built: Path, work: Path, progress: Callable[[str], None]) -> None:
+    files = files_of(cartridge)
+    size = _in_units(sum(path.stat().st_size for path in files.values()))
+    progress(f"Taking {len(files)} file{'s' * (len(files) != 1)} ({size}) from {cartridge.root}")
+    imports = imports_of(files)
+    progress(f"Playing the source for {FRAMES} frames")
+    trial = Trial(cartridge, imports, work)
+    for warning in _warnings(trial.source, files, kind):
+        print(f"Warning: {warning}", file=sys.stderr)
+    if kind == "cart":
+        manifest = Manifest(cartridge.name, cartridge.main.name, trial.source.title, trial.source.profile)
+        write_archive(built, manifest, files)
+        progress("Playing the archive")
+        compared = trial.check_archive(built)
+    else:
+        program = freeze(cartridge, files, imports, trial.source, built, kind == "onefile", work, progress)
+        progress("Playing the player")
+        compared = trial.check_player(program)
+    if compared:
+        progress("Its picture matches the source's")
+    else:
+        print(
+            "Warning: it runs, but the game draws another picture each time, so none was compared.",
+            file=sys.stderr,
+        )
+
+
+def _warnings(source: Survey, files: Mapping[str, Path], kind: str) -> Iterator[str]:
+    for name in source.missing:
+        yield f"the game imports {name}, which is not installed. It will fail if it reaches that line."
+    shipped = {path.resolve() for path in files.values()}
+    for path in source.opened:
+        if Path(path).resolve() not in shipped:
+            yield f"the game reads {path}, which is not shipped. Put a copy in its folder, and read that."
+    if kind != "cart" and vconsole.BACKEND != "native":
+        yield 'the C extension is not in use here, so the player may be slower. See "vconsole info".'
+
+
+def _size(path: Path) -> int:
+    return sum(file.lstat().st_size for file in (path.rglob("*") if path.is_dir() else [path]))
+
+
+def _in_units(size: int) -> str:
+    return f"{size / 2**20:.1f} MiB" if size >= 2**20 else f"{size / 2**10:.1f} KiB"

@@ -1,0 +1,87 @@
+"""Which files belong to a cartridge, and what its modules import."""
+
+import ast
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from vconsole.cartridge.archive import MOST_BYTES, MOST_FILES
+from vconsole.cartridge.errors import CartridgeError
+from vconsole.cartridge.locate import Cartridge
+from vconsole.cartridge.modules import RESERVED_NAMES
+from vconsole.cli.packaging.output import is_earlier_output
+
+__all__ = ["files_of", "imports_of"]
+
+_LITTER = {"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini", "conftest.py"}
+_LITTER_ENDINGS = (".pyc", ".pyo", "~", ".egg-info", ".vcart", ".actual.png", ".difference.png")
+_SIGNS_OF_A_TOOL = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
+
+
+def _is_left_out(path: Path, beside_a_lone_file: bool) -> bool:
+    name = path.name
+    if name.startswith(".") or name in _LITTER or name.endswith(_LITTER_ENDINGS) or is_earlier_output(path):
+        return True
+    if not path.is_dir():
+        return name.startswith("test_") and name.endswith(".py")
+    is_another_game = (
+        beside_a_lone_file and (path / "main.py").exists() and not (path / "__init__.py").exists()
+    )
+    return is_another_game or any((path / sign).exists() for sign in _SIGNS_OF_A_TOOL)
+
+
+def _walk(folder: Path, above: tuple[Path, ...], lone: bool) -> Iterator[Path]:
+    """Links are followed, since games share art that way, but never back to a folder that holds them."""
+    for path in sorted(folder.iterdir()):
+        if _is_left_out(path, lone):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not any(outer.is_relative_to(path.resolve()) for outer in above):
+            yield from _walk(path, (*above, path.resolve()), False)
+
+
+def files_of(cartridge: Cartridge) -> dict[str, Path]:
+    """The files to ship, by their names inside the cartridge."""
+    files, size = {cartridge.main.name: cartridge.main}, 0
+    for path in _walk(cartridge.root, (cartridge.root,), cartridge.main.name != "main.py"):
+        files[path.relative_to(cartridge.root).as_posix()] = path
+        size += path.stat().st_size
+        if len(files) > MOST_FILES or size > MOST_BYTES:
+            raise CartridgeError(
+                f"{cartridge.root} is past the limit of {MOST_FILES:,} files and {MOST_BYTES >> 20} MiB.",
+                "The whole folder is shipped, so give the game a folder of its own.",
+            )
+    return files
+
+
+def _imported_by(path: Path) -> Iterator[str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(path.read_bytes(), os.fspath(path))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise CartridgeError(
+            f"The module {path} cannot be read as Python: {error}.",
+            "Correct it, or move it out of the folder.",
+        ) from error
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names=aliases):
+                yield from (alias.name for alias in aliases)
+            case ast.ImportFrom(module=str(module), names=aliases, level=0):
+                yield module
+                yield from (f"{module}.{alias.name}" for alias in aliases if alias.name != "*")
+            case ast.Call(
+                func=ast.Name(id="import_module" | "__import__") | ast.Attribute(attr="import_module"),
+                args=[ast.Constant(value=str(module)), *_],
+            ) if not module.startswith("."):
+                yield module
+
+
+def imports_of(files: Mapping[str, Path]) -> list[str]:
+    """What the cartridge's modules import from outside it. `from a import b` gives both a and a.b."""
+    modules = {name: path for name, path in files.items() if name.lower().endswith(".py")}
+    own = {name.partition("/")[0].removesuffix(".py") for name in modules} - RESERVED_NAMES
+    imported = {module for path in modules.values() for module in _imported_by(path)}
+    return sorted(module for module in imported if module.partition(".")[0] not in {*own, "__main__"})

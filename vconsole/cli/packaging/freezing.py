@@ -1,0 +1,90 @@
+"""Have PyInstaller make a player, in a process of its own."""
+
+import json
+import shutil
+import subprocess
+from collections import deque
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
+from pathlib import Path
+
+from vconsole.cartridge.errors import CartridgeError
+from vconsole.cartridge.locate import Cartridge
+from vconsole.cli.packaging.output import INTERNAL, LICENSES, program_name
+from vconsole.cli.packaging.trial import PYTHON, Survey, python_environment
+from vconsole.cli.player import CARD, CARD_VERSION, CARTRIDGE
+from vconsole.host.icon import read_icon
+
+__all__ = ["PROGRESS_MARK", "freeze"]
+
+PROGRESS_MARK = "progress: "
+# Both are fixed text. The game's names travel as JSON, and never become code.
+_SPEC = "from vconsole.cli.packaging.recipe import follow\n\nfollow(SPECPATH)\n"
+_ENTRY = "import sys\n\nfrom vconsole.cli.player import main\n\nsys.exit(main())\n"
+_LINES_SHOWN = 15
+
+
+def freeze(
+    cartridge: Cartridge,
+    files: Mapping[str, Path],
+    imports: list[str],
+    source: Survey,
+    built: Path,
+    one_file: bool,
+    work: Path,
+    progress: Callable[[str], None],
+) -> Path:
+    """Make the folder or file `built`, and return the program."""
+    if find_spec("PyInstaller") is None:
+        raise CartridgeError("PyInstaller is not installed.", "Install it with: pip install pyinstaller")
+    icon = read_icon(cartridge.root)
+    icon.save(work / "icon.png")
+    icon.save(work / "icon.ico")
+    card = {
+        "version": CARD_VERSION,
+        "name": cartridge.name,
+        "main": cartridge.main.name,
+        "title": source.title,
+    }
+    data = {f"{CARTRIDGE}/{name}": str(path) for name, path in files.items()} | {CARD: str(work / CARD)}
+    job = {"data": data, "imports": imports, "modules": source.modules, "one_file": one_file}
+    texts = {CARD: json.dumps(card), "job.json": json.dumps(job), "player.spec": _SPEC, "start.py": _ENTRY}
+    for name, text in texts.items():
+        (work / name).write_text(text, "ascii")
+    _run_pyinstaller(work, progress)
+    if one_file:
+        shutil.move(work / "dist" / program_name("player"), built)
+        return built
+    built.mkdir()
+    program = built / program_name(built.name)
+    shutil.move(work / "dist" / "player" / program_name("player"), program)
+    shutil.move(work / "dist" / "player" / INTERNAL, built / INTERNAL)
+    for name in (LICENSES, "icon.png"):
+        shutil.copyfile(work / name, built / name)
+    return program
+
+
+def _run_pyinstaller(work: Path, progress: Callable[[str], None]) -> None:
+    last_lines: deque[str] = deque(maxlen=_LINES_SHOWN)
+    with subprocess.Popen(
+        [*PYTHON, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", "player.spec"],
+        cwd=work,
+        env=python_environment() | {"PYINSTALLER_CONFIG_DIR": str(work / "cache")},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+    ) as process:
+        try:
+            for line in process.stdout or ():
+                if line.startswith(PROGRESS_MARK):
+                    progress(line.removeprefix(PROGRESS_MARK).strip())
+                else:
+                    last_lines.append(line)
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode:
+        raise CartridgeError(
+            f"PyInstaller failed:\n{''.join(last_lines).rstrip()}", "Put that right, and package again."
+        )

@@ -1,0 +1,68 @@
+"""Recognise an earlier build, and put a new one in its place without losing anything else."""
+
+import os
+import sys
+from pathlib import Path
+
+from vconsole.cli.options import UsageError
+from vconsole.cli.player import CARD
+
+__all__ = ["INTERNAL", "LICENSES", "check_replaceable", "is_earlier_output", "program_name", "put_in_place"]
+
+INTERNAL, LICENSES = "_internal", "LICENSES.txt"
+_PROGRAM_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_INDEX_BYTES = 4 << 20
+
+
+def program_name(name: str) -> str:
+    return f"{name}.exe" if sys.platform == "win32" else name
+
+
+def is_earlier_output(path: Path) -> bool:
+    """Whether this is a player, as a folder or as one file, whose index comes last and names the card."""
+    if not path.is_file():
+        return (path / INTERNAL / CARD).is_file()
+    with open(path, "rb") as stream:
+        if not stream.read(4).startswith(_PROGRAM_STARTS):
+            return False
+        stream.seek(max(0, path.stat().st_size - _INDEX_BYTES))
+        return CARD.encode() in stream.read()
+
+
+def _added_by_the_user(target: Path) -> list[Path]:
+    ours = (INTERNAL, LICENSES, "icon.png", program_name(target.name))
+    return [path for path in target.iterdir() if path.name not in ours] if target.is_dir() else []
+
+
+def check_replaceable(target: Path, kind: str) -> None:
+    if not os.path.lexists(target):
+        return
+    if kind == "cart":
+        replaceable = target.is_file()
+    else:
+        replaceable = is_earlier_output(target) and (kind == "folder" or not _added_by_the_user(target))
+    if not replaceable:
+        raise UsageError(
+            f"{target} is in the way, and is not just an earlier build. "
+            "Move it, or choose another folder with -o."
+        )
+
+
+def put_in_place(built: Path, target: Path) -> None:
+    """`built` is in a scratch folder on the same disk. What the user put in the earlier folder is kept."""
+    if not os.path.lexists(target) or (built.is_file() and target.is_file()):
+        os.replace(built, target)
+        return
+    earlier = built.with_name(f"{built.name}.earlier")
+    moves = [(path, built / path.name) for path in _added_by_the_user(target)]
+    moves += [(target, earlier), (built, target)]
+    done: list[tuple[Path, Path]] = []
+    try:
+        for source, destination in moves:
+            done.append((source, destination))
+            os.rename(source, destination)
+    except BaseException:
+        for source, destination in reversed(done):
+            if not os.path.lexists(source):
+                os.rename(destination, source)
+        raise

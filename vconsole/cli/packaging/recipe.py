@@ -1,0 +1,126 @@
+"""What goes into a player. This runs inside PyInstaller, as its spec file."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+from vconsole.cli.packaging.freezing import PROGRESS_MARK
+from vconsole.cli.packaging.licenses import Entry, license_text
+from vconsole.cli.packaging.output import INTERNAL, LICENSES
+from vconsole.cli.packaging.trial import CHECKOUT
+
+__all__ = ["follow"]
+
+# Their modules are often imported by name, so all are listed for PyInstaller.
+_OURS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
+_PILLOW_FORMATS = ("Bmp", "Gif", "Jpeg", "Mpo", "Png", "Tiff")  # JPEG's reader calls on MPO's and TIFF's
+# Reachable by some import statement, but of no use in play. A game that imports one gets it.
+_UNUSED = """
+    vconsole.debugger vconsole.testing vconsole.cartridges vconsole.host.watch vconsole.host.handheld
+    watchfiles vconsole.cartridge.shelf vconsole.cli.menu
+    numpy.f2py numpy.distutils numpy.testing numpy.typing.mypy_plugin
+    zstandard.backend_cffi zstandard._cffi cffi yaml psutil pytest setuptools pkg_resources
+    ssl _ssl _hashlib tkinter unittest doctest pydoc pydoc_data pdb readline curses sqlite3 xmlrpc
+    asyncio multiprocessing
+""".split()  # noqa: SIM905
+_UNUSED_PARTS = {
+    "PIL": "_avif _webp _imagingft _imagingcms _imagingtk ImageTk ImageQt",
+    "pygame": "mixer mixer_music imageext _freetype freetype ftfont _camera camera pypm midi _sdl2.mixer",
+}
+# Every Linux desktop has these, and an older copy would stop its graphics driver from loading.
+_THE_SYSTEMS_OWN = ("libstdc++.so", "libgcc_s.so")
+
+
+def _report(text: str) -> None:
+    print(PROGRESS_MARK + text, flush=True)
+
+
+def _our_files() -> Iterator[Path]:
+    for folder in _OURS:
+        for path in sorted((CHECKOUT / folder).rglob("*")):
+            if path.is_file() and path.suffix not in (".pyc", ".c", ".h"):
+                yield path.relative_to(CHECKOUT)
+
+
+def _our_modules() -> list[str]:
+    found = (
+        path for path in _our_files() if path.suffix in (".py", ".so", ".pyd") and "boot" not in path.parts
+    )
+    return [
+        ".".join([*path.parent.parts, path.name.partition(".")[0]]).removesuffix(".__init__")
+        for path in found
+    ]
+
+
+def _excluded(wanted: set[str]) -> list[str]:
+    unused = list(_UNUSED)
+    for package, parts in _UNUSED_PARTS.items():
+        if package not in wanted:
+            unused += [f"{package}.{part}" for part in parts.split()]
+    if "PIL" not in wanted:
+        plugins = import_module("PIL")._plugins
+        unused += [
+            f"PIL.{name}" for name in plugins if name.removesuffix("ImagePlugin") not in _PILLOW_FORMATS
+        ]
+    return [name for name in unused if not any(f"{module}.".startswith(f"{name}.") for module in wanted)]
+
+
+def _stripped(entry: Entry, folder: Path) -> Entry:
+    """A copy without debugging symbols, which are most of a Python that was built from source.
+
+    A library whose search path was patched for its wheel is left alone, since strip corrupts some of those.
+    """
+    name, source, kind = entry
+    if sys.platform != "linux" or kind == "SYMLINK" or ".libs" in name or not shutil.which("strip"):
+        return entry
+    content = Path(source).read_bytes()
+    if b"$ORIGIN" in content and b".libs" in content:
+        return entry
+    copy = folder / name
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    failed = subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], capture_output=True).returncode
+    return entry if failed else (name, str(copy), kind)
+
+
+def follow(folder: str) -> None:
+    """Build `folder`/dist/player from the job that `freeze` left there."""
+    build = import_module("PyInstaller.building.build_main")
+    work = Path(folder)
+    job = json.loads((work / "job.json").read_bytes())
+    excluded = _excluded({*job["imports"], *job["modules"]})
+    hidden = [
+        *_our_modules(),
+        *job["modules"],
+        *(name for name in job["imports"] if name.startswith("numpy")),
+    ]
+    hidden += [name for name in job["imports"] if name.startswith("vconsole.testing")]
+    _report("Finding the libraries that it needs")
+    found = build.Analysis(
+        [str(work / "start.py")],
+        hiddenimports=[name for name in hidden if name not in excluded],
+        excludes=excluded,
+    )
+    _report("Trimming them, and gathering their licences")
+    binaries = [entry for entry in found.binaries if not entry[0].startswith(_THE_SYSTEMS_OWN)]
+    (work / LICENSES).write_text(license_text([*found.pure, *binaries]), "utf-8")
+    binaries = [_stripped(entry, work / "stripped") for entry in binaries]
+    ours = {str(path): CHECKOUT / path for path in _our_files() if path.suffix not in (".py", ".so", ".pyd")}
+    # Added after the analysis, which would take a file's name for a pattern.
+    files = {**ours, **job["data"], LICENSES: work / LICENSES}
+    data = [*found.datas, *((os.path.normpath(name), str(path), "DATA") for name, path in files.items())]
+    _report("Writing the player")
+    # The hash seed orders sets of strings, and is the one that the command uses.
+    parts = [build.PYZ(found.pure), found.scripts, [("hash_seed=0", None, "OPTION")]]
+    options = {"name": "player", "upx": False, "console": sys.platform != "win32"}
+    if sys.platform == "win32":
+        options["icon"] = str(work / "icon.ico")
+    if job["one_file"]:
+        build.EXE(*parts, binaries, data, **options)
+    else:
+        program = build.EXE(*parts, exclude_binaries=True, contents_directory=INTERNAL, **options)
+        build.COLLECT(program, binaries, data, name="player", upx=False)

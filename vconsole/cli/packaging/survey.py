@@ -1,0 +1,68 @@
+"""Run in a process of its own: play the source as the player will be played, and note what it uses."""
+
+import contextlib
+import json
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+__all__: list[str] = []
+
+# Every player has these, and importing them here would count their optional parts as needed.
+_ALWAYS_THERE = ("bios", "numpy", "vconsole")
+
+
+def _import_all(names: list[str]) -> tuple[list[str], list[str]]:
+    """The modules that importing these brings in, and the ones that are not installed."""
+    before, missing = set(sys.modules), []
+    for name in names:
+        if name.partition(".")[0] not in _ALWAYS_THERE:
+            with contextlib.suppress(Exception, SystemExit):  # It may be a function, or for another system.
+                import_module(name)
+            if name.partition(".")[0] not in {*sys.modules, *sys.stdlib_module_names}:
+                missing.append(name.partition(".")[0])
+    brought = {name for name, module in sys.modules.copy().items() if getattr(module, "__spec__", None)}
+    return sorted(brought - before | brought & set(names)), sorted(set(missing))
+
+
+def _survey(job_file: Path) -> int:
+    job = json.loads(job_file.read_bytes())
+    modules, missing = _import_all(job["imports"])
+
+    import argparse
+
+    from vconsole.cartridge.locate import Cartridge
+    from vconsole.cli import run
+    from vconsole.hardware import running_console
+    from vconsole.host.listener import Listener
+    from vconsole.host.session import Session
+
+    opened: set[str] = set()
+    found: dict[str, object] = {"missing": missing}
+
+    def note_file(event: str, details: tuple[object, ...]) -> None:
+        if event == "open" and isinstance(details[0], str | Path) and running_console() is not None:
+            opened.add(os.path.abspath(details[0]))
+
+    class Reader(Listener):
+        def started(self, session: Session) -> None:
+            found.update(title=session.header.title, profile=session.header.profile.name.lower())
+
+    sys.addaudithook(note_file)
+    parser = argparse.ArgumentParser()
+    run.configure(parser)
+    status = run.play(Cartridge(job["name"], Path(job["main"])), parser.parse_args(job["flags"]), [Reader()])
+    homes = [*sys.path, sys.prefix, sys.base_prefix, os.environ["VCONSOLE_DATA"]]
+    homes = [home for home in homes if home != job["checkout"]]
+    homes += [str(Path(job["checkout"], package)) for package in ("bios", "vconsole")]
+    found["modules"] = modules
+    found["opened"] = sorted(
+        path for path in opened if os.path.isfile(path) and not any(map(Path(path).is_relative_to, homes))
+    )
+    Path(job["answer"]).write_text(json.dumps(found), "ascii")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(_survey(Path(sys.argv[1])))
