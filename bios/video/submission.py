@@ -13,6 +13,7 @@ from bios.video.layer_registers import Values, mixing, plane_values, unit_values
 from bios.video.layers import Frame, SpriteLayer, TileLayer
 from bios.video.palette import parse_color
 from bios.video.sprite import Sprite
+from bios.video.sprite_entries import Packer
 from bios.video.sprite_table import SpriteTable
 from bios.video.tags import NO_TAGS, Tags
 from bios.video.tile_layout import lay_out
@@ -50,8 +51,13 @@ class Translator:
         self._profile, self._source, self._looks = profile, source, Looks(profile)
         self._raw_color = lru_cache(64)(profile.color.encode)
 
-    def translate(self, frame: Frame, layers: Sequence[Any], before: Submission) -> Submission:
-        """The state for `frame`, with `layers` in place of its own, keeping what it can of `before`."""
+    def translate(
+        self, frame: Frame, layers: Sequence[Any], before: Submission, shown: Submission
+    ) -> Submission:
+        """The state for `frame`, with `layers` in place of its own, keeping what it can of `before`.
+
+        It eases from `shown`, which differs from `before` if that was replaced before it reached the screen.
+        """
         profile, programs = self._profile, _Programs()
         layers = _sorted(layers)
         planes = [layer for layer in layers if isinstance(layer, SpriteLayer)]
@@ -65,15 +71,15 @@ class Translator:
                 holders,
                 "Merge some, and use z",
             )
-        sprites = SpriteTable(profile, planes, before.sprite_tags, self._source, programs.add)
+        sprites = SpriteTable(profile, planes, shown.sprite_tags)
         units = lay_out(
             profile, [TileSource(layer, profile) for layer in layers if isinstance(layer, TileLayer)]
         )
-        vram = plan_vram(profile, units, sprites.palettes, self._looks, before.vram)
+        vram = plan_vram(profile, units, sprites.palettes, self._looks, before.vram, shown.vram)
 
         snapping = {key for (key, _), stream in vram.streams.items() if stream.snaps}
-        tags = before.layer_tags.renewed([layer.key for layer in layers], snapping)
-        numbers = tags.numbers.tolist()
+        tags = shown.layer_tags.renewed([layer.key for layer in layers], snapping)
+        numbers = tags.numbers
         mixed = {
             layer.key: mixing(layer, depth, numbers[depth], programs.add(layer))
             for depth, layer in enumerate(layers)
@@ -86,9 +92,12 @@ class Translator:
         for unit in units:
             solid = [vram.streams[stream_key(piece)].content.solid_zero for piece in unit.pieces]
             registers.update(unit_values(profile, unit, solid, mixed))
-        oam = sprites.to_bytes([vram.sprite_palettes[palette, None] for palette in sprites.palettes])
+        slots = vram.sprite_palettes
+        oam, keys, anchors = sprites.pack(
+            Packer(self._source, lambda palette: slots[palette, None], programs.add)
+        )
         layer_keys = dict(zip(numbers, tags.keys, strict=True))
-        symbols = Symbols(sprites.keys, layer_keys, vram.palette_owners, vram.vram_owners, sprites.anchors)
+        symbols = Symbols(keys, layer_keys, vram.palette_owners, vram.vram_owners, anchors)
         return Submission(registers, vram, oam, programs.slots, symbols, sprites.tags, tags)
 
 

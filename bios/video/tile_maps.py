@@ -14,7 +14,8 @@ from bios.video.slots import PaletteSlots, TileSlots, blank_tile
 from bios.video.tile_content import Content, read_content
 from bios.video.tile_layout import Piece, Unit
 from bios.video.tile_looks import Looks
-from bios.video.tile_view import Reach, box_cells, line_cells, reach_of, spans_of, whole_reach
+from bios.video.tile_source import View
+from bios.video.tile_view import Reach, box_cells, eased_reach, line_cells, reach_of, spans_of, whole_reach
 from vconsole.hardware import HardwareLimitError, Profile
 from vconsole.hardware.map_formats import CELL_FLIP_X, CELL_PALETTE_SHIFT, CELL_TILE
 
@@ -36,8 +37,7 @@ class Stream(NamedTuple):
     """What a piece has in VRAM."""
 
     shape: tuple[object, ...]
-    reach: Reach | None
-    """None if all of the layer is there."""
+    view: View
     spans: tuple[range, range] | None
     content: Content
     snaps: bool
@@ -49,33 +49,43 @@ def stream_key(piece: Piece) -> tuple[str, int]:
 
 
 def stream(
-    profile: Profile, piece: Piece, residency: Residency, looks: Looks, before: Stream | None
+    profile: Profile,
+    piece: Piece,
+    residency: Residency,
+    looks: Looks,
+    before: Stream | None,
+    shown: View | None,
 ) -> Stream:
-    """Choose the cells that a piece keeps in VRAM, and read them."""
+    """Choose the cells that a piece keeps in VRAM, and read them. It eases from the view `shown`."""
     source = piece.source
     height, width = source.shape
     shape = (source.shape, source.layer.wrap, piece.top, piece.rows, piece.columns)
     fits = height <= piece.rows and width <= piece.columns
     reach, snaps = None, False
+    if shown and (shown.windowed or source.view.windowed):
+        # The window's edges snap, so a tile layer that stands in for it must not slide within them.
+        snaps = not profile.has_window and shown.scroll != source.scroll
+        shown = None
     if source.unbounded or (fits and residency is Residency.WHOLE and height * width <= _WHOLE_MAP_CELLS):
         spans = spans_of(piece, whole_reach(piece))
     else:
-        reach = reach_of(piece, profile)
-        spans, snaps = spans_of(piece, reach), before is not None and before.reach != reach
-        if before and before.reach and snaps and residency is not Residency.VIEW:
-            both = spans_of(piece, reach.joined(before.reach))
-            spans, snaps = both or spans, both is None
+        reach = reach_of(piece, profile, source.view)
+        spans = spans_of(piece, reach)
+        if shown and (eased := eased_reach(piece, profile, reach, shown)) != reach:
+            both = spans_of(piece, eased)
+            snaps = both is None or (both != spans and residency is Residency.VIEW)
+            spans = spans if snaps else both
     if spans is not None and before and (before.shape, before.spans) == (shape, spans):
         cells = before.content.cells
     elif spans is not None:
         cells = box_cells(piece, *spans)
     elif not source.unbounded and (sparse := line_cells(piece, profile)):
-        cells, snaps = sparse, before is not None
+        cells, snaps = sparse, shown is not None
     else:
         raise _too_large(profile, piece, reach or whole_reach(piece))
     whole = spans == (range(height), range(width))
     content = read_content(source.layer, cells, whole, looks, before.content if before else None)
-    return Stream(shape, reach, spans, content, snaps)
+    return Stream(shape, source.view, spans, content, snaps)
 
 
 def _too_large(profile: Profile, piece: Piece, reach: Reach) -> HardwareLimitError:

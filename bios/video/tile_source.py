@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,16 @@ from vconsole.hardware import Profile
 
 MAX_MAP_SIDE = 65535
 _FAR = 1 << 29
+
+
+class View(NamedTuple):
+    """How a layer lies on the screen: all that easing into the next frame needs to know of it."""
+
+    scroll: tuple[int, int]
+    line_scroll: NDArray[np.int64] | None
+    transformed: bool
+    windowed: bool
+    bands: list[tuple[int, int]]
 
 
 class TileSource:
@@ -46,6 +56,9 @@ class TileSource:
             )
         self.lines = lines_of(layer, profile.height) if self.left < profile.width else 0
         self.bands = bands_of(self.lines)
+        self.view = View(
+            self.scroll, self.line_scroll, self.matrices is not None, layer.window is not None, self.bands
+        )
 
     @property
     def unbounded(self) -> bool:

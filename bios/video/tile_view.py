@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from bios.video.layers import TileWrap
 from bios.video.tile_layout import Piece
+from bios.video.tile_source import View
 from vconsole.hardware import Profile
 
 Indices = NDArray[np.intp]
@@ -45,28 +46,42 @@ class Cells(NamedTuple):
     ring_columns: Indices
 
 
-def _line_edges(piece: Piece, profile: Profile) -> tuple[Indices, Indices, Indices, Indices]:
-    """A `Reach` for each line of a layer that has `line_scroll`."""
-    source = piece.source
-    assert source.line_scroll is not None
-    lines = np.concatenate([np.arange(first, last + 1) for first, last in piece.bands])
-    offsets = source.line_scroll[lines]
-    x, y = offsets[:, 0] + source.scroll[0], offsets[:, 1:].sum(axis=1) + source.scroll[1]
-    top, bottom = (y + lines, y + lines) if source.matrices is None else (y, y + profile.height - 1)
+def _lines(bands: list[tuple[int, int]]) -> Indices:
+    return np.concatenate([np.arange(first, last + 1) for first, last in bands])
+
+
+def _line_edges(piece: Piece, profile: Profile, view: View) -> tuple[Indices, Indices, Indices, Indices]:
+    """A `Reach` for each line of a piece, under a view that has `line_scroll`."""
+    assert view.line_scroll is not None
+    lines = own = _lines(piece.bands)
+    if view.bands != piece.source.bands:  # A line that the view lacks eases from one at its edge.
+        had = _lines(view.bands)
+        own = had[np.minimum(np.searchsorted(had, lines), len(had) - 1)]
+    offsets = view.line_scroll[own]
+    x, y = offsets[:, 0] + view.scroll[0], offsets[:, 1:].sum(axis=1) + view.scroll[1]
+    top, bottom = (y, y + profile.height - 1) if view.transformed else (y + lines, y + lines)
     return x >> 3, x + profile.width - 1 >> 3, top >> 3, bottom >> 3
 
 
-def reach_of(piece: Piece, profile: Profile) -> Reach:
-    """The cells that a piece can show in this frame."""
-    source = piece.source
-    if source.line_scroll is not None:
-        left, right, top, bottom = _line_edges(piece, profile)
+def reach_of(piece: Piece, profile: Profile, view: View) -> Reach:
+    """The cells that a piece's lines can show under a view, which may be an earlier frame's."""
+    if view.line_scroll is not None:
+        left, right, top, bottom = _line_edges(piece, profile, view)
         return Reach(int(left.min()), int(right.max()), int(top.min()), int(bottom.max()))
-    x, y = source.scroll
-    first, last = (
-        (piece.bands[0][0], piece.bands[-1][1]) if source.matrices is None else (0, profile.height - 1)
-    )
-    return Reach(x + source.left >> 3, x + profile.width - 1 >> 3, y + first >> 3, y + last >> 3)
+    x, y = view.scroll
+    first, last = (0, profile.height - 1) if view.transformed else (piece.bands[0][0], piece.bands[-1][1])
+    return Reach(x + piece.source.left >> 3, x + profile.width - 1 >> 3, y + first >> 3, y + last >> 3)
+
+
+def eased_reach(piece: Piece, profile: Profile, reach: Reach, earlier: View) -> Reach:
+    """The cells that can show at any moment between an earlier view and this frame's `reach`."""
+    now = piece.source.view
+    if now.transformed != earlier.transformed:  # It is transformed at every moment in between.
+        if piece.source.layer.transform_edge is None:
+            return whole_reach(piece)
+        reach = reach_of(piece, profile, now._replace(transformed=True))
+        earlier = earlier._replace(transformed=True)
+    return reach.joined(reach_of(piece, profile, earlier))
 
 
 def whole_reach(piece: Piece) -> Reach:
@@ -107,7 +122,8 @@ def line_cells(piece: Piece, profile: Profile) -> Cells | None:
     if piece.source.line_scroll is None:
         return None
     parts = []
-    for edges in dict.fromkeys(zip(*(edge.tolist() for edge in _line_edges(piece, profile)), strict=True)):
+    by_line = _line_edges(piece, profile, piece.source.view)
+    for edges in dict.fromkeys(zip(*(edge.tolist() for edge in by_line), strict=True)):
         if (spans := spans_of(piece, Reach(*edges))) is None:
             return None
         parts.append(np.stack(np.broadcast_arrays(*box_cells(piece, *spans))).reshape(4, -1))

@@ -26,11 +26,19 @@ class Uploader:
 
     def __init__(self, console: Console, after_writing: Callable[[], None]) -> None:
         self._console, self._profile, self._after_writing = console, console.profile, after_writing
-        self._written = NOTHING
+        self._written = self._shown = NOTHING
+        self._written_in_frame = 0
         self._waiting: tuple[Handle, bool] | None = None
         self._tables: dict[str, tuple[NDArray[Any], Handle]] = {}
         self._palettes: dict[int, tuple[object, tuple[Rgba, ...]]] = {}
         self.flicker = False
+
+    def shown(self) -> Submission:
+        """The submission that is on screen in the frame before one made now."""
+        console = self._console
+        if console.frame > self._written_in_frame or console.drawing or self._shown is NOTHING:
+            self._shown = self._written
+        return self._shown
 
     def send(self, submission: Submission, loading: bool) -> None:
         """Write now, or in the next VBlank if the picture has begun."""
@@ -40,7 +48,7 @@ class Uploader:
         if self._console.drawing:
             self._waiting = self._console.on_vblank(lambda: self.send(submission, loading)), loading
             return
-        console = self._console
+        console, self._shown = self._console, self.shown()
         if loading or self._written is NOTHING:
             console.reg.DISPLAY = _OFF
         elif not console.expanded and console.reg.get("DISPLAY", timed=False) & _ON:
@@ -49,6 +57,7 @@ class Uploader:
         if console.drawing:
             console.wait_vblank()
         console.reg.update({"DISPLAY": _ON})
+        self._written_in_frame = console.frame
         self._after_writing()
 
     def _write(self, submission: Submission) -> None:
@@ -56,8 +65,7 @@ class Uploader:
         self._written = submission
         # What must wait for open memory goes first, and registers, which never wait, last.
         if submission.oam != console.oam.data and (submission.oam or before.oam):
-            console.oam.shadow_bytes[: len(submission.oam)] = submission.oam
-            console.oam.dma(len(submission.oam) // ENTRY.itemsize)
+            console.oam.send(submission.oam)
         if submission.vram.tiles is not before.vram.tiles:
             self._write_tiles(submission.vram.tiles, before.vram.tiles)
         for base, words in submission.vram.maps.items():

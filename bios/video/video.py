@@ -125,7 +125,7 @@ class Video:
 
                 display.text = TextPlacer(self)
             layers = display.text.place(layers, texts)
-        display.latest = display.translator.translate(frame, layers, display.latest)
+        display.latest = display.translator.translate(frame, layers, display.latest, display.uploader.shown())
         display.uploader.send(display.latest, display.loading > 0)
 
 

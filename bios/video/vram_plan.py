@@ -10,6 +10,7 @@ from bios.video.slots import PaletteSlots, TileSlots, give_palettes, give_tiles
 from bios.video.tile_layout import Unit
 from bios.video.tile_looks import Look, Looks, PaletteUse
 from bios.video.tile_maps import Residency, Stream, Words, fill_map, stream, stream_key
+from bios.video.tile_source import View
 from vconsole.hardware import HardwareLimitError, Profile
 
 
@@ -38,8 +39,10 @@ def plan_vram(
     sprite_palettes: Mapping[Palette, str],
     looks: Looks,
     before: VramPlan,
+    shown: VramPlan,
 ) -> VramPlan:
-    """Keep as much of each layer resident as fits beside the sprites' palettes."""
+    """Keep as much of each layer resident as fits beside the sprites' palettes. Layers ease from `shown`."""
+    views = {key: one.view for (key, _), one in shown.streams.items()}
     pieces = [
         (unit.base, unit.size, stream_key(piece), piece.source.shape)
         for unit in units
@@ -49,10 +52,10 @@ def plan_vram(
     crowded = before.crowded and isinstance(before.layout, tuple) and before.layout[0] == pieces
     for residency in (Residency.WHOLE, Residency.BOTH_VIEWS)[crowded:] if units else ():
         try:
-            return _plan(profile, units, sprite_palettes, looks, before, layout, residency)
+            return _plan(profile, units, sprite_palettes, looks, before, views, layout, residency)
         except HardwareLimitError:
             continue
-    return _plan(profile, units, sprite_palettes, looks, before, layout, Residency.VIEW)
+    return _plan(profile, units, sprite_palettes, looks, before, views, layout, Residency.VIEW)
 
 
 def _plan(
@@ -61,11 +64,14 @@ def _plan(
     sprite_palettes: Mapping[Palette, str],
     looks: Looks,
     before: VramPlan,
+    views: Mapping[str, View],
     layout: object,
     residency: Residency,
 ) -> VramPlan:
     streams = {
-        (key := stream_key(piece)): stream(profile, piece, residency, looks, before.streams.get(key))
+        (key := stream_key(piece)): stream(
+            profile, piece, residency, looks, before.streams.get(key), views.get(key[0])
+        )
         for unit in units
         for piece in unit.pieces
     }

@@ -110,6 +110,68 @@ def test_a_streamed_layer_never_smears_across_the_seam(profile):
         assert eased or (abs(dx) > 100 and (shown == view(x, y)).all()), (x, y)
 
 
+def streamed(profile=GBC, **fields):
+    """A stock console, a layer too large for its map, and the whole of that layer as booleans."""
+    studio, rng = Studio(profile, expanded=False), np.random.default_rng(3)
+    indices, cells = rng.integers(0, 2, (8, 64)), rng.integers(0, 8, (90, 90))
+    world = indices.reshape(8, 8, 8).transpose(1, 0, 2)[cells].transpose(0, 2, 1, 3).reshape(720, 720)
+    return (
+        studio,
+        bios.TileLayer("map", cells, **studio.art(indices, [(0, 0, 0), WHITE]), **fields),
+        world > 0,
+    )
+
+
+def test_a_streamed_layer_eases_from_the_frame_shown_not_from_a_replaced_submission():
+    studio, layer, world = streamed()
+    studio.show(replace(layer, scroll=(250, 250)))
+    for x in (262, 274, 286):
+        studio.video.submit(bios.Frame([replace(layer, scroll=(500, 20))]))
+        studio.show(replace(layer, scroll=(x, 250)))
+        assert ((studio.console.render(0.25)[..., 0] > 0) == world[250:394, x - 9 : x + 151]).all()
+
+
+def test_a_key_that_only_a_replaced_submission_lacked_still_eases(studio):
+    sprite = studio.block("a", WHITE)
+    studio.show([sprite])
+    studio.video.submit(bios.Frame())
+    studio.show([replace(sprite, x=20)])
+    assert painted(studio.console.render(0.5)) == (10, 0, 8, 8)
+
+
+def test_submissions_made_part_way_down_the_screen_ease_from_one_another():
+    studio, layer, world = streamed()
+    for x in range(200, 320, 24):
+        studio.console.run_to(70)
+        studio.show(replace(layer, scroll=(x, 0)))
+    assert ((studio.console.render(0)[..., 0] > 0) == world[:144, 248:408]).all()
+
+
+@pytest.mark.parametrize("line_scroll", [None, [3] * 144])
+@pytest.mark.parametrize("lines", [(40, 103), [(0, 31), (72, 103)]])
+def test_a_band_that_moves_or_splits_while_it_scrolls_shows_the_right_cells(lines, line_scroll):
+    studio, layer, world = streamed(line_scroll=line_scroll)
+    studio.show(replace(layer, lines=(0, 63), scroll=(0, 140)))
+    studio.show(replace(layer, lines=lines, scroll=(0, 100)))
+    left = 3 if line_scroll else 0
+    assert ((studio.console.render(0)[72:104, :, 0] > 0) == world[212:244, left : left + 160]).all()
+
+
+def test_a_streamed_layer_snaps_if_easing_would_show_the_whole_map():
+    studio, layer, _ = streamed()
+    studio.show(replace(layer, transform=Transform.scale(0.5)))
+    screen = studio.show(replace(layer, transform_edge=None))
+    assert (studio.console.render(0.2) == screen).all()
+
+
+@pytest.mark.parametrize("profile", [GBC, SNES], ids=lambda profile: profile.name)
+def test_a_sliding_window_keeps_its_picture_in_place(profile):
+    studio, layer, _ = streamed(profile)
+    studio.show(replace(layer, window=(30, 100)))
+    screen = studio.show(replace(layer, window=(20, 90)))
+    assert (studio.console.render(0.5) == screen).all()
+
+
 @pytest.mark.parametrize("t", [-0.01, 1.01, math.nan])
 def test_t_is_between_0_and_1(t):
     with pytest.raises(ValueError, match="from 0"):
