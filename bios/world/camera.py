@@ -7,7 +7,7 @@ import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bios.video.geometry import Space, Vec2
+from bios.video.geometry import IDENTITY, Space, Vec2, round_half_up
 from bios.video.sprite import Sprite
 from bios.world.body import Body
 
@@ -99,6 +99,17 @@ class Camera:
         """Whether a target's centre is in view, or within `margin` pixels of it."""
         x, y = _center(target)
         return -margin <= x - self.x < self.size[0] + margin and -margin <= y - self.y < self.size[1] + margin
+
+    def shows(self, sprite: Sprite) -> bool:
+        """Whether any of a sprite's box is on screen. One that is not still takes its share of the limits."""
+        (width, height), (left, top) = sprite.size, self.scroll
+        if sprite.transform is IDENTITY:
+            x, y = round_half_up(sprite.x) - sprite.origin[0], round_half_up(sprite.y) - sprite.origin[1]
+        else:
+            xs, ys = zip(*(sprite.to_layer((u, v)) for u in (0, width) for v in (0, height)), strict=True)
+            x, y = min(xs), min(ys)
+            width, height = math.ceil(max(xs) - x), math.ceil(max(ys) - y)
+        return -width < x - left < self.size[0] and -height < y - top < self.size[1]
 
     def _approach(self, position: float, target: float, axis: int) -> float:
         offset = target - (position + self.size[axis] / 2)

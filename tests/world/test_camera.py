@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from bios import Body, Camera, Frame, Minimap, Sprite, Video
+from bios import Body, Camera, Frame, Minimap, Sprite, Transform, Video
 from vconsole import GBC, SNES, Console
 
 
@@ -80,3 +82,15 @@ def test_a_minimap_explains_its_limits():
         Minimap(Video(Console(GBC)), [[0]], ["#000000"] * 3)
     with pytest.raises(ValueError, match="one for each colour"):
         Minimap(Video(Console(GBC)), [[2]], ["#000000"] * 2)
+
+
+def test_shows_is_true_while_one_pixel_of_a_sprite_is_on_screen():
+    camera = Camera(Console(GBC))
+    camera.x, camera.y = 100, 50
+    log = Sprite("log", y=60, size=(48, 8), origin=(24, 0))
+    across = [x for x in range(400) if camera.shows(replace(log, x=x))]
+    down = [y for y in range(400) if camera.shows(replace(log, x=120, y=y))]
+    assert (across[0], across[-1], down[0], down[-1]) == (77, 283, 43, 193)
+    assert camera.shows(replace(log, x=76.5)) and not camera.shows(replace(log, x=76.4))
+    assert camera.shows(replace(log, x=30, transform=Transform.scale(2)))
+    assert not camera.shows(replace(log, x=28, transform=Transform.scale(2)))
