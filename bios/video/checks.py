@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Collection, Hashable
 from typing import Any
 
-from bios.video.geometry import Transform
+from bios.video.geometry import AssetDimensions, Transform
 from vconsole.hardware import BlendMode, HardwareLimitError, Profile
+
+_MAX_SIDE = 65528
 
 
 def limit_error(
@@ -36,6 +39,38 @@ def check_keys(keys: Collection[str], what: str) -> None:
     if "" in keys or None in keys:
         raise ValueError(f"a {what} has an empty key: give it a name that stays the same from frame to frame")
     check_unique(keys, f"{what} key", f"give each {what} its own")
+
+
+def finite(value: Any, owner: str, field: str) -> float:
+    """A finite number."""
+    try:
+        if math.isfinite(value):
+            return float(value)
+    except (OverflowError, TypeError):
+        pass
+    raise ValueError(f"{owner}: {field} must be a finite number, not {value!r}")
+
+
+def tile_number(tile: Any, owner: str) -> int:
+    """A whole number, 0 or more."""
+    try:
+        if operator.index(tile) >= 0:
+            return int(tile)
+    except TypeError:
+        pass
+    hint = "; an AssetSlot's is its .tile" if isinstance(tile, tuple) else ""
+    raise ValueError(f"{owner}: tile must be a whole number, 0 or more, not {tile!r}{hint}")
+
+
+def quad_size(size: Any, owner: str) -> tuple[int, int]:
+    """A size that an OAM entry can hold."""
+    try:
+        width, height = AssetDimensions(*size)
+    except (TypeError, ValueError):
+        width = height = 0
+    if not 0 < max(width, height) <= _MAX_SIDE:
+        raise ValueError(f"{owner}: size must be two multiples of 8, from 8 to {_MAX_SIDE}, not {size!r}")
+    return int(width), int(height)
 
 
 def whole_point(point: Any, owner: str, field: str) -> tuple[int, int]:

@@ -1,50 +1,62 @@
-"""Sprites and batches as OAM entries. The work goes field by field, so that it runs in C, not per sprite."""
+"""`Sprite` objects as OAM entries. What neighbours have in common is checked and packed only once."""
 
 from __future__ import annotations
 
+import math
+import struct
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from bios.video.atlas import Atlas
-from bios.video.batch import SpriteBatch
-from bios.video.checks import blend_number, coefficients, opacity
-from bios.video.geometry import AssetDimensions
+from bios.video.checks import blend_number, coefficients, finite, opacity, quad_size, tile_number
 from bios.video.orientation import check_rotation
 from bios.video.palette import Palette
 from bios.video.sprite import Sprite
-from vconsole.hardware.oam import BLANK_ENTRY
-from vconsole.hardware.ppu.kernels.interface import ENTRY
 
-Entries = NDArray[np.void]
-_REACH = 2.0**30
-_MAX_SIDE = 65528
-_QUARTER_TURNS = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
+KEY_SHIFT = 40
+"""A tag is the key's number, then 16 bits of a batch element's generation, then 24 of its index."""
+
+ENTRY_PARTS = struct.Struct("<ii4sI12sIq88s")
+"""An OAM entry: x, y, size, tile, look, effect, tag and pose."""
+_SIZE = struct.Struct("<HH")
+_LOOK = struct.Struct("<H9Bx")
+_POSE = struct.Struct("<4f9d")
+_REACH = 1 << 30
+_UNSET = object()
 
 
 class Packer(NamedTuple):
-    """Turns handles into numbers. A palette's is provisional, until slots are given out."""
+    """Turns what a sprite refers to into the hardware's numbers."""
 
     source: Callable[[Atlas, str], int]
-    palette: Callable[[Palette, str], int]
+    palette: Callable[[Palette], int]
+    effect: Callable[[Sprite], int]
 
 
-def _blank(count: int) -> Entries:
-    entries = np.frombuffer(bytearray(BLANK_ENTRY) * count, ENTRY)
-    entries["enabled"] = 1
-    return entries
+def _pack_look(
+    source: int, palette: int, plane: int, size: Any, flip_x: bool, flip_y: bool, *style: Any, owner: str = ""
+) -> tuple[bytes, bytes]:
+    rotation, alpha, blend = style
+    mixing = opacity(alpha, owner), blend_number(blend, owner)
+    look = _LOOK.pack(source, palette, 1, flip_x, flip_y, check_rotation(rotation), plane, 0, *mixing)
+    return _SIZE.pack(*quad_size(size, owner)), look
 
 
-def _size(size: Any, owner: str) -> tuple[int, int]:
+_known_look = lru_cache(1024, typed=True)(_pack_look)
+
+
+def pack_look(owner: str, *fields: Any) -> tuple[bytes, bytes]:
+    """The size and the look, from source, palette, plane, size, both flips, rotation, alpha and blend."""
     try:
-        width, height = AssetDimensions(*size)
-    except (TypeError, ValueError):
-        width = height = 0
-    if not 0 < max(width, height) <= _MAX_SIDE:
-        raise ValueError(f"{owner}: size must be two multiples of 8, from 8 to {_MAX_SIDE}, not {size!r}")
-    return width, height
+        return _known_look(*fields)
+    except (TypeError, ValueError):  # Unhashable, or a fault that needs its owner's name.
+        return _pack_look(*fields, owner=owner)
+
+
+def pack_pose(owner: str, pivot: Any, origin: Any, transform: Any) -> bytes:
+    """The end of an entry."""
+    return _POSE.pack(*_point(pivot, owner), *_point(origin, owner), *coefficients(transform, owner))
 
 
 def _point(point: Any, owner: str) -> tuple[float, float]:
@@ -57,108 +69,53 @@ def _point(point: Any, owner: str) -> tuple[float, float]:
     raise ValueError(f"{owner}: pivot and origin must be pairs of finite numbers, not {point!r}")
 
 
-def _finite(values: Any, name: Callable[[int], str], field: str) -> NDArray[np.float64]:
-    try:
-        array = np.asarray(values, np.float64)
-        if array.ndim == 1 and np.isfinite(array).all():
-            return array
-        index = int(np.isfinite(array).argmin()) if array.ndim == 1 else 0
-    except (TypeError, ValueError):
-        index = next(
-            index for index, value in enumerate(values) if not isinstance(value, int | float | np.number)
-        )
-    raise ValueError(f"{name(index)}: {field} must be a finite number, not {values[index]!r}")
-
-
-def _place(entries: Entries, xs: Any, ys: Any, name: Callable[[int], str]) -> None:
-    for axis, values in (("x", xs), ("y", ys)):
-        entries[axis] = np.floor(np.minimum(np.maximum(_finite(values, name, axis), -_REACH), _REACH) + 0.5)
-
-
-def _tiles(values: Any, name: Callable[[int], str]) -> NDArray[np.int64]:
-    tiles = np.asarray(values)
-    if tiles.dtype.kind not in "biu" or tiles.min() < 0:
-        index = next(
-            at for at, tile in enumerate(values) if not isinstance(tile, int | np.integer) or tile < 0
-        )
-        hint = "; an AssetSlot's is its .tile" if isinstance(values[index], tuple) else ""
-        raise ValueError(
-            f"{name(index)}: tile must be a whole number, 0 or more, not {values[index]!r}{hint}"
-        )
-    return np.minimum(tiles.astype(np.int64), 0xFFFF_FFFF)
-
-
-def _column(values: list[Any], convert: Callable[[Any, str], Any], name: Callable[[int], str]) -> Any:
-    """Convert a field of every sprite, working on each distinct object once."""
-    first = values[0]
-    distinct = dict(zip(map(id, values), range(len(values)), strict=True))
-    if len(distinct) == 1:
-        return convert(first, name(0))
-    table = np.array([convert(values[index], name(index)) for index in distinct.values()])
-    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
-    return table[list(map(numbers.__getitem__, map(id, values)))]
-
-
-def sprite_entries(sprites: Sequence[Sprite], packer: Packer) -> tuple[Entries, NDArray[np.float64]]:
-    """The entries and the z of sprites that have art. Planes, tags and effects are left to the caller."""
-
-    def name(index: int) -> str:
-        return f"sprite {sprites[index].key!r}"
-
-    entries = _blank(len(sprites))
-    _place(entries, [one.x for one in sprites], [one.y for one in sprites], name)
-    entries["tile"] = _tiles([one.tile for one in sprites], name)
-    entries["width"], entries["height"] = np.transpose(_column([one.size for one in sprites], _size, name))
-    entries["source"] = _column([one.atlas for one in sprites], packer.source, name)
-    entries["palette"] = _column([one.palette for one in sprites], packer.palette, name)
-    entries["flip_x"] = np.array([one.flip_x for one in sprites], bool)
-    entries["flip_y"] = np.array([one.flip_y for one in sprites], bool)
-    entries["turn"] = _column([one.rotation for one in sprites], lambda turn, _: check_rotation(turn), name)
-    entries["alpha"] = _column([one.alpha for one in sprites], opacity, name)
-    entries["blend"] = _column([one.blend for one in sprites], blend_number, name)
-    entries["transform"] = _column([one.transform for one in sprites], coefficients, name)
-    entries["pivot"] = _column([one.pivot for one in sprites], _point, name)
-    entries["origin"] = _column([one.origin for one in sprites], _point, name)
-    return entries, _finite([one.z for one in sprites], name, "z")
-
-
-def check_undrawn(sprite: Sprite) -> None:
-    """A sprite without art takes no entry, but its faults are still faults."""
+def check_place(sprite: Sprite) -> tuple[int, int, int]:
+    """A sprite's x, y and tile as an entry can hold them, or an error that names the fault."""
     owner = f"sprite {sprite.key!r}"
-    _size(sprite.size, owner)
-    _tiles([sprite.tile], lambda _: owner)
-    _place(_blank(1), [sprite.x], [sprite.y], lambda _: owner)
+    x, y = (min(max(finite(getattr(sprite, axis), owner, axis), -_REACH), _REACH) for axis in "xy")
+    return math.floor(x + 0.5), math.floor(y + 0.5), min(tile_number(sprite.tile, owner), 0xFFFF_FFFF)
 
 
-def batch_entries(
-    batch: SpriteBatch, shown: NDArray[np.intp], packer: Packer
-) -> tuple[Entries, NDArray[np.float64]]:
-    """The same for the elements `shown` of a batch."""
-    assert batch.atlas is not None and batch.palette is not None
-    owner, chosen = f"batch {batch.key!r}", slice(None) if len(shown) == len(batch) else shown
-
-    def name(index: int) -> str:
-        return f"{owner}, element {shown[index]}"
-
-    template = _blank(1)
-    template["width"], template["height"] = width, height = _size(batch.size, owner)
-    template["source"], template["palette"] = (
-        packer.source(batch.atlas, owner),
-        packer.palette(batch.palette, owner),
-    )
-    template["blend"], template["pivot"] = blend_number(batch.blend, owner), (width / 2, height / 2)
-    entries = np.frombuffer(bytearray(template.tobytes()) * len(shown), ENTRY)
-    _place(entries, batch.x[chosen], batch.y[chosen], name)
-    entries["tile"], entries["flip_x"] = _tiles(batch.tile[chosen], name), batch.flip_x[chosen]
-    if ((alpha := batch.alpha[chosen]) != 1).any():
-        entries["alpha"] = np.clip(_finite(alpha, name, "alpha"), 0, 1) * 255 + 0.5
-    angle, scale = batch.angle[chosen], batch.scale[chosen]
-    if angle.any() or (scale != 1).any():
-        angle, scale = _finite(angle, name, "angle") % 360, _finite(scale, name, "scale")
-        turn = np.stack([np.cos(np.radians(angle)), np.sin(np.radians(angle))], axis=1)
-        square = angle % 90 == 0  # Exact there, as Transform.rotation is.
-        turn[square] = _QUARTER_TURNS[(angle[square] // 90).astype(int) % 4]
-        cosine, sine = turn.T * scale
-        matrices = entries["transform"]
-        matrices[:, 0], matrices[:, 1], matrices[:, 3], matrices[:, 4] = cosine, -sine, sine, cosine
-    return entries, _finite(batch.z[chosen], name, "z")
+def sprite_entries(
+    sprites: Sequence[Sprite], numbers: Sequence[int], plane: int, packer: Packer
+) -> tuple[bytes, dict[int, Any]]:
+    """The entries of sprites that have art, last first, and their anchors by entry. `numbers` is by key."""
+    entries: list[bytes] = []
+    anchors = {}
+    pack, floor = ENTRY_PARTS.pack, math.floor
+    atlas = palette = size = rotation = alpha = blend = flip_x = flip_y = pivot = origin = transform = _UNSET
+    for one, number in zip(sprites, numbers, strict=True):
+        if (
+            one.atlas is not atlas
+            or one.palette is not palette
+            or one.size is not size
+            or one.flip_x is not flip_x
+            or one.flip_y is not flip_y
+            or one.rotation is not rotation
+            or one.alpha is not alpha
+            or one.blend is not blend
+        ):
+            owner = f"sprite {one.key!r}"
+            if one.atlas is not atlas or one.palette is not palette:
+                assert one.atlas is not None and one.palette is not None
+                atlas, palette = one.atlas, one.palette
+                source, slot = packer.source(atlas, owner), packer.palette(palette)
+            size, flip_x, flip_y = one.size, one.flip_x, one.flip_y
+            rotation, alpha, blend = one.rotation, one.alpha, one.blend
+            fields = source, slot, plane, size, bool(flip_x), bool(flip_y), rotation, alpha, blend
+            quad, look = pack_look(owner, *fields)
+        if one.transform is not transform or one.pivot is not pivot or one.origin is not origin:
+            pivot, origin, transform = one.pivot, one.origin, one.transform
+            pose = pack_pose(f"sprite {one.key!r}", pivot, origin, transform)
+        if one.anchors:
+            anchors[len(sprites) - 1 - len(entries)] = tuple(one.anchors)
+        x, y, tag = one.x, one.y, number << KEY_SHIFT
+        effect = packer.effect(one) if one.effects or one.regions else 0
+        try:
+            if type(x) is not int or type(y) is not int:
+                x, y = floor(x + 0.5), floor(y + 0.5)
+            entries.append(pack(x, y, quad, one.tile, look, effect, tag, pose))
+        except (struct.error, OverflowError, TypeError, ValueError):
+            x, y, tile = check_place(one)
+            entries.append(pack(x, y, quad, tile, look, effect, tag, pose))
+    return b"".join(reversed(entries)), anchors

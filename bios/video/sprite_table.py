@@ -2,41 +2,49 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.video.atlas import Atlas
 from bios.video.batch import SpriteBatch
-from bios.video.checks import check_keys, limit_error
+from bios.video.batch_entries import batch_depths, batch_entries
+from bios.video.checks import check_keys, finite, limit_error, quad_size
 from bios.video.layers import SpriteLayer
 from bios.video.palette import Palette
 from bios.video.sprite import Sprite
-from bios.video.sprite_entries import Entries, Packer, batch_entries, check_undrawn, sprite_entries
+from bios.video.sprite_entries import ENTRY_PARTS, Packer, check_place, sprite_entries
 from bios.video.tags import Tags
 from vconsole.hardware import Profile
-from vconsole.hardware.ppu.kernels.interface import ENTRY
 
 # Whole entries copy many times faster as opaque blocks than field by field.
-_BLOCK = np.dtype((np.void, ENTRY.itemsize))
-# A tag is the key's number, then a batch element's generation, then its index.
-_KEY_SHIFT, _GENERATION_SHIFT, _GENERATION_MASK = 40, 24, 0xFFFF
+_BLOCK = np.dtype((np.void, ENTRY_PARTS.size))
 
-Names = Sequence[str] | tuple[str, NDArray[np.intp]]
+
+class _Run(NamedTuple):
+    """Entries, front to back. The keys are a list, or a batch's key with each entry's element."""
+
+    table: bytes
+    keys: Sequence[str] | tuple[str, NDArray[np.int64]]
+    anchors: Mapping[int, Any]
+    depths: float | NDArray[np.float64]
 
 
 class EntryKeys(Sequence[str]):
     """Each OAM entry's key, for the debugger. A batch's are spelt out only when asked for."""
 
-    def __init__(self, groups: list[Names], sizes: list[int], order: NDArray[np.intp]) -> None:
-        self._groups, self._starts, self._order = groups, [0, *accumulate(sizes)], order
+    __slots__ = ("_groups", "_order", "_starts")
+
+    def __init__(self, runs: Sequence[_Run], order: NDArray[np.intp] | None = None) -> None:
+        self._groups, self._order = [run.keys for run in runs], order
+        self._starts = [0, *accumulate([len(run.table) // ENTRY_PARTS.size for run in runs])]
 
     def __len__(self) -> int:
-        return len(self._order)
+        return self._starts[-1]
 
     @overload
     def __getitem__(self, index: int) -> str: ...
@@ -45,137 +53,141 @@ class EntryKeys(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
             return [self[one] for one in range(len(self))[index]]
-        place = int(self._order[index])
+        place = range(len(self))[index] if self._order is None else int(self._order[index])
         number = bisect_right(self._starts, place) - 1
         names, place = self._groups[number], place - self._starts[number]
         return f"{names[0]}[{names[1][place]}]" if isinstance(names, tuple) else str(names[place])
 
 
 class SpriteTable:
-    """Checks the sprites and packs them. `layers` is back to front; a layer's place is its plane."""
+    """Finds what sprites need, then packs them. `layers` is back to front; a layer's place is its plane."""
 
-    def __init__(
-        self,
-        profile: Profile,
-        layers: Sequence[SpriteLayer],
-        tags: Tags,
-        source: Callable[[Atlas, str], int],
-        add_program: Callable[[Sprite], int],
-    ) -> None:
-        self._profile, self._add_program = profile, add_program
-        self._packer = Packer(source, self._palette_number)
+    def __init__(self, profile: Profile, layers: Sequence[SpriteLayer], tags: Tags) -> None:
         self.palettes: dict[Palette, str] = {}
         """Those in use, each with one of its users."""
-        self._numbers: dict[Palette, int] = {}
-        self._parts: list[Entries] = []
-        self._depths: list[NDArray[np.float64]] = []
-        self._names: list[Names] = []
-        self._anchors: dict[int, Any] = {}
-        self._count = 0
-        groups = [(plane, group) for plane, layer in enumerate(layers) for group in _groups(layer)]
+        groups = [_groups(layer) for layer in layers]
         keys: list[str] = []
-        for _, group in groups:
-            keys += [group.key] if isinstance(group, SpriteBatch) else [one.key for one in group]
+        for plane in groups:
+            for group in plane:
+                keys += [one.key for one in group] if isinstance(group, list) else [group.key]
         if keys != tags.keys:
             check_keys(keys, "sprite")
         self.tags = tags.renewed(keys)
-        ends, done = [0] * len(layers), 0
-        for plane, group in groups:
-            if isinstance(group, SpriteBatch):
-                self._add_batch(group, plane, int(self.tags.numbers[done]))
-                done += 1
-            else:
-                self._add_sprites(
-                    group, plane, keys[done : done + len(group)], self.tags.numbers[done:][: len(group)]
-                )
-                done += len(group)
-            ends[plane:] = [self._count] * (len(layers) - plane)
-        self._check_room(layers, ends)
-        self._sort(ends)
+        self._drawn: list[list[tuple[Any, ...]]] = []
+        counts, done = [], 0
+        for plane in groups:
+            self._drawn.append([])
+            counts.append(0)
+            for group in plane:
+                if isinstance(group, list):
+                    counts[-1] += self._add_sprites(group, slice(done, done := done + len(group)))
+                else:
+                    counts[-1] += self._add_batch(group, self.tags.numbers[done])
+                    done += 1
+        if sum(counts) > profile.oam_entries:
+            raise limit_error(
+                profile,
+                f"{sum(counts)} OAM entries, one for each sprite",
+                str(profile.oam_entries),
+                [f"layer {layer.key!r} ({count})" for layer, count in zip(layers, counts, strict=True)],
+                "Leave out sprites that are off screen, join small ones into larger ones, draw some as tiles",
+            )
 
-    def _palette_number(self, palette: Palette, owner: str) -> int:
+    def _use(self, palette: object, owner: str) -> None:
         if not isinstance(palette, Palette):
             raise TypeError(
                 f"{owner}: palette must come from video.upload_palette or video.load, not {palette!r}"
             )
         self.palettes.setdefault(palette, owner)
-        return self._numbers.setdefault(palette, len(self._numbers)) & 255  # More than 256 is refused later.
 
-    def _add(self, entries: Entries, depths: NDArray[np.float64], names: Names, plane: int) -> None:
-        entries["plane"] = plane
-        self._parts.append(entries)
-        self._depths.append(depths)
-        self._names.append(names)
-        self._count += len(entries)
+    def _add_batch(self, batch: SpriteBatch, number: int) -> int:
+        shown = batch.visible.nonzero()[0]
+        if not len(shown) or batch.atlas is None or batch.palette is None:
+            return 0
+        self._use(batch.palette, f"batch {batch.key!r}")
+        self._drawn[-1].append((batch, number, shown[::-1].astype(np.int64)))
+        return len(shown)
 
-    def _add_batch(self, batch: SpriteBatch, plane: int, number: int) -> None:
-        shown = np.flatnonzero(batch.visible)
-        if len(shown) and batch.atlas is not None and batch.palette is not None:
-            entries, depths = batch_entries(batch, shown, self._packer)
-            generations = (batch.generation[shown] & _GENERATION_MASK) << _GENERATION_SHIFT
-            entries["tag"] = number << _KEY_SHIFT | generations | shown
-            self._add(entries, depths, (batch.key, shown), plane)
+    def _add_sprites(self, sprites: list[Sprite], where: slice) -> int:
+        keys, numbers = self.tags.keys[where], self.tags.numbers[where]
+        palette, undrawn = None, set()
+        for one in sprites:
+            if (
+                one.atlas is None or one.palette is None
+            ):  # It takes no entry, but its faults are still faults.
+                quad_size(one.size, f"sprite {one.key!r}")
+                check_place(one)
+                undrawn.add(one.key)
+            elif one.palette is not palette:
+                self._use(palette := one.palette, f"sprite {one.key!r}")
+        if undrawn:
+            drawn = [at for at, key in enumerate(keys) if key not in undrawn]
+            sprites, keys = [sprites[at] for at in drawn], [keys[at] for at in drawn]
+            numbers = [numbers[at] for at in drawn]
+        if sprites:
+            self._drawn[-1].append((sprites, numbers, keys[::-1]))
+        return len(sprites)
 
-    def _add_sprites(
-        self, sprites: list[Sprite], plane: int, keys: list[str], numbers: NDArray[np.int64]
-    ) -> None:
-        if undrawn := [one for one in sprites if one.atlas is None or one.palette is None]:
-            for one in undrawn:
-                check_undrawn(one)
-            drawn = [
-                at for at, one in enumerate(sprites) if one.atlas is not None and one.palette is not None
-            ]
-            sprites, keys, numbers = [sprites[at] for at in drawn], [keys[at] for at in drawn], numbers[drawn]
-        if not sprites:
-            return
-        entries, depths = sprite_entries(sprites, self._packer)
-        entries["tag"] = numbers << _KEY_SHIFT
-        for index in [at for at, one in enumerate(sprites) if one.effects or one.regions or one.anchors]:
-            one = sprites[index]
-            if one.effects or one.regions:
-                entries["effect"][index] = self._add_program(one)
-            if one.anchors:
-                self._anchors[self._count + index] = tuple(one.anchors)
-        self._add(entries, depths, keys, plane)
+    def pack(self, packer: Packer) -> tuple[bytes, EntryKeys, Mapping[int, Any]]:
+        """The table, each entry's key, and the anchors of those entries that have some."""
+        runs: list[_Run] = []
+        for plane in reversed(range(len(self._drawn))):
+            found = []
+            for group, number, names in reversed(self._drawn[plane]):
+                if isinstance(group, list):
+                    table, anchors = sprite_entries(group, number, plane, packer)
+                    found.append(_Run(table, names, anchors, _depths(group[::-1])))
+                else:
+                    table = batch_entries(group, names, number, plane, packer)
+                    found.append(_Run(table, (group.key, names), {}, batch_depths(group, names)))
+            runs += found if len(found) == 1 and isinstance(found[0].depths, float) else _by_depth(found)
+        table, anchors = _joined(runs)
+        return table, EntryKeys(runs), anchors
 
-    def _check_room(self, layers: Sequence[SpriteLayer], ends: list[int]) -> None:
-        if self._count > self._profile.oam_entries:
-            counts = np.diff(ends, prepend=0)
-            raise limit_error(
-                self._profile,
-                f"{self._count} OAM entries, one for each sprite",
-                str(self._profile.oam_entries),
-                [f"layer {layer.key!r} ({count})" for layer, count in zip(layers, counts, strict=True)],
-                "Leave out sprites that are off screen, join small ones into larger ones, draw some as tiles",
+
+def _depths(sprites: list[Sprite]) -> float | NDArray[np.float64]:
+    """Each sprite's z, as one number if they have only one."""
+    depths = [one.z for one in sprites]
+    try:
+        if math.isfinite(sum(depths)):
+            return (
+                float(depths[0]) if depths.count(depths[0]) == len(depths) else np.array(depths, np.float64)
             )
+    except (OverflowError, TypeError):
+        pass
+    return np.array([finite(one.z, f"sprite {one.key!r}", "z") for one in sprites], np.float64)
 
-    def _sort(self, ends: list[int]) -> None:
-        order = np.arange(self._count)
-        self.entries: Entries = np.empty(0, ENTRY)
-        if self._parts:
-            depths = np.concatenate(self._depths)
-            for start, end in zip([0, *ends], ends, strict=False):
-                if (depths[start + 1 : end] < depths[start : max(end - 1, start)]).any():
-                    order[start:end] = depths[start:end].argsort(kind="stable") + start
-            order = order[::-1]
-            blocks = [part.view(_BLOCK) for part in self._parts]
-            self.entries = (np.concatenate(blocks) if blocks[1:] else blocks[0]).take(order).view(ENTRY)
-        self.keys = EntryKeys(self._names, [len(part) for part in self._parts], order)
-        self.anchors: dict[int, Any] = {}
-        if self._anchors:
-            places = order.argsort()
-            self.anchors = {int(places[index]): anchors for index, anchors in self._anchors.items()}
 
-    def to_bytes(self, slots: list[int]) -> bytes:
-        """The table, given the sprite palette that each of `palettes` went to. Call it once."""
-        if slots != list(range(len(slots))):
-            self.entries["palette"] = np.array(slots, np.uint8)[self.entries["palette"]]
-        return self.entries.view(_BLOCK).tobytes()
+def _joined(runs: list[_Run]) -> tuple[bytes, dict[int, Any]]:
+    anchors, start = {}, 0
+    for run in runs:
+        for index, points in run.anchors.items():
+            anchors[start + index] = points
+        start += len(run.table) // ENTRY_PARTS.size
+    return b"".join([run.table for run in runs]), anchors
+
+
+def _by_depth(runs: list[_Run]) -> list[_Run]:
+    """One plane's runs with the highest z first. Ties keep their order."""
+    if all(isinstance(run.depths, float) for run in runs):
+        return sorted(runs, key=lambda run: -float(run.depths))
+    depths = [
+        np.full(len(run.table) // ENTRY_PARTS.size, run.depths)
+        if isinstance(run.depths, float)
+        else run.depths
+        for run in runs
+    ]
+    order = (-np.concatenate(depths)).argsort(kind="stable")
+    table, anchors = _joined(runs)
+    if anchors:
+        places = order.argsort().tolist()
+        anchors = {places[index]: points for index, points in anchors.items()}
+    return [_Run(np.frombuffer(table, _BLOCK).take(order).tobytes(), EntryKeys(runs, order), anchors, 0.0)]
 
 
 def _groups(layer: SpriteLayer) -> list[list[Sprite] | SpriteBatch]:
     """A layer's list as batches and runs of sprites."""
-    if isinstance(layer.sprites, Sprite | SpriteBatch):
+    if isinstance(layer.sprites, (Sprite, SpriteBatch)):
         raise TypeError(f"layer {layer.key!r}: sprites is a list; write SpriteLayer({layer.key!r}, [sprite])")
     groups: list[list[Sprite] | SpriteBatch] = []
     for kind, run in groupby(layer.sprites, type):

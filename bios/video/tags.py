@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 _NUMBERS = (1 << 23) - 1
 
 
@@ -15,19 +12,19 @@ class Tags(NamedTuple):
     """One submission's keys and their numbers. A key that is left out for a frame is forgotten."""
 
     keys: list[str]
-    numbers: NDArray[np.int64]
+    numbers: list[int]
     issued: int
 
     def renewed(self, keys: list[str], snapping: Collection[str] = ()) -> Tags:
         """The next submission's. New keys, and those `snapping`, get numbers that no recent frame has had."""
         if keys == self.keys and not snapping:
             return self
-        known, issued, numbers = dict(zip(self.keys, self.numbers.tolist(), strict=True)), self.issued, []
+        known, issued, numbers = dict(zip(self.keys, self.numbers, strict=True)), self.issued, []
         for key in keys:
             if key not in known or key in snapping:
                 known[key] = issued = issued % _NUMBERS + 1
             numbers.append(known[key])
-        return Tags(keys, np.array(numbers, np.int64), issued)
+        return Tags(keys, numbers, issued)
 
 
-NO_TAGS = Tags([], np.zeros(0, np.int64), 0)
+NO_TAGS = Tags([], [], 0)

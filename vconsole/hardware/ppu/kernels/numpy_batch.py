@@ -11,9 +11,9 @@ from .interface import ENTRY, FAR, BatchArrays
 def pack_batch(
     model: bytes, order: NDArray[np.int64], arrays: BatchArrays, turns: NDArray[np.float64] | None
 ) -> bytes | None:
-    """A copy of the entry `model` for each element in `order`. None if a value is not finite, or a tile negative.
+    """A copy of the entry `model` for each element in `order`. None if a value cannot be drawn.
 
-    `turns` has a row of scaled cosines and one of sines, by entry. A tag gains the generation and the element.
+    `turns` has a row of scaled cosines and one of sines, by entry. Tags gain the generation and element.
     """
     x, y, tile, flip_x, alpha, generation = (array.take(order) for array in arrays)
     if not np.isfinite([x, y, alpha]).all() or (tile < 0).any():
