@@ -102,6 +102,14 @@ class SceneStack:
         self._fade_frames = 0
         self._fade_brightness = 0
 
+    @staticmethod
+    def of(console: Console) -> SceneStack:
+        """The stack that last began to run on a console, so that a test or a bot can look at its scenes."""
+        if "scenes" not in console.system:
+            raise LookupError("no SceneStack has run on this console; step it first")
+        stack: SceneStack = console.system["scenes"]
+        return stack
+
     @property
     def scenes(self) -> tuple[Scene, ...]:
         """The stack, from the bottom up."""
@@ -122,6 +130,7 @@ class SceneStack:
     def run(self, scene: Scene, fade: int = 0, through: str = "black") -> Iterator[None]:
         """The main loop, from a first scene until the stack is empty."""
         self.push(scene, fade, through)
+        self.console.system["scenes"] = self
         while self._scenes or self._changes:
             if not self._changes:
                 self._scenes[-1].update()

@@ -148,3 +148,11 @@ def test_slips_are_explained():
     stack.scenes[0].add("SCORE")
     with pytest.raises(TypeError, match="cannot draw a str"):
         step()
+
+
+def test_the_running_stack_can_be_found_from_outside():
+    console, scene = Console(), Scene()
+    with pytest.raises(LookupError, match="step it first"):
+        SceneStack.of(console)
+    next(SceneStack(console).run(scene))
+    assert SceneStack.of(console).scenes == (scene,)
