@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +14,7 @@ from bios.assets.borrowing import borrow_palettes
 from bios.assets.files import AssetError, PathLike, read_bytes, resolve
 from bios.assets.fitting import Numbers
 from bios.assets.images import decode_image
-from bios.assets.sheet import Layout, fit_sheet, share_tiles
+from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.motion.animation import Animation, AnimationFrame
 from bios.video.atlas import TransparentIndices
 from bios.video.geometry import Anchor, AssetDimensions
@@ -58,12 +58,21 @@ class Art:
     """A sheet of frames of one `size`, in one `atlas`. Get one from `Video.load`."""
 
     def __init__(
-        self, video: Video, layout: Layout, lossy: bool, palettes: Iterable[Palette] | None = None
+        self,
+        video: Video,
+        layout: Layout,
+        lossy: bool,
+        palettes: Iterable[Palette] | None = None,
+        *,
+        _for_layers: bool = False,
     ) -> None:
-        picture = layout.picture
+        picture, profile = layout.picture, video.console.profile
         self.palettes: tuple[Palette, ...]
+        self._refit: Callable[[], Art] | None = None
         if palettes is None:
-            sheet = fit_sheet(layout, video.console.profile, lossy)
+            sheet = (fit_layer if _for_layers else fit_sheet)(layout, profile, lossy)
+            if not suits_layers(sheet, profile):
+                self._refit = lambda: Art(video, layout, lossy, _for_layers=True)
             self.palettes = tuple(map(video.upload_palette, sheet.palettes))
             for number, palette in enumerate(self.palettes):
                 palette.name = picture.path.name + f" #{number}" * (len(self.palettes) > 1)
@@ -71,12 +80,12 @@ class Art:
             raise ValueError("art in given palettes must have their colours: drop lossy= or palettes=")
         else:
             self.palettes = (palettes,) if isinstance(palettes, Palette) else tuple(palettes)
-            sheet = borrow_palettes(layout, video.console.profile, self.palettes)
+            sheet = borrow_palettes(layout, profile, self.palettes)
         self._sheet = sheet
         self.path = picture.path
         self.size = AssetDimensions(*layout.size)
-        self.atlas = video.upload_atlas(sheet.indices, TransparentIndices.of(sheet.transparent))
-        self.atlas.name = self.path.name
+        holes = TransparentIndices.of(sheet.transparent)
+        self.atlas = video.upload_atlas(sheet.indices, holes, name=self.path.name)
 
         self._numbers = np.arange(sheet.tile_palettes.size, dtype=np.int32).reshape(sheet.tile_palettes.shape)
         self._corners: list[tuple[int, int]] = []  # (row, column) of each frame's first tile
@@ -189,10 +198,20 @@ class Art:
 
     def layer(self, key: str, frame: int = 0, **fields: Any) -> TileLayer:
         """One frame as a tile layer that does not repeat. `fields` are those of `TileLayer`."""
+        if self._refit:
+            return self._for_layers.layer(key, frame, **fields)
         if self._sheet.block_error:
             raise self._sheet.block_error
         defaults: dict[str, Any] = {"wrap": TileWrap.BLANK, "tileset": self.tileset}
         return TileLayer(key, self._tile_numbers(self._number(frame)), **(defaults | fields))
+
+    @cached_property
+    def _for_layers(self) -> Art:
+        assert self._refit
+        twin = self._refit()
+        self.palettes += twin.palettes
+        self._sheet.changed_pixels = max(self.changed_pixels, twin.changed_pixels)
+        return twin
 
     def _number(self, frame: int) -> int:
         if isinstance(frame, str):

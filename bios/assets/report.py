@@ -17,7 +17,7 @@ from bios.assets.images import MAP_SUFFIXES, decode_image
 from bios.assets.map_fitting import fit_map
 from bios.assets.picture import Pixels
 from bios.assets.planes import Motifs, Plane, build_planes
-from bios.assets.sheet import Layout, fit_sheet, share_tiles
+from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiled.reader import read_map
 from bios.video.geometry import IntRect
 from bios.video.palette import parse_color
@@ -74,8 +74,11 @@ def _examine_picture(report: Report, layout: Layout, profile: Profile, lossy: bo
         "{}: {}x{}, {}, on the {}".format(picture.path.name, *picture.size, frames, label(profile))
     )
     _colors_row(report, picture.frames, profile)
+    is_backdrop = len(layout.frames) == 1 and max(layout.size) > _LARGEST_SPRITE
     try:
         sheet = fit_sheet(layout, profile, lossy)
+        if is_backdrop and not suits_layers(sheet, profile):
+            sheet = fit_layer(layout, profile, lossy)
     except FitError as error:
         _unfitted_rows(report, picture.frames, profile)
         _fail(report, error, picture.frames)
@@ -92,10 +95,7 @@ def _examine_picture(report: Report, layout: Layout, profile: Profile, lossy: bo
     report.row("tiles", f"{tiles:,} of {profile.layer_tiles:,} (from {len(shared):,}, {_sharing(profile)})")
     _vram_row(report, tiles, profile)
     _lossy_row(report, sheet.changed_pixels)
-    is_backdrop = len(layout.frames) == 1 and max(layout.size) > _LARGEST_SPRITE
-    if sheet.block_error and is_backdrop:
-        _fail(report, sheet.block_error, picture.frames)
-    elif sheet.block_error:
+    if sheet.block_error:
         report.row("note", f"fit for sprites only: as a layer, {sheet.block_error.cause}")
     elif tiles > profile.layer_tiles:
         screen = _busiest_screen([(grid, (1, 1), (0, 0))], IntRect(0, 0, *layout.size), profile)

@@ -153,9 +153,36 @@ def fit_sheet(layout: Layout, profile: Profile, lossy: bool = False) -> Sheet:
     if not lossy:
         raise errors[-1]
     # Frames are meant for sprites, and a whole picture for a layer unless it is small.
-    for_sprites = len(layout.frames) > 1 or max(layout.size) <= 32
-    units = _units(slots, layout.size if for_sprites else (block, block), padding, whole=for_sprites)
-    limit = profile.sprite_palettes if for_sprites else profile.tile_palettes
+    if len(layout.frames) > 1 or max(layout.size) <= 32:
+        return _reduced(layout, profile, slots, profile.sprite_palettes)
+    return fit_layer(layout, profile, lossy)
+
+
+def suits_layers(sheet: Sheet, profile: Profile) -> bool:
+    """A layer has a palette for each block, and a tile that is partly padding needs a spare colour in it."""
+    if sheet.block_error or sheet.kept_indices:
+        return not sheet.block_error
+    full = np.array([len(palette) >= profile.palette_size for palette in sheet.palettes])
+    padded = cut(sheet.indices[None], 8, 8)[0] >= profile.palette_size
+    return not (full[sheet.tile_palettes] & padded.any(axis=(2, 3)) & ~padded.all(axis=(2, 3))).any()
+
+
+def fit_layer(layout: Layout, profile: Profile, lossy: bool = False) -> Sheet:
+    """The fit for art whose own does not suit layers. Here padding counts as transparency."""
+    block = 8 * profile.map_format.palette_block
+    slots = layout.slots([to_codes(frame, profile) for frame in layout.picture.frames], PADDING)
+    units = np.ascontiguousarray(_units(slots, (block, block), PADDING, whole=False))
+    tiles = cut(units, 8, 8)
+    tiles[(tiles == PADDING) & (tiles > PADDING).any(axis=(3, 4), keepdims=True)] = HOLE
+    try:
+        return _sheet(layout, profile, units, _fit(layout, profile, units, (block, block)))
+    except FitError:
+        if not lossy:
+            raise
+    return _reduced(layout, profile, units, profile.tile_palettes)
+
+
+def _reduced(layout: Layout, profile: Profile, units: Codes, limit: int) -> Sheet:
     reduced, fit = reduce_colors(units, profile, limit)
     sheet = _sheet(layout, profile, reduced, fit)
     sheet.changed_pixels = int((reduced != units).sum())

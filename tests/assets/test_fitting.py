@@ -247,3 +247,44 @@ def test_the_command_reports_and_marks(crowded):
     missing = vconsole("art", "crowde.png", cwd=folder)
     assert missing.returncode == 1
     assert "that folder has 'crowded.png'" in missing.stderr
+
+
+def off_grid_picture(profile):
+    """Two full palettes. The tiles of the last column, which are partly padding, each lack one colour."""
+    size = profile.palette_size
+    colors = distinct_colors(profile, 2 * size)
+    pixels = np.vstack([speckled(colors[:size], 64, 67), speckled(colors[size:], 64, 67)])
+    pixels[:64, 64:], pixels[64:, 64:] = speckled(colors[1:size], 64, 3), speckled(colors[:2], 64, 3)
+    return pixels
+
+
+@pytest.mark.parametrize("profile", [GBC, NES, SNES, GENESIS], ids=repr)
+def test_a_picture_off_the_grid_shows_as_a_layer_though_its_palettes_are_full(tmp_path, profile):
+    video, pixels = new_video(profile), off_grid_picture(profile)
+    art = video.load(write_png(tmp_path / "a.png", pixels))
+    layer = art.layer("title")
+    assert_shows(video, layer, pixels)
+    used = {cell.palette for cell in layer.tileset if cell}
+    assert len(used) == 4 and used <= set(art.palettes)
+
+
+def test_padding_that_is_one_colour_too_many_for_a_layer_is_named_or_reduced(tmp_path):
+    video = new_video()
+    path = write_png(tmp_path / "a.png", speckled(distinct_colors(GBC, 4), 16, 70))
+    art = video.load(path)
+    assert art.sprite("whole").size == (72, 16)
+    with pytest.raises(bios.AssetError, match=r"tile 8 at pixel \(64, 0\) has 5 colours \(transparent"):
+        art.layer("title")
+    assert vconsole("art", path, cwd=tmp_path).returncode == 1
+    lossy = video.load(path, lossy=True)
+    screen = show(video, [lossy.layer("title")], backdrop=(0, 0, 0))
+    assert screen[:16, :70].any(axis=2).all() and not screen[:, 70:].any() and lossy.changed_pixels > 0
+
+
+def test_lossy_makes_a_layer_of_nes_art_that_fits_by_tiles_but_not_by_blocks(tmp_path):
+    colors = distinct_colors(NES, 8)
+    pixels = np.tile(np.hstack([speckled(colors[:4]), speckled(colors[4:])]), (6, 3, 1))
+    video, path = new_video(NES), write_png(tmp_path / "a.png", pixels)
+    with pytest.raises(bios.AssetError, match="16x16 block.*lossy=True"):
+        video.load(path).layer("title")
+    assert show(video, [video.load(path, lossy=True).layer("title")])[:48, :48].any(axis=2).all()
