@@ -70,7 +70,8 @@ class Looks:
             return self.of(cell, size - 1) if look and look.has_holes else look, (palette, None)
         hole = next((index for index in cell.atlas.transparent if index < size), None)
         if hole is None and look and look.has_holes:
-            hole = next((index for index in range(1, size) if index not in look.pixels), None)
+            unused = (index for index in range(1, size) if index not in look.pixels)
+            hole = next(unused, None) if look.draws_zero else 0
             if hole is None:
                 raise HardwareLimitError(
                     f"{owner}: tile {cell.tile} has {size} colours and holes too, and a "

@@ -234,3 +234,13 @@ def test_two_videos_on_one_console_do_not_trample_each_other():
         video.submit(frame)
         stage.console.step()
         assert np.array_equal(stage.console.screen, expected(frame, GBC))
+
+
+def test_a_full_palette_whose_colour_zero_a_tile_leaves_for_its_holes():
+    stage = Stage()
+    sheet = np.zeros((8, 16), int)
+    sheet[:, 8:] = [1, 2, 3, 9, 9, 1, 2, 3]  # 9 is past the palette, and so a hole
+    layer = TileLayer("world", [[0, 1]], stage.video.upload_atlas(sheet), stage.palette)
+    stage.video.submit(frame := Frame([layer], backdrop=BLUE))
+    stage.console.step()
+    assert np.array_equal(stage.console.screen, expected(frame, GBC))
