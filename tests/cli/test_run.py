@@ -162,3 +162,10 @@ def test_starting_has_a_longer_limit(tmp_path):
 def test_a_debugger_switches_the_limit_off(tmp_path):
     game = write_cartridge(tmp_path, "import time\ndef main(console):\n  yield\n  breakpoint()\n  yield\n")
     assert impatient(game, typed="time.sleep(0.6)\ncontinue\n").returncode == 0
+
+
+def test_files_in_the_working_folder_do_not_replace_standard_modules(tmp_path):
+    broken = "raise RuntimeError('not the real one')"
+    game = write_cartridge(tmp_path / "game", TALLY, random=broken, argparse=broken, wave=broken)
+    result = vconsole("run", ".", "--headless", "--frames", 2, cwd=game)
+    assert (result.returncode, result.stderr) == (0, "")
