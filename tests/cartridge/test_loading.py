@@ -141,3 +141,12 @@ def test_what_is_not_a_cartridge(tmp_path):
     ):
         with pytest.raises(CartridgeError, match=words):
             load(typed)
+
+
+@pytest.mark.parametrize("line", ['PROFILE = "nes"', "PROFILE: str = 'NES'", "PROFILE = vconsole.NES"])
+def test_motion_made_at_the_top_level_counts_the_cartridges_own_frames(tmp_path, line):
+    source = f"import bios, vconsole\nTICKS = bios.ticks_for_duration(2)\n{line}\n"
+    source += "def main(console):\n    console.sram[0] = TICKS\n    yield\n"
+    console = load(write_cartridge(tmp_path / "game", source))
+    console.step()
+    assert console.sram[0] == 120  # 119 on the GBC

@@ -1,6 +1,7 @@
 """What a cartridge says about itself, and the checks on its `main`."""
 
 import inspect
+import re
 from collections.abc import Callable
 from types import ModuleType
 from typing import NamedTuple
@@ -9,7 +10,9 @@ from vconsole.cartridge.errors import CartridgeError, Place
 from vconsole.cartridge.locate import Cartridge
 from vconsole.hardware import GBC, PROFILES, Console, Profile
 
-__all__ = ["Header", "main_of", "never_yields", "profile_named", "read_header"]
+__all__ = ["Header", "main_of", "never_yields", "profile_named", "read_header", "written_profile"]
+
+_PROFILE_LINE = re.compile(rb"""^(?:\xef\xbb\xbf)?PROFILE\s*(?::[^=\n]*)?=\s*["']?(?:\w+\.)*(\w+)""", re.M)
 
 
 class Header(NamedTuple):
@@ -28,6 +31,15 @@ def profile_named(profile: object) -> Profile:
     if isinstance(profile, str) and profile.lower() in PROFILES:
         return PROFILES[profile.lower()]
     raise ValueError(f"There is no profile {profile!r}. Choose one of: {', '.join(PROFILES)}.")
+
+
+def written_profile(cartridge: Cartridge) -> Profile:
+    """The profile that the source names outright, found without running it, or else the GBC."""
+    try:
+        match = _PROFILE_LINE.search(cartridge.main.read_bytes())
+    except OSError:  # Running it will say why.
+        return GBC
+    return PROFILES.get(match[1].decode().lower(), GBC) if match else GBC
 
 
 def read_header(module: ModuleType, cartridge: Cartridge) -> Header:

@@ -1,10 +1,10 @@
 """Power a console on with a cartridge in it."""
 
 from vconsole.cartridge.errors import CartridgeError
-from vconsole.cartridge.header import profile_named
+from vconsole.cartridge.header import profile_named, written_profile
 from vconsole.cartridge.locate import CartridgeLike, find
 from vconsole.cartridge.program import CartridgeProgram
-from vconsole.hardware import GBC, Console, Profile
+from vconsole.hardware import Console, Profile
 
 __all__ = ["Interrupted", "load", "power_on"]
 
@@ -52,8 +52,8 @@ def power_on(
     except OSError as error:
         cause = f"Cannot read the folder {found.root}: {error.strerror}."
         raise CartridgeError(cause, "Check that it is there and that you may read it.") from error
-    # PROFILE is known only once the module has run, and the module needs a console to find its assets.
-    guess = (chosen or GBC, bool(expanded))
+    # PROFILE is certain only once the module has run, but paths and tweens made there count its frames.
+    guess = (chosen or written_profile(found), bool(expanded))
     console = Console(*guess, seed=seed)
     try:
         program.run_module(console)
