@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bios.assets.art import Art
 from bios.assets.files import AssetError, PathLike, resolve
+from bios.assets.left_out import LeftOut
 from bios.assets.map_art import MapArt
 from bios.assets.map_fitting import fit_map, spot_at
 from bios.assets.picture import Picture
@@ -56,11 +57,11 @@ class Level:
         self.width, self.height = self.size = (self.bounds.width, self.bounds.height)
         self.columns, self.rows = tiled.cells.width, tiled.cells.height
         self.properties = tiled.properties
-        self.backdrop = (tiled.background or (0, 0, 0))[:3]
-        self.objects: tuple[MapObject, ...] = tuple(tiled.objects)
+        self._objects = tuple(tiled.objects)
         self.layer_names = tuple(layer.name for layer in tiled.layers)
         for name in hide:
             self._layers(name, tiles_only=False)
+        self._left_out = LeftOut(tiled, hide)
 
         profile = video.console.profile
         self._planes, motifs = build_planes(tiled, profile, layers, hide)
@@ -78,7 +79,18 @@ class Level:
         self._tile_art: dict[int, Art] = {}
 
     def __repr__(self) -> str:
-        return f"<Level {self.path.name}: {self.columns}x{self.rows} tiles, {len(self.objects)} objects>"
+        return f"<Level {self.path.name}: {self.columns}x{self.rows} tiles, {len(self._objects)} objects>"
+
+    @property
+    def backdrop(self) -> tuple[int, int, int]:
+        """The map's background colour, for the `Frame`."""
+        self._left_out.background = False
+        return (self._tiled.background or (0, 0, 0))[:3]
+
+    @property
+    def objects(self) -> tuple[MapObject, ...]:
+        self._left_out.hand_over(self._objects)
+        return self._objects
 
     @property
     def palettes(self) -> tuple[Palette, ...]:
@@ -99,6 +111,7 @@ class Level:
         `time` is that of the animated tiles in seconds, by default since loading. `fields` are those of
         `TileLayer`, such as `lines`, and go to every layer.
         """
+        self._left_out.viewed(self._video.console.steps)
         if time is None:
             frames = self._video.console.frame - self._first_frame
             self._art.animate(frames * self._period[0] // self._period[1])
@@ -126,19 +139,22 @@ class Level:
         self, name: str | None = None, *, kind: str | None = None, layer: str | None = None
     ) -> list[MapObject]:
         """The objects with this name, of this class and on this layer, as far as those are given."""
-        return [
+        found = [
             item
-            for item in self.objects
+            for item in self._objects
             if name in (None, item.name) and kind in (None, item.kind) and layer in (None, item.layer)
         ]
+        self._left_out.hand_over(found)
+        return found
 
     def object(self, name: str | int) -> MapObject:
         """The first object with this name or id, or else of this class."""
         for field in ("name", "kind") if isinstance(name, str) else ("id",):
-            for item in self.objects:
+            for item in self._objects:
                 if getattr(item, field) == name:
+                    self._left_out.hand_over([item])
                     return item
-        names = ", ".join(map(repr, sorted({item.name or item.kind for item in self.objects} - {""})))
+        names = ", ".join(map(repr, sorted({item.name or item.kind for item in self._objects} - {""})))
         raise KeyError(f"{self.path.name} has no object {name!r}; there are: {names or 'none with a name'}")
 
     def route(self, name: str | int, speed: float = 30, **options: Any) -> SpritePath:

@@ -14,6 +14,7 @@ from bios.assets.colors import PADDING, to_codes
 from bios.assets.files import AssetError, read_bytes
 from bios.assets.fitting import FitError, Numbers, Spot, TileSharer, cut, join, label
 from bios.assets.images import MAP_SUFFIXES, decode_image
+from bios.assets.left_out import LeftOut
 from bios.assets.map_fitting import fit_map
 from bios.assets.picture import Pixels
 from bios.assets.planes import Motifs, Plane, build_planes
@@ -141,6 +142,8 @@ def _examine_map(report: Report, path: Path, profile: Profile, lossy: bool) -> N
     report.row("tiles", f"{most:,} of {profile.layer_tiles:,} on the busiest screen ({total})")
     _vram_row(report, most, profile)
     _lossy_row(report, changed)
+    for part in LeftOut(tiled).parts():
+        report.row("note", f"level.view leaves out {part}")
     if most > profile.layer_tiles:
         _fail_map(report, _crowded(path, profile, most, spot), tiled.bounds, planes, motifs)
 

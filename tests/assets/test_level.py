@@ -200,3 +200,32 @@ def test_touching_lists_the_marked_cells_under_a_box(load):
     assert level.touching(bios.Body(-30, 0, 8, 8), "coin") == []
     level.set_tile(1, 1, None)
     assert level.touching(bios.Body(8, 0.5, 8, 8), "coin") == []
+
+
+DECORATED = TWO_LAYERS + (
+    '<objectgroup name="things"><object id="1" name="tree" gid="1" x="0" y="8"/>'
+    '<object id="2" gid="2" x="8" y="8"/><object id="3" gid="2" visible="0"/><object id="4" width="8"/>'
+    '<object id="5"><text>Hello</text></object></objectgroup>'
+)
+
+
+def test_what_view_cannot_draw_is_reported_once(load, capsys):
+    video = new_video()
+    level = load(DECORATED, video, backgroundcolor="#203040")
+    level.object("tree")
+    for _ in range(3):
+        show(video, level.view())
+    assert capsys.readouterr().err == (
+        "vconsole: a.tmx has more than level.view draws: "
+        "its background colour (give the Frame backdrop=level.backdrop), "
+        "1 tile object (draw with level.sprite(object)), 1 text object (draw with bios.Text).\n"
+    )
+
+
+def test_what_the_game_has_asked_for_is_not_reported(load, capsys):
+    video = new_video()
+    level = load(DECORATED, video, backgroundcolor="#203040")
+    for _ in range(3):
+        show(video, level.view(), level.backdrop)
+        level.find(layer="things")
+    assert capsys.readouterr().err == ""
