@@ -1,0 +1,51 @@
+"""The status bar's icons, the dialogue box and the speakers' portraits."""
+
+import numpy as np
+
+from tools.art.lantern import cast
+from tools.art.pixels import blank, draw, save, sheet
+
+# One palette serves the bar, the box and their text.
+LEGEND = {".": "#181020", "r": "#c04838", "y": "#f8c838", "f": "#f8e0b0"}
+ICONS = [
+    "........ ........ ........ ........ ........ ........ ........ ........",
+    "........ .rr.rr.. rfrrrrr. rrrrrrr. .rrrrr.. ..rrr... ...r.... ........",  # heart
+    "........ .rr.rr.. r..r..r. r.....r. .r...r.. ..r.r... ...r.... ........",  # lost heart
+    "....y... ...yy... ..yyyy.. .yyffy.. .yyffyy. ..yffy.. .rrrrrr. ..rrrr..",  # lit lamp
+    "........ ........ ........ ....r... ...r.... ...r.... .rrrrrr. ..rrrr..",  # cold lamp
+]
+CORNER = ".yy..... y..y.rrr y.yy.... .yy..... ........ .r...... .r...... .r......"
+
+# The left halves.
+WICK = """
+    ...........o ..........or .........orr ........orrr ......oorrrr .....orrrrrr ....orrrrrrr ...orrrrrooo
+    ...orrroooff ..orrroofoff ..orroofffff .orrroffffff .orroffoooff .orrofofooff .orrofooooff .orroffoooff
+    .orrofrrffff ..orrofffoff ..orrrofffoo ...orrroofff ....oorrrooo ...orroorrrf ..orrrrroorf .orrrrrrrroo
+"""
+MOTH = """
+    ....w.w..... ...wwww..... .....www.... ....w..ww... .oo......w.. ollo...ooowo olllo.owwwww olwllowwwwww
+    olwwowwoowww ollwowowooww olllowooooww olllowwoowww .ollowwwwwww .olllowwwwow ..ollloowwwo ...oooollooo
+    ..ollowwwlww .olllowlwwwl .olwllowwlww .ollllloowww ..olllo.olll ...ooo..owww .........oll ..........oo
+"""
+BARON = """
+    ...o...o...o ..oyo.oyo.oy ..oyo.oyo.oy ..oyyoyyyoyy ..oyyyyyyyyp ..oypyypyypp ..oyyyyyyyyy ...ooooooooo
+    ...opppppppp ...opooppppp ...opoooooop ...opoyyooop ...opooyyyop ...oppoooopp .y.oppppppop .yooppyyyyoo
+    .oyyyyyyyyyo ..oyyyyooooo .ooooooppppp opppoyoppooo oppppoyopppp opppppoyoooo oppppppoyyyy opppppppoooy
+"""
+
+
+def box():
+    pixels = blank(160, 48)
+    pixels[[1, -2], 5:-5] = pixels[5:-5, [1, -2]] = 1
+    corner = draw(CORNER, LEGEND)
+    pixels[:8, :8], pixels[:8, -8:] = corner, corner[:, ::-1]
+    pixels[-8:] = pixels[7::-1]
+    pixels[10:38, [6, 33]] = pixels[[10, 37], 6:34] = 2
+    return pixels
+
+
+def write(folder):
+    save(folder / "icons.png", sheet([draw(rows, LEGEND) for rows in ICONS]), LEGEND, transparent=False)
+    save(folder / "box.png", box(), LEGEND, transparent=False)
+    halves = [draw(rows, cast.LEGEND) for rows in (WICK, MOTH, BARON)]
+    save(folder / "faces.png", sheet([np.hstack([half, half[:, ::-1]]) for half in halves]), cast.LEGEND)
