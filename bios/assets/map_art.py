@@ -124,8 +124,8 @@ class MapArt:
                 sheet = np.zeros((math.ceil(len(kept) / columns) * columns, 8, 8), np.uint8)
                 sheet[: len(kept)] = kept
                 indices = join(sheet.reshape(1, -1, columns, 8, 8))[0]
-                atlas = self._video.upload_atlas(indices, TransparentIndices.of(transparent))
-                atlas.name = self._path.name
+                holes = TransparentIndices.of(transparent)
+                atlas = self._video.upload_atlas(indices, holes, name=self._path.name)
                 for number, (tile, flip_x, flip_y) in zip(batch, shared, strict=True):
                     cells[number] = TileCell(tile, atlas, self.palettes[choices[number]], flip_x, flip_y)
         self._pictures += [cells[start : start + self.cells] for start in range(0, len(cells), self.cells)]

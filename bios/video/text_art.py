@@ -182,7 +182,7 @@ class TextArt:
         return palette
 
     def _upload(self, key: Hashable, pixels: Pixels) -> Atlas:
-        atlas = self._sheets[key] = self._video.upload_atlas(pixels, TransparentIndices.GAME_BOY)
+        atlas = self._sheets[key] = self._video.upload_atlas(pixels, TransparentIndices.GAME_BOY, name="text")
         atlas.name = "text"
         return atlas
 

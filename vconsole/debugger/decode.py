@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -127,4 +128,6 @@ def program_name(program: object) -> str:
     """What an FX slot holds, in a few words."""
     if type(program).__repr__ is object.__repr__:
         return type(program).__name__
-    return repr(program).strip("<>").removeprefix("effects ")
+    names = repr(program).strip("<>").removeprefix("effects ").split(", ")
+    runs = [(name, len(list(repeats))) for name, repeats in groupby(names)]
+    return ", ".join(name if count == 1 else f"{name} x{count}" for name, count in runs)

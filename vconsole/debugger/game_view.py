@@ -78,7 +78,7 @@ class GameView:
             if mouse
             else ""
         )
-        canvas.add(Control(rect, point=lambda x, y: bench.ask(x // scale, y // scale)), hint)
+        canvas.add(Control(rect, "game", point=lambda x, y: bench.ask(x // scale, y // scale)), hint)
         return Screen(canvas, rect, scale)
 
     def draw_marks(self, screen: Screen) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -23,6 +24,8 @@ from vconsole.host.session import Session
 SIZE = (1356, 700)
 """Leaves room in 1366x768 for a title bar and a task bar."""
 _MARGIN = 6
+_NOTICE_S = 3.0
+_HINT_BESIDE_KEYS = 66  # letters
 _TOP, _TRANSPORT, _STATUS = 30, 656, 682
 _ARROWS = {
     pygame.KSCAN_LEFT: (-1, 0),
@@ -139,7 +142,15 @@ class DebugOverlay:
         bench.refresh()
         progress = session.rerun.progress if session.rerun else None
         scene = (bench.painter, bench.panel, bench.line, bench.pixel, canvas.mouse, self._input.changes)
-        state = (*scene, session.paused, session.speed, session.fault, progress)
+        state = (
+            *scene,
+            *vars(bench.choice).values(),
+            session.paused,
+            session.speed,
+            session.fault,
+            progress,
+            self._notice(),
+        )
         if state == self._drawn and not bench.past.busy:
             return
         self._drawn, bench.past.busy = state, False
@@ -188,12 +199,18 @@ class DebugOverlay:
                 name, partial(self.bench.go, name), on=name == self.bench.panel, key=str(number), hint=hint
             )
 
+    def _notice(self) -> str:
+        text, since = self.bench.session.notice
+        return text if time.perf_counter() - since < _NOTICE_S else ""
+
     def _draw_status(self) -> None:
         canvas, typing, x = self.canvas, self.canvas.typing, _MARGIN
         if typing:
             text = typing.error or f"Type a new {typing.name}. Enter takes it, and Esc leaves it as it was."
             canvas.text(x, _STATUS, text, theme.RED if typing.error else theme.YELLOW, width=SIZE[0] - 2 * x)
-        elif len(canvas.hint) > 68:
+        elif notice := self._notice():
+            canvas.text(x, _STATUS, notice, theme.ORANGE, width=SIZE[0] - 2 * x)
+        elif len(canvas.hint) > _HINT_BESIDE_KEYS:
             canvas.text(x, _STATUS, canvas.hint, width=SIZE[0] - 2 * x)
         else:
             canvas.text(SIZE[0] - x, _STATUS, canvas.hint, right=True)

@@ -1,4 +1,4 @@
-"""Which FX programs bear on a pixel. A program may read and write anywhere, so each is tried by leaving it out."""
+"""Which FX programs bear on a pixel. A program may write anywhere, so each is tried by leaving it out."""
 
 from __future__ import annotations
 

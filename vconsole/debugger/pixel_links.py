@@ -51,7 +51,9 @@ def links_of(bench: Workbench, part: Contribution) -> list[Link]:
         ]
     if part.sheet is not None and part.sheet_point:
         name, (x, y) = decode.sheet_name(bench.record, part.sheet), part.sheet_point
-        links.append(Link("sheet", f"sheet {part.sheet}", f"{x},{y} of {part.sheet} {name}", to("atlas")))
+        links.append(
+            Link("sheet", f"sheet {part.sheet}", f"{x},{y} of {name or f'sheet {part.sheet}'}", to("atlas"))
+        )
     else:
         links.append(
             Link("tile", f"tile {part.tile}", f"{part.tile} at {part.tile_address:#06x}", to("vram"))

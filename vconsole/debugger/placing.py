@@ -10,7 +10,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.debug_port import Point
+from vconsole.debugger.decode import sprite_key
+from vconsole.hardware.debug_port import MarkerView, Point
 from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.kernels.interface import PLACEMENT
 from vconsole.hardware.ppu.kernels.numpy_placement import IDENTITY
@@ -33,45 +34,45 @@ class Placing:
     """The planes and entries of one band."""
 
     def __init__(self, painter: Painter, band: Band) -> None:
-        self._symbols, self._entries = painter.record.symbols, band.latch.entries
+        self._record, self._entries = painter.record, band.latch.entries
         planes = np.frombuffer(band.registers[painter.renderer.layout.plane_placements], PLACEMENT)
         self._planes = [(x, y, matrix.tolist()) for x, y, matrix in planes.tolist()]
 
     @cached_property
     def _plane_of(self) -> dict[str | None, int]:
         planes = self._entries["plane"][:_KEYS_SEARCHED].tolist()
-        return dict(zip(self._symbols.sprite_keys, planes, strict=False))
+        return dict(zip(self._record.symbols.sprite_keys, planes, strict=False))
 
     def of_plane(self, plane: int, point: Point) -> Point:
         x, y, matrix = self._planes[plane % len(self._planes)]
         return _transformed(matrix, point[0] - x, point[1] - y)
 
-    def of_layer(self, sprite_key: str | None, point: Point) -> Point:
+    def of_layer(self, key: str | None, point: Point) -> Point:
         """A point in the layer of a sprite; in the first plane if that sprite is not in OAM."""
-        return self.of_plane(self._plane_of.get(sprite_key, 0) if sprite_key else 0, point)
+        return self.of_plane(self._plane_of.get(key, 0) if key else 0, point)
 
-    def of_quad(self, entry: np.void, x: float, y: float) -> Point:
-        (pivot_x, pivot_y), (origin_x, origin_y) = entry["pivot"].tolist(), entry["origin"].tolist()
-        x, y = _transformed(entry["transform"].tolist(), x - pivot_x, y - pivot_y)
-        point = int(entry["x"]) - origin_x + pivot_x + x, int(entry["y"]) - origin_y + pivot_y + y
-        return self.of_plane(int(entry["plane"]), point)
-
-    def anchors(self, most: int) -> Iterator[tuple[Point, str]]:
-        for number, anchors in islice(self._symbols.anchors.items(), most):
+    def markers(self, most: int) -> Iterator[MarkerView]:
+        """Sprites' anchors, then the pivots of those that have a transform."""
+        for number, anchors in islice(self._record.symbols.anchors.items(), most):
             if number >= len(self._entries):
                 continue
-            entry = self._entries[number]
+            entry, key = self._entries[number], sprite_key(self._record, number)
             width, height = int(entry["width"]), int(entry["height"])
             for label, x, y in anchors:
                 x, y = ((x, y), (width - y, x), (width - x, height - y), (y, height - x))[entry["turn"] & 3]
                 x, y = width - x if entry["flip_x"] else x, height - y if entry["flip_y"] else y
-                yield self.of_quad(entry, x, y), label
-
-    def pivots(self, most: int) -> Iterator[Point]:
-        """Of the sprites that have a transform."""
+                yield MarkerView(label, _in_layer(entry, x, y), "anchor", None, key)
         turned = (self._entries["transform"] != IDENTITY).any(axis=1) & (self._entries["enabled"] != 0)
-        for entry in self._entries[np.flatnonzero(turned)[:most]]:
-            yield self.of_quad(entry, *entry["pivot"].tolist())
+        for number in np.flatnonzero(turned)[:most].tolist():
+            entry, key = self._entries[number], sprite_key(self._record, number)
+            yield MarkerView("pivot", _in_layer(entry, *entry["pivot"].tolist()), "pivot", None, key)
+
+
+def _in_layer(entry: np.void, x: float, y: float) -> Point:
+    """Where a point of an entry's quad lies."""
+    (pivot_x, pivot_y), (origin_x, origin_y) = entry["pivot"].tolist(), entry["origin"].tolist()
+    x, y = _transformed(entry["transform"].tolist(), x - pivot_x, y - pivot_y)
+    return int(entry["x"]) - origin_x + pivot_x + x, int(entry["y"]) - origin_y + pivot_y + y
 
 
 def sprite_mask(painter: Painter, hidden: frozenset[str]) -> NDArray[np.bool_]:

@@ -11,6 +11,7 @@ from vconsole.hardware import FrameRecord
 from vconsole.hardware.events import Event
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.penalties import penalty_dots
+from vconsole.host.history import History
 
 
 class Budget(NamedTuple):
@@ -32,6 +33,28 @@ def vblank_budget(record: FrameRecord) -> Budget:
         spent += max(min(cycle + cycles, end) - max(cycle, busy_until), 0)
         busy_until = max(busy_until, cycle + cycles) if cycles else busy_until
     return Budget(end - clock.start, spent, max(min(busy_until, clock.end - 1) - end, 0))
+
+
+class Overruns:
+    """The steps of a history whose work did not fit VBlank. Each record is examined once."""
+
+    def __init__(self) -> None:
+        self._history: History | None = None
+        self._examined = 0
+        self._newest: FrameRecord | None = None
+        self._steps: dict[int, bool] = {}
+
+    def of(self, history: History) -> dict[int, bool]:
+        """For each such step, in order, whether it lagged."""
+        continues = self._examined in history and history[self._examined] is self._newest
+        if history is not self._history or not continues:
+            self._history, self._examined, self._steps = history, history.first - 1, {}
+        for step in range(self._examined + 1, history.last + 1):
+            self._examined, self._newest = step, history[step]
+            if self._newest.lag_records or vblank_budget(self._newest).overrun:
+                self._steps[step] = bool(self._newest.lag_records)
+        self._steps = {step: lagged for step, lagged in self._steps.items() if step >= history.first}
+        return self._steps
 
 
 def hblank_starts(painter: Painter) -> NDArray[np.int64]:

@@ -101,12 +101,15 @@ class Transport:
             return first + round((x - 2) * steps / travel)
 
         mouse = canvas.mouse_in(track)
-        hint = f"Drag to rewind: step {step_at(mouse[0])}. Red marks are steps that lagged." if mouse else ""
-        canvas.add(Control(track, point=lambda x, y: self.seek(step_at(x)), wheel=self._turn), hint)
+        hint = f"Drag to rewind: step {step_at(mouse[0])}. Marks are overruns of VBlank." if mouse else ""
+        canvas.add(Control(track, "rewind", point=lambda x, y: self.seek(step_at(x)), wheel=self._turn), hint)
         x = track.x + (session.position - first) * travel // steps
         canvas.fill((track.x, track.y, x - track.x, track.height), theme.CHOSEN)
-        for lag in {place * travel // steps for place, record in enumerate(history) if record.lag_records}:
-            canvas.fill((track.x + lag + 1, track.y, 2, 4), theme.RED)
+        overruns = self._bench.overruns.of(history)
+        for across, lagged in sorted(
+            {((step - first) * travel // steps, lag) for step, lag in overruns.items()}
+        ):
+            canvas.fill((track.x + across + 1, track.y, 2, 5), theme.RED if lagged else theme.ORANGE)
         canvas.fill((x, track.y - 1, 4, track.height + 2), theme.YELLOW)
         canvas.text(track.x + 8, track.y + 4, f"step {first}", theme.QUIET)
         canvas.text(track.right - 8, track.y + 4, str(history.last), theme.QUIET, right=True)

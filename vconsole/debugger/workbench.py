@@ -12,6 +12,7 @@ from vconsole.debugger.edits import Edit
 from vconsole.debugger.explanation import Contribution, Explanation
 from vconsole.debugger.past import Past
 from vconsole.debugger.pixel_trace import renderer_for, trace
+from vconsole.debugger.timeline import Overruns
 from vconsole.hardware import FrameRecord
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.host.session import Session
@@ -51,7 +52,7 @@ class Workbench:
 
     def __init__(self, session: Session, panel: str) -> None:
         self.session, self.panel = session, panel
-        self.past = Past(session)
+        self.past, self.overruns = Past(session), Overruns()
         self.profile = session.console.profile
         self.choice = Choice()
         self.line = 0
@@ -102,9 +103,9 @@ class Workbench:
         session = self.session
         if session.mid_step:
             return session.record
-        return (
-            session.history[session.position - 1] if session.position - 1 in session.history else self.record
-        )
+        if session.position - 1 not in session.history:
+            return self.record
+        return session.history[session.position - 1]
 
     def set_line(self, line: int) -> None:
         self.line = min(max(line, 0), self.profile.height - 1)

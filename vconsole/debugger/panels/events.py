@@ -20,10 +20,10 @@ from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.profile import Mode
 
 _MODES = {
-    Mode.VBLANK: ("VBlank", (30, 52, 48)),
-    Mode.SCAN: ("scan", (44, 40, 66)),
-    Mode.DRAW: ("draw", (52, 60, 86)),
-    Mode.HBLANK: ("HBlank", (26, 30, 44)),
+    Mode.VBLANK: ("VBlank", (30, 64, 56)),
+    Mode.SCAN: ("scan", (56, 44, 78)),
+    Mode.DRAW: ("draw", (62, 70, 98)),
+    Mode.HBLANK: ("HBlank", (30, 38, 56)),
     Mode.IDLE: ("idle", (16, 17, 22)),
 }
 _KINDS = {
@@ -56,33 +56,34 @@ class EventsPanel(Panel):
     def _choose(self, number: int) -> None:
         self._event = clamp(number, len(self._record.raw_events))
 
-    def _find_lag(self, direction: int) -> None:
-        session, history = self.bench.session, self.bench.session.history
-        lagged = [step for step, record in enumerate(history, history.first) if record.lag_records]
-        if steps := [step for step in lagged[::direction] if (step - session.position) * direction > 0]:
+    def _find_overrun(self, direction: int) -> None:
+        session = self.bench.session
+        overruns = list(self.bench.overruns.of(session.history))[::direction]
+        if steps := [step for step in overruns if (step - session.position) * direction > 0]:
             session.seek(steps[0])
             self._frame = 0
         else:
-            session.notify(f"No {'later' if direction > 0 else 'earlier'} step in the history lagged")
+            session.notify(f"No {'later' if direction > 0 else 'earlier'} step in the history overran VBlank")
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         bench, bar = self.bench, Bar(canvas, rect.x, rect.y)
         frames = (*bench.record.lag_records, bench.record)
         record = self._record = frames[clamp(self._frame, len(frames))]
         self._choose(self._event)
-        bar.button("Previous lag", partial(self._find_lag, -1), hint="Rewind to the last step that lagged.")
-        bar.button("Next lag", partial(self._find_lag, 1))
+        hint = "Rewind to the last step whose work did not fit VBlank."
+        bar.button("Previous overrun", partial(self._find_overrun, -1), hint=hint)
+        bar.button("Next overrun", partial(self._find_overrun, 1))
         bar.gap()
         if len(frames) > 1:
             bar.stepper("frame", str(record.frame), 6, lambda step: self.move(step, 0))
             lags = bench.record.frame - frames[0].frame
             bar.label(f"This step had {decode.counted(lags, 'lag frame')}.", theme.RED)
         else:
-            bar.label(
-                f"No lag in this step; {decode.counted(bench.session.console.lag_frames, 'lag frame')} in all."
-            )
+            total = decode.counted(bench.session.console.lag_frames, "lag frame")
+            bar.label(f"No lag in this step; {total} since power-on.")
         left, side = split(below(rect, rect.y + 26), rect.width - _SIDE_WIDTH - 12)
         chart = Rect(left.x + _LABELS, left.y + ROW, left.width - _LABELS, _CHART_HEIGHT)
+        chart.height -= chart.height % self.profile.timing.lines
         self._draw_chart(canvas, chart, record)
         modes = [mode for mode in _MODES if mode is not Mode.IDLE]
         legend(canvas, left.x, chart.bottom + 6, dict(_MODES[mode] for mode in modes) | {"HDMA": theme.PINK})
@@ -98,7 +99,6 @@ class EventsPanel(Panel):
         """A frame starts with its VBlank, so that is at the top."""
         bench, timing, height = self.bench, self.profile.timing, self.profile.height
         pitch = chart.height // timing.lines
-        chart = Rect(chart.topleft, (chart.width, pitch * timing.lines))
 
         def x_of(cycles: int) -> int:
             return chart.x + min(cycles * chart.width // timing.line_cycles, chart.width)
@@ -107,6 +107,7 @@ class EventsPanel(Panel):
             return chart.y + (line - timing.vblank_line) % timing.lines * pitch
 
         canvas.fill(chart, _MODES[Mode.HBLANK][1])
+        canvas.frame(chart.inflate(2, 2), theme.RULE)
         canvas.fill((*chart.topleft, chart.width, timing.vblank_lines * pitch), _MODES[Mode.VBLANK][1])
         painter = bench.painter if record is bench.record else Painter(bench.painter.renderer, record)
         ends, start = timeline.hblank_starts(painter).tolist(), x_of(timing.draw_start)
@@ -158,7 +159,15 @@ class EventsPanel(Panel):
             canvas.mark(Rect(places[self._event], (3, 3)).inflate(2, 2))
 
         def nearest(x: int, y: int) -> int | None:
+            """The event that starts right here, or else the one under way, or else one close by."""
             gaps = np.abs(np.array(places).reshape(-1, 2) + 1 - (chart.x + x, chart.y + y)).sum(axis=1)
+            if places and gaps.min() > 4:
+                cycle = record.clock.cycle(
+                    y // pitch * timing.line_cycles + x * timing.line_cycles // chart.width
+                )
+                for number, event in enumerate(record.raw_events):
+                    if event[0] <= cycle < event[0] + event[1]:
+                        return number
             return int(gaps.argmin()) if places and gaps.min() <= 12 else None
 
         def line_at(y: int) -> int:
@@ -174,8 +183,8 @@ class EventsPanel(Panel):
         if mouse := canvas.mouse_in(chart):
             hint = f"line {line_at(mouse[1])}, dot {mouse[0] * timing.dots // chart.width}"
             if (number := nearest(*mouse)) is not None:
-                hint += f": near {timeline.describe(Event(*record.raw_events[number]))}"
-        canvas.add(Control(chart, point=pick), hint)
+                hint += f": {timeline.describe(Event(*record.raw_events[number]))}"
+        canvas.add(Control(chart, "chart", point=pick), hint)
 
     def _draw_budget(self, canvas: Canvas, rect: Rect, record: FrameRecord) -> None:
         facts, budget = Facts(canvas, rect), timeline.vblank_budget(record)

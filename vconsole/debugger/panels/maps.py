@@ -73,6 +73,7 @@ class MapsPanel(Panel):
             lambda x, y: bench.go("maps", cell=(x // side, y // side)),
         )
         canvas.picture(area.x, area.y, self._picture(unit, cells), viewer.scale)
+        canvas.frame(area.inflate(2, 2), theme.RULE)
         with canvas.within(viewer.rect):
             if self._tinting:
                 down, across = np.ogrid[
@@ -81,7 +82,7 @@ class MapsPanel(Panel):
                 down, across = down[:: viewer.stride], across[:, :: viewer.stride]
                 stripes = (down + across) // viewer.stride % 4 == 0
                 high = cells[down // 8, across // 8] & CELL_PRIORITY != 0
-                canvas.stencil(area.x, area.y, high & stripes, theme.PINK, viewer.scale)
+                canvas.stencil(area.x, area.y, high & stripes, theme.ORANGE, viewer.scale)
             self._draw_viewport(canvas, unit)
             canvas.mark(viewer.on_screen(choice.cell[0] * side, choice.cell[1] * side, side, side))
         bar = Bar(canvas, rect.x, rect.y)
@@ -89,7 +90,7 @@ class MapsPanel(Panel):
         viewer.zoom_control(bar)
         bar.button("Dim the unseen", lambda: setattr(self, "_shading", not self._shading), on=self._shading)
         bar.button("Mark priority", lambda: setattr(self, "_tinting", not self._tinting), on=self._tinting)
-        keys = {"edge of the screen": theme.GREEN, f"line {bench.line}": theme.YELLOW}
+        keys = {"edge of the screen": theme.PINK, f"line {bench.line}": theme.YELLOW}
         legend(
             canvas,
             area.x,
@@ -164,7 +165,7 @@ class MapsPanel(Panel):
             canvas.shade(*viewer.rect.topleft, ~reached(drawn, 8 if sparse else 1), viewer.scale)
         padded = np.pad(drawn, 1)
         edge = drawn & ~(padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:])
-        color = theme.TEAL if unit.name == "WIN" else theme.GREEN
+        color = theme.TEAL if unit.name == "WIN" else theme.PINK
         canvas.stencil(*viewer.rect.topleft, reached(edge), color, viewer.scale)
         on_line = drawn & (np.arange(len(drawn)) == self.bench.line)[:, None]
         canvas.stencil(*viewer.rect.topleft, reached(on_line), theme.YELLOW, viewer.scale)
@@ -191,7 +192,8 @@ class MapsPanel(Panel):
         word = int(cells[cell[1] * side // 8, cell[0] * side // 8])
         facts.heading(f"Cell {cell[0]},{cell[1]}")
         art = self._draw_cells(unit, cells, Rect(cell[0] * side, cell[1] * side, side, side), 1)
-        facts.gap(canvas.picture(rect.x, facts.y, art, 96 // side).height + 8)
+        canvas.frame(canvas.picture(rect.x, facts.y, art, 96 // side).inflate(2, 2), theme.RULE)
+        facts.gap(96 + 8)
         addresses = decode.cell_addresses(self.profile, unit.source, *cell)
         tile, palette = word & CELL_TILE, word >> CELL_PALETTE_SHIFT & 255
         facts.link("tile", str(tile), partial(bench.go, "vram", address=tile * unit.tile_format.size))

@@ -38,6 +38,7 @@ class OamPanel(Panel):
         super().__init__(bench)
         self._filter, self._list = _FILTERS[0], Scroller()
         self._listed: NDArray[np.intp] = np.arange(0)
+        self._boxes, self._lost = np.zeros((0, 4), np.int32), np.zeros((0, self.profile.height), bool)
 
     def move(self, across: int, down: int) -> None:
         if across:
@@ -70,7 +71,7 @@ class OamPanel(Panel):
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         bench = self.bench
         self._boxes, clips = bench.painter.boxes(bench.band), bench.painter.clips(bench.band)
-        self._lost = np.zeros((0, self.profile.height), bool) if clips is None else clips < self.profile.width
+        self._lost = self._lost[:0] if clips is None else clips < self.profile.width
         choices = {
             "all": np.arange(self.profile.oam_entries),
             "in use": np.flatnonzero(bench.latch.entries["enabled"]),

@@ -26,7 +26,8 @@ _SWITCHES = {
     "pivots": theme.ORANGE,
     "masks": theme.TEAL,
 }
-_MOST_DRAWN = 48
+_MOST_DRAWN, _FEW = 96, 4
+_CLOSE_UP = 6
 _FAR = 8000
 
 Mapper = Callable[[Point], Point]
@@ -40,6 +41,7 @@ class PathsPanel(Panel):
         self._on, self._chosen = set(_SWITCHES), 0
         self._list, self._stack = Scroller(), Scroller()
         self._views: list[RouteView | MarkerView] = []
+        self._placing = Placing(bench.painter, bench.band)
 
     def move(self, across: int, down: int) -> None:
         self._chosen = clamp(self._chosen + down, len(self._views))
@@ -57,17 +59,19 @@ class PathsPanel(Panel):
                 f"  {name}", partial(self._on.symmetric_difference_update, [name]), on=name in self._on
             )
             canvas.fill((x + 6, bar.y + 6, 8, 8), color)
-        views = self.bench.past.views()
+        views, self._placing = self.bench.past.views(), Placing(self.bench.painter, self.bench.band)
         self._views = sorted(views or [], key=lambda view: isinstance(view, MarkerView))
-        self._chosen, body = clamp(self._chosen, len(self._views)), below(rect, rect.y + 30)
+        self._views += self._placing.markers(_MOST_DRAWN) if views is not None else ()
+        body = below(rect, rect.y + 30)
         if not self._views:
             facts = Facts(canvas, body)
-            facts.heading("No routes or actors" if views is not None else "Looking for this frame's routes")
-            nothing = "Each SpritePath and Actor that the cartridge holds is listed here."
+            facts.heading("Nothing to list" if views is not None else "Looking for this frame's routes")
+            nothing = "Each SpritePath and Actor that the cartridge holds goes here, with anchors and pivots."
             facts.note(nothing if views is not None else self.bench.past.waiting)
             return
-        upper = Rect(body.topleft, (body.width, 250))
-        names, detail = split(upper, 280)
+        self._chosen = clamp(self._chosen, len(self._views))
+        upper = Rect(body.topleft, (body.width, 200))
+        names, detail = split(upper, 300)
         self._draw_list(canvas, names)
         view = self._views[self._chosen]
         if isinstance(view, RouteView):
@@ -76,10 +80,12 @@ class PathsPanel(Panel):
             return
         facts = Facts(canvas, detail, 10)
         facts.heading(f"{view.kind.capitalize()} {view.label!r}")
-        facts.fact("at", _place_text(view.position))
-        facts.fact("sprite", view.sprite_key or "none yet")
+        facts.fact("sprite", view.sprite_key or "none")
+        facts.fact("in layer", _place_text(view.position))
+        facts.fact("on screen", _place_text(self._placing.of_layer(view.sprite_key, view.position)))
         if view.linked_to:
             facts.fact("hangs on", _place_text(view.linked_to))
+        self._draw_close_up(canvas, below(body, upper.bottom + 8), view)
 
     def _draw_list(self, canvas: Canvas, rect: Rect) -> None:
         facts, routes = Facts(canvas, rect), sum(isinstance(view, RouteView) for view in self._views)
@@ -95,7 +101,8 @@ class PathsPanel(Panel):
                 name, color = view.sprite_key or f"route {row}", theme.SERIES[row % len(theme.SERIES)]
                 about = next((leg.label for leg in view.levels[-1] if leg.current), "")
             else:
-                name, color, about = view.label, _SWITCHES["pivots"], view.kind
+                name, color = view.sprite_key or view.label, _SWITCHES[_switch_of(view)]
+                about = view.kind if view.label == name else view.label
             canvas.fill((place.x + 3, place.y + 4, 8, 8), color)
             canvas.text(place.x + 16, place.y + 1, name, width=133)
             canvas.text(place.x + 156, place.y + 1, about, theme.QUIET, width=place.width - 156)
@@ -115,9 +122,9 @@ class PathsPanel(Panel):
 
     def _draw_plan(self, canvas: Canvas, rect: Rect, view: RouteView) -> None:
         """The whole route, however far it strays from the screen."""
-        facts, placing = Facts(canvas, rect), Placing(self.bench.painter, self.bench.band)
+        facts = Facts(canvas, rect)
         facts.heading("The whole route, and the screen")
-        area, to_screen = facts.rest, partial(placing.of_layer, view.sprite_key)
+        area, to_screen = facts.rest, partial(self._placing.of_layer, view.sprite_key)
         points = [to_screen(point) for level in view.levels for leg in level for point in leg.points]
         corners = np.nan_to_num([(0, 0), (self.profile.width, self.profile.height), *points]).clip(-1e9, 1e9)
         low, high = corners.min(axis=0), corners.max(axis=0)
@@ -136,39 +143,58 @@ class PathsPanel(Panel):
             _draw_route(canvas, view, place, theme.SERIES[self._chosen % len(theme.SERIES)])
             _draw_labels(canvas, area, _node_labels(view, place))
 
+    def _draw_close_up(self, canvas: Canvas, rect: Rect, view: MarkerView) -> None:
+        facts = Facts(canvas, rect)
+        facts.heading("Close up")
+        area, whole = facts.rest, Rect(0, 0, self.profile.width, self.profile.height)
+        part = Rect(0, 0, area.width // _CLOSE_UP, area.height // _CLOSE_UP)
+        part.center = (
+            np.nan_to_num(self._placing.of_layer(view.sprite_key, view.position)).clip(0, _FAR).tolist()
+        )
+        part.clamp_ip(whole)
+        picture = self.bench.picture[part.top : part.bottom, part.left : part.right]
+        area = canvas.picture(area.x, area.y, picture, _CLOSE_UP)
+        with canvas.within(area):
+            self._draw_views(
+                canvas, area, (area.x - part.x * _CLOSE_UP, area.y - part.y * _CLOSE_UP), _CLOSE_UP
+            )
+
     def draw_on_game(self, screen: Screen) -> None:
-        bench, canvas, placing = self.bench, screen.canvas, Placing(self.bench.painter, self.bench.band)
+        if "masks" in self._on:
+            screen.outline(sprite_mask(self.bench.painter, self.bench.hidden), _SWITCHES["masks"])
+        self._draw_views(screen.canvas, screen.rect, screen.rect.topleft, screen.scale)
+
+    def _draw_views(self, canvas: Canvas, area: Rect, corner: Point, scale: int) -> None:
+        """In a crowd, only the chosen one's sprite gets labels."""
+        if not self._views:
+            return
         labels: list[tuple[Point, str]] = []
 
-        def on_window(point: Point) -> Point:
-            return screen.rect.x + point[0] * screen.scale, screen.rect.y + point[1] * screen.scale
-
         def of_layer(key: str | None, point: Point) -> Point:
-            return on_window(placing.of_layer(key, point))
+            x, y = self._placing.of_layer(key, point)
+            return corner[0] + x * scale, corner[1] + y * scale
 
-        if "masks" in self._on:
-            screen.outline(sprite_mask(bench.painter, bench.hidden), _SWITCHES["masks"])
-        rows = {*range(min(len(self._views), _MOST_DRAWN)), self._chosen} if self._views else set()
+        chosen = self._views[self._chosen]
+        rows = {*range(min(len(self._views), _MOST_DRAWN)), self._chosen}
         for row in sorted(rows, key=lambda row: row == self._chosen):
             view = self._views[row]
             place = partial(of_layer, view.sprite_key)
+            akin = view is chosen or (view.sprite_key is not None and view.sprite_key == chosen.sprite_key)
+            labelled = akin or len(rows) <= _FEW
             if isinstance(view, RouteView) and "routes" in self._on:
                 _draw_route(canvas, view, place, theme.SERIES[row % len(theme.SERIES)])
-                labels[:0] = _node_labels(view, place) if row == self._chosen or len(rows) <= 4 else ()
-            elif isinstance(view, MarkerView) and "pivots" in self._on:
+                labels[:0] = _node_labels(view, place) if labelled else ()
+            elif isinstance(view, MarkerView) and (switch := _switch_of(view)) in self._on:
                 if view.linked_to:
-                    _draw_line(canvas, [place(view.linked_to), place(view.position)], _SWITCHES["pivots"])
-                _draw_dot(canvas, place(view.position), _SWITCHES["pivots"])
-                labels[:0] = [(place(view.position), view.label)] * (
-                    view.kind == "pivot" or row == self._chosen
-                )
-        for point, label in placing.anchors(_MOST_DRAWN) if "anchors" in self._on else ():
-            _draw_dot(canvas, on_window(point), _SWITCHES["anchors"])
-            labels.append((on_window(point), label))
-        for point in placing.pivots(_MOST_DRAWN) if "pivots" in self._on else ():
-            _draw_dot(canvas, on_window(point), _SWITCHES["pivots"], 2)
+                    _draw_line(canvas, [place(view.linked_to), place(view.position)], _SWITCHES[switch])
+                _draw_dot(canvas, place(view.position), theme.YELLOW if view is chosen else _SWITCHES[switch])
+                labels[:0] = [(place(view.position), view.label)] * labelled
         if "labels" in self._on:
-            _draw_labels(canvas, screen.rect, labels)
+            _draw_labels(canvas, area, labels)
+
+
+def _switch_of(view: MarkerView) -> str:
+    return "anchors" if view.kind == "anchor" else "pivots"
 
 
 def _place_text(point: Point) -> str:
@@ -210,15 +236,15 @@ def _draw_route(canvas: Canvas, view: RouteView, place: Mapper, color: theme.Col
 
 
 def _node_labels(view: RouteView, place: Mapper) -> list[tuple[Point, str]]:
-    return [(place(leg.points[-1]), leg.label) for level in reversed(view.levels) for leg in level]
+    nodes = [(place(leg.points[-1]), leg.label) for level in reversed(view.levels) for leg in level]
+    return [(place(view.position), ""), *nodes]
 
 
 def _draw_labels(canvas: Canvas, area: Rect, labels: Iterable[tuple[Point, str]]) -> None:
-    """Each goes at the first corner of its point that is free; with none free it is left out."""
-    taken: list[Rect] = []
-    for (x, y), label in labels:
-        if not (_near((x, y)) and area.collidepoint(x, y)):
-            continue
+    """Each goes at the first corner of its point that covers no other point or label, if there is one."""
+    seen = [(point, label) for point, label in labels if _near(point) and area.collidepoint(point)]
+    taken = [Rect(x - 2, y - 2, 5, 5) for (x, y), _ in seen]
+    for (x, y), label in filter(lambda item: item[1], seen):
         width = min(len(font.plain(label)), 20) * font.WIDTH + 4
         for corner in (
             (x + 5, y - ROW - 2),

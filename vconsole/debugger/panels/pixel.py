@@ -60,6 +60,7 @@ class PixelPanel(Panel):
             rect.x, rect.y, self.bench.picture[part.top : part.bottom, part.left : part.right], _LENS_SCALE
         )
         x, y = rect.x + (answer.x - part.x) * _LENS_SCALE, rect.y + (answer.y - part.y) * _LENS_SCALE
+        canvas.frame(rect.inflate(2, 2), theme.RULE)
         canvas.mark(Rect(x, y, _LENS_SCALE, _LENS_SCALE))
 
         def pick(x: int, y: int) -> None:

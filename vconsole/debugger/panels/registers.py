@@ -11,6 +11,7 @@ from pygame import Rect
 from vconsole.debugger import decode
 from vconsole.debugger.edits import RegisterEdit, parse_number
 from vconsole.debugger.panels.base import Panel, below, clamp, split
+from vconsole.debugger.timeline import first_line_after
 from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Facts, Scroller, field, list_row
@@ -22,7 +23,7 @@ from vconsole.hardware.register_layout import layout_of
 from vconsole.hardware.registers import PLANE_NAMES, Field, Register, layer_names
 
 _ROW_HEIGHT = 18
-_RUNS_LISTED = 6
+_RUNS_LISTED, _WRITES_LISTED = 6, 4
 
 
 class RegistersPanel(Panel):
@@ -65,7 +66,8 @@ class RegistersPanel(Panel):
         words = by_line(self.bench.record, slot, 1)
         if isinstance(words, bytes) or (words == words[0]).all():
             return None
-        return np.nan_to_num(words[:, 0].view(np.float64)) if register.kind == "real" else words[:, 0] * 1.0
+        values = words[:, 0].view(np.float64) if register.kind == "real" else words[:, 0].astype(np.float64)
+        return np.nan_to_num(values)
 
     def _value(self, register: Register) -> float | None:
         bench, name = self.bench, register.name
@@ -117,7 +119,9 @@ class RegistersPanel(Panel):
             canvas.text(
                 place.x + 4, y, register.name, theme.QUIET if value == register.default else theme.TEXT
             )
-            canvas.text(address_x, y, f"{register.address:x}", theme.FAINT)
+            canvas.text(
+                address_x, y, f"{register.address:x}", theme.QUIET if register is chosen else theme.FAINT
+            )
             if register.read_only or value is None:
                 canvas.text(value_x + 3, y, _text(register, value), theme.QUIET)
             else:
@@ -158,8 +162,22 @@ class RegistersPanel(Panel):
             field(canvas, box, part.name, str(part.read(int(value))), commit)
             inset = Rect(rect.x + 8, facts.y + ROW, rect.width - 8, rect.bottom - facts.y - ROW)
             facts.y = canvas.paragraph(inset, part.help.replace("`", "")) + 3
+        self._draw_writes(facts, register)
         if (values := self._by_line(register)) is not None and facts.rest.height > 60:
             self._draw_lines(facts, register, values)
+
+    def _draw_writes(self, facts: Facts, register: Register) -> None:
+        record = self.bench.record
+        writes = [event for event in record.raw_events if event[3] == register.name]
+        if not writes or facts.rest.height < 3 * ROW:
+            return
+        facts.heading(f"{decode.counted(len(writes), 'write')} in this frame")
+        reached = sum((first_line_after(record, event[0]) or 0) <= self.bench.line for event in writes)
+        first = clamp(reached - _WRITES_LISTED // 2, len(writes) - _WRITES_LISTED + 1)
+        for cycle, _, _, _, value, _ in writes[first : first + _WRITES_LISTED]:
+            line, dot = record.clock.position(cycle)
+            facts.note(f"line {line}, dot {dot}: {_text(register, value)}", theme.TEXT)
+        facts.gap()
 
     def _meaning(self, register: Register, value: int) -> str:
         bench, ending = self.bench, register.name.rpartition("_")[2]
@@ -184,8 +202,8 @@ class RegistersPanel(Panel):
             if not facts.full:
                 color = theme.YELLOW if start <= bench.line < end else theme.TEXT
                 value = bench.record.register(register.name, start)
-                text = f"lines {decode.span_text(start, end - 1):8} {_text(register, value)}"
-                facts.note(text, color)
+                lines = f"line{'s' if end - start > 1 else ' '} {decode.span_text(start, end - 1)}"
+                facts.note(f"{lines:14} {_text(register, value)}", color)
         plot = facts.rest.inflate(0, -12)
         plot.height = min(plot.height, len(values))
         if plot.height < 40:

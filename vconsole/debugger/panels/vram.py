@@ -75,7 +75,7 @@ class VramPanel(Panel):
         old = decode.read_bytes(bench.previous.latches[-1].vram, start, bank_bytes)
         changed = data != np.frombuffer(old, np.uint8)
         indices, palettes = self._format.decode(data), self._palettes(start // size, len(data) // size)
-        pixels = self._colors()[palettes[:, None, None], indices]
+        pixels = self._colors(int(indices.max()))[palettes[:, None, None], indices]
         sheet = canvas.picture(
             left.x + 52, left.y, pixels.reshape(-1, _COLUMNS, 8, 8).swapaxes(1, 2).reshape(-1, 128), _SCALE
         )
@@ -102,7 +102,7 @@ class VramPanel(Panel):
         mouse = canvas.mouse_in(sheet)
         address = address_at(*mouse) if mouse else bench.choice.address
         tile = (address - start) // size
-        canvas.picture(right.x, right.y, pixels[tile], 12)
+        canvas.frame(canvas.picture(right.x, right.y, pixels[tile], 12).inflate(2, 2), theme.RULE)
         facts = Facts(canvas, Rect(right.x + 106, right.y, right.width - 106, 102), 8)
         facts.heading(f"Tile {address // size}")
         facts.fact("address", f"{address:#06x}, bus {VRAM_BASE + address:#x}")
@@ -122,7 +122,7 @@ class VramPanel(Panel):
             self._format_number, self._palette = self._format_number + step, min(self._palette, 0)
 
         bar.stepper("bank", f"{bank} of 0-{banks - 1}", 12, self.page)
-        own = self._format is self.profile.tile_formats[0]
+        own = self._format == self.profile.tile_formats[0]
         name = (
             decode.palette_name(self.profile, self._palette).replace("palette ", "") if own else self._palette
         )
@@ -134,9 +134,9 @@ class VramPanel(Panel):
         else:
             bar.label(f"{self._format.bits} bits a pixel")
 
-    def _colors(self) -> NDArray[np.uint32]:
+    def _colors(self, highest_index: int) -> NDArray[np.uint32]:
         """Each palette, then greys."""
-        greys = np.minimum(np.arange(256) * 255 // (2**self._format.bits - 1), 255).astype(np.uint32)
+        greys = np.minimum(np.arange(256) * 255 // max(highest_index, 3), 255).astype(np.uint32)
         return np.vstack([line_colors(self.bench, self._format), greys * np.uint32(0x010101) | OPAQUE])
 
     def _palettes(self, first: int, count: int) -> NDArray[np.intp]:
@@ -148,7 +148,7 @@ class VramPanel(Panel):
             len(line_colors(bench, self._format)),
             [band.plan.units for band in bench.painter.bands],
         )
-        for source in {unit.source for some in units for unit in some if unit.tile_format is self._format}:
+        for source in {unit.source for some in units for unit in some if unit.tile_format == self._format}:
             assert source
             cells = bench.painter.renderer.vram.cells(source)[0].ravel().view(np.int32)
             tiles = (cells & CELL_TILE) - first
@@ -156,7 +156,7 @@ class VramPanel(Panel):
             palettes[tiles[inside]] = (cells[inside] >> CELL_PALETTE_SHIFT & 255) % known
         entries = bench.latch.entries
         from_vram = np.flatnonzero((entries["source"] == 0) & (entries["enabled"] != 0))[:128]
-        for entry in entries[from_vram] if self._format is self.profile.tile_formats[0] else ():
+        for entry in entries[from_vram] if self._format == self.profile.tile_formats[0] else ():
             width, height = (min(side, 64) for side in decode.art_size(entry))
             for x, y in np.ndindex(width // 8, height // 8):
                 if 0 <= (tile := decode.sprite_tile(self.profile, entry, 8 * x, 8 * y) - first) < count:
@@ -196,7 +196,7 @@ class VramPanel(Panel):
         changed: NDArray[np.bool_],
         address: int,
     ) -> None:
-        size, left = self._format.size, rect.x + 6 * font.WIDTH + 4
+        size, left = self._format.size, rect.x + len(f"{start + len(data) - 1:04x}") * font.WIDTH + 7
         pitch = min((rect.right - 10 - left) // 16, 24)
         if self.newly(address):
             self._hex.reveal((address - start) // 16)
@@ -206,7 +206,7 @@ class VramPanel(Panel):
             first = start + row * 16
             if first // size == address // size:
                 canvas.fill((left - 2, place.y - 1, 16 * pitch, ROW), theme.CHOSEN)
-            canvas.text(left - 4, place.y, f"{first:04x}", theme.QUIET, right=True)
+            canvas.text(left - 7, place.y, f"{first:04x}", theme.QUIET, right=True)
             run = slice(row * 16, row * 16 + 16)
             for column, (byte, fresh) in enumerate(
                 zip(data[run].tolist(), changed[run].tolist(), strict=True)

@@ -100,6 +100,8 @@ class Canvas:
         """A frame around `rect` that shows on any picture."""
         self.frame(rect.inflate(4, 4), (0, 0, 0))
         self.frame(rect.inflate(2, 2), color)
+        if min(rect.size) > 12:
+            self.frame(rect, (0, 0, 0))
 
     def text(
         self, x: int, y: int, text: str, color: Color = theme.TEXT, *, width: int = 0, right: bool = False
@@ -134,7 +136,9 @@ class Canvas:
         small = pygame.Surface((width, height), 0, self.surface)
         if pixels.ndim == 2:
             small.blit(_chequer(max(8 // scale, 1) if scale < 8 else 1), (0, 0))
-        small.blit(pygame.image.frombuffer(data, (width, height), "RGBA"[: 6 - pixels.ndim]), (0, 0))
+        small.blit(
+            pygame.image.frombuffer(data, (width, height), "RGBA" if pixels.ndim == 2 else "RGB"), (0, 0)
+        )
         self.surface.blit(small if scale == 1 else pygame.transform.scale(small, rect.size), rect)
         return rect
 
@@ -152,9 +156,12 @@ class Canvas:
         self.surface.blit(small if scale == 1 else pygame.transform.scale_by(small, scale), (x, y))
 
     def swatch(self, rect: Rect, color: tuple[int, ...]) -> None:
-        """A colour. One that is not opaque has a corner cut off."""
-        self.fill(rect, color)
-        if len(color) > 3 and color[3] < 255:
+        """A colour. One that is not opaque has a corner cut off, and clear black is left grey."""
+        clear = color == (0, 0, 0, 0)
+        self.fill(rect, theme.CHECKS[0] if clear else color)
+        if max(color[:3]) < 56 and rect.width == rect.height:
+            self.frame(rect, theme.RULE)
+        if len(color) > 3 and color[3] < 255 and not clear:
             x, y, side = rect.right - 1, rect.y, min(rect.height // 2, 8)
             pygame.draw.polygon(self.surface, theme.QUIET, [(x - side, y), (x, y), (x, y + side)])
 

@@ -20,7 +20,7 @@ _STROKES = {
     " ": "",
     "!": "32 37|3A",
     '"': "22 24|42 44",
-    "#": "23 29|43 49|15 55|17 57",
+    "#": "22 2A|42 4A|14 54|18 58",
     "$": "53 33 ~13 14 ~16 36 ~56 58 ~59 39 19|31 3B",
     "%": "12 22 24 14 12|48 58 5A 4A 48|53 19",
     "&": "5A 25 ~14 13 ~12 32 ~42 43 ~45 26 ~17 18 ~1A 3A ~5A 56",
@@ -33,7 +33,7 @@ _STROKES = {
     "-": "16 56",
     ".": "29 39 3A 2A 29",
     "/": "51 1B",
-    "0": "32 ~12 15 17 ~1A 3A ~5A 57 55 ~52 32|35 37",
+    "0": "32 ~12 15 17 ~1A 3A ~5A 57 55 ~52 32|36",
     "1": "14 32 3A|1A 5A",
     "2": "13 ~22 32 ~52 54 ~55 37 19 1A 5A",
     "3": "12 32 ~52 54 ~56 36 26|36 ~56 58 ~5A 3A 1A",
@@ -154,7 +154,7 @@ def _glyph(letter: str) -> NDArray[np.uint8]:
         for start, end in pairwise(_points(stroke)):
             along = ((pixels - start) / (end - start)).real.clip(0, 1) if end != start else 0
             distance = np.minimum(distance, np.abs(pixels - start - along * (end - start)))
-    return (np.clip(1.2 - 1.2 * distance, 0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.clip(1.2 - 1.2 * distance, 0, 1) * 255, np.uint8)
 
 
 @lru_cache(4096)

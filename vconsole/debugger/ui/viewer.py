@@ -35,7 +35,7 @@ class Viewer:
     def place(
         self, canvas: Canvas, area: Rect, size: tuple[int, int], pick: Callable[[int, int], object]
     ) -> None:
-        """Work out what is in view, and take the mouse: a click picks, the wheel zooms, another button pans."""
+        """Work out what is in view. A click picks, the wheel zooms, and another button pans."""
         power = _CLOSEST
         while size[0] * 2.0**power > area.width or size[1] * 2.0**power > area.height:
             power -= 1

@@ -125,7 +125,7 @@ def list_row(canvas: Canvas, rect: Rect, chosen: bool, choose: Action) -> None:
 
 
 class Facts:
-    """A column of headings, labelled values and paragraphs, laid from the top. What does not fit is left out."""
+    """A column of headings, labelled values and paragraphs. What does not fit is left out."""
 
     def __init__(self, canvas: Canvas, rect: Rect, label_letters: int = 9) -> None:
         self.canvas, self.rect, self.y = canvas, rect, rect.y

@@ -75,7 +75,7 @@ class FrameRecord(NamedTuple):
     held: bool
     """DISPLAY's `hold` was set, so the latches are those of the frame before."""
     lag_records: tuple[FrameRecord, ...] = ()
-    """The first few of the lag frames that led up to this one, oldest first."""
+    """The first few of the lag frames that led up to this one, with their own latches even if `held`."""
 
     def __repr__(self) -> str:
         return f"<FrameRecord {self.frame} of {self.profile.label}>"
@@ -101,17 +101,30 @@ class FrameRecord(NamedTuple):
     def footprint(self, previous: FrameRecord | None = None) -> int:
         """About how many bytes this record keeps alive that `previous` does not."""
         total = 600 + _EVENT_BYTES * len(self.raw_events)
+        for lagged in self.lag_records:
+            total, previous = total + lagged.footprint(previous), lagged
         if previous is None or previous.symbols is not self.symbols:
             total += 400 + 8 * len(self.symbols.sprite_keys)
+            total += sum(100 + 80 * len(anchors) for anchors in self.symbols.anchors.values())
+        if previous and previous.latches is self.latches:
+            return total
         before = previous.latches[-1] if previous else None
         for latch in self.latches:
             total += 200 + sum(
                 _unshared(part, before and before[index]) for index, part in enumerate(latch) if index
             )
+            if latch.fx and not (before and before.fx is latch.fx):
+                shared = _holdings(before.fx) if before else {}
+                total += sum(size for part, size in _holdings(latch.fx).items() if part not in shared)
             before = latch
-        for lagged in self.lag_records:
-            total += lagged.footprint(previous)
         return total
+
+
+def _holdings(programs: Mapping[int, Any]) -> dict[int, int]:
+    held: dict[int, int] = {}
+    for program in programs.values():
+        held.update(getattr(program, "holdings", ()))
+    return held
 
 
 def _unshared(part: Any, before: Any) -> int:
@@ -124,6 +137,6 @@ def _unshared(part: Any, before: Any) -> int:
         old = (*(before or ()), *[None] * len(part))
         fresh = {id(new): new for new, kept in zip(part, old, strict=False) if new is not kept}
         return size + sum(_unshared(new, None) for new in fresh.values())
-    if isinstance(part, dict):  # HDMA tables, or FX programs of a typical size
-        return size + sum(getattr(getattr(value, "values", None), "nbytes", 400) for value in part.values())
+    if isinstance(part, dict):  # HDMA tables, or FX slots, whose programs are weighed apart
+        return size + sum(getattr(getattr(value, "values", None), "nbytes", 40) for value in part.values())
     return size

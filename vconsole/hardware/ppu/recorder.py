@@ -57,7 +57,11 @@ class Recorder:
         self.record = self._record(
             clock, self.previous.latches if held else tuple(self.latches), lagged, held
         )
-        self._lag_records = (*self._lag_records, self.record)[:_LAG_RECORDS_KEPT] if lagged else ()
+        if lagged:
+            as_run = self.record._replace(latches=tuple(self.latches))
+            self._lag_records = (*self._lag_records, as_run)[:_LAG_RECORDS_KEPT]
+        else:
+            self._lag_records = ()
         self.latches, self.lines_latched = [], 0
         self.aim()
 

@@ -1,0 +1,88 @@
+"""An overlay worked as a person would: by what is written on it, with pygame's events and no display."""
+
+import re
+from pathlib import Path
+
+import pygame
+
+from vconsole.debugger import open_overlay
+from vconsole.host.display import pixels_of
+from vconsole.host.session import Session, Setup
+
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "debugger.md"
+
+
+def write_faults(folder):
+    """The manual's cartridge with four faults."""
+    blocks = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    path = Path(folder) / "faults.py"
+    path.write_text(next(block for block in blocks if "def main" in block), encoding="utf-8")
+    return path
+
+
+class User:
+    def __init__(self, cartridge, steps=0, panel=None, **setup):
+        self.session = Session(cartridge, Setup(**setup))
+        self.play(steps)
+        self.overlay = open_overlay(self.session, panel)
+        self.bench, self.canvas = self.overlay.bench, self.overlay.canvas
+        self.surface = pygame.Surface(self.overlay.size)
+
+    def play(self, steps, buttons=0):
+        for _ in range(steps):
+            self.session.advance((buttons, 0))
+        assert self.session.fault is None
+
+    def look(self):
+        """Draw, for as long as a panel is still finding out, and return all the text."""
+        self.overlay.draw(self.surface)
+        while self.bench.past.busy:
+            self.overlay.draw(self.surface)
+        return "\n".join(text for _, text in self.canvas.texts)
+
+    def picture(self):
+        self.look()
+        return pixels_of(self.surface)
+
+    def send(self, kind, **attributes):
+        return self.overlay.handle(pygame.event.Event(kind, **attributes))
+
+    def key(self, *names, mod=0):
+        for name in names:
+            scancode = getattr(pygame, f"KSCAN_{name}")
+            kept = self.send(pygame.KEYDOWN, scancode=scancode, mod=mod)
+            self.send(pygame.KEYUP, scancode=scancode, mod=mod)
+        return kept
+
+    def click_at(self, position, button=1):
+        self.send(pygame.MOUSEBUTTONDOWN, pos=position, button=button)
+        self.send(pygame.MOUSEBUTTONUP, pos=position, button=button)
+        self.send(pygame.WINDOWLEAVE)
+
+    def place_of(self, start):
+        """The middle of the last text that starts so."""
+        self.look()
+        found = [rect for rect, text in self.canvas.texts if text.startswith(start)]
+        assert found, f"{start!r} is not on the overlay"
+        return found[-1].center
+
+    def click(self, start):
+        self.click_at(self.place_of(start))
+
+    def place_of_pixel(self, x, y):
+        self.look()
+        screen = next(control.rect for control in self.canvas.controls if control.name == "game")
+        scale = screen.width // self.bench.profile.width
+        return screen.x + x * scale + 1, screen.y + y * scale + 1
+
+    def click_pixel(self, x, y):
+        self.click_at(self.place_of_pixel(x, y))
+
+    def control(self, name):
+        self.look()
+        return next(control.rect for control in self.canvas.controls if control.name == name)
+
+    def fill_in(self, name, text):
+        self.click_at(self.control(name).center)
+        self.send(pygame.TEXTINPUT, text=text)
+        self.key("RETURN")
