@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,10 +11,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import kernels
 from ..bands import Band
-from ..kernels.interface import DIRECT_COLOR, PLACEMENT, Image, PlaneStyle, Sheet
+from ..kernels.interface import DIRECT_COLOR, ENTRY, PLACEMENT, Image, PlaneStyle, Sheet
 from ..kernels.numpy_placement import IDENTITY, Warp, warp
-from ..kernels.numpy_sprites import read_art, undo_warp
+from ..kernels.numpy_sprites import read_art
 from ..plan import Unit
 from .box import Box
 from .program import MAX_SPRITE_PIXELS, PixelProgram, Shaded, program_in
@@ -25,6 +26,15 @@ if TYPE_CHECKING:
 
 _LOOK = ("source", "palette", "width", "height", "tile", "flip_x", "flip_y", "turn")
 _KEPT_BYTES = 8 << 20
+_COLORS = 1 << 24
+
+
+def _sheet_of(pixels: Image) -> Sheet:
+    """An image as the sprite kernel reads it, padded to whole cells."""
+    height, width = pixels.shape
+    padded = np.zeros((height + 7 & ~7, width + 7 & ~7), np.uint32)
+    padded[:height, :width] = pixels
+    return Sheet(padded.tobytes(), padded.shape[1], padded.shape[0], DIRECT_COLOR)
 
 
 class Look:
@@ -45,11 +55,7 @@ class Look:
 
     @cached_property
     def sheet(self) -> Sheet:
-        """The shaded pixels as the sprite kernel reads them, padded to whole cells."""
-        height, width = self.shaded.pixels.shape
-        padded = np.zeros((height + 7 & ~7, width + 7 & ~7), np.uint32)
-        padded[:height, :width] = self.shaded.pixels
-        return Sheet(padded.tobytes(), padded.shape[1], padded.shape[0], DIRECT_COLOR)
+        return _sheet_of(self.shaded.pixels)
 
 
 class _Store:
@@ -82,13 +88,26 @@ class Actor(NamedTuple):
 
 
 class Landing(NamedTuple):
-    """Screen pixels in `box` for which `shown` is set, in order, show these pixels of an image."""
+    """Where an image appears: for each screen pixel in `box`, which of its pixels shows there, if any."""
 
     box: Box
+    places: NDArray[np.integer[Any]]
     shown: NDArray[np.bool_]
-    rows: NDArray[np.int64]
-    columns: NDArray[np.int64]
-    warp: Warp
+
+    def of(self, image: NDArray[Any]) -> NDArray[Any]:
+        """The image, or a stack of them, as it lies on the screen."""
+        placed: NDArray[Any] = image.reshape(*image.shape[:-2], -1).take(self.places, axis=-1)
+        placed *= self.shown
+        return placed
+
+
+@lru_cache(maxsize=32)
+def _numbered_sheet(height: int, width: int) -> Sheet:
+    """Opaque pixels, each with its own place as its colour."""
+    if height * width > _COLORS:
+        raise ValueError(f"a sprite's effects spread it to {width}x{height}, which is too large; reduce them")
+    places = np.arange(height * width, dtype=np.uint32).reshape(height, width)
+    return _sheet_of(places | np.uint32(0xFF000000))
 
 
 def resize(entry: np.void, box: Box) -> None:
@@ -172,21 +191,49 @@ class Cast:
     def is_cut(self, actor: Actor) -> bool:
         return self.clips is not None and bool(self.clips[actor.number].min() < self.lines.right)
 
+    def warp_of(self, actor: Actor) -> Warp | None:
+        return warp(self.entries[actor.number], self.plane, self.lines.right, self.painter.profile.height)
+
+    @cached_property
+    def _scratch(self) -> Image:
+        return np.empty((self.painter.profile.height, self.lines.right), np.uint32)
+
     def land(self, actor: Actor, box: Box) -> Landing | None:
         """Where an image over `box` of the actor's quad appears, exactly as art would."""
-        entry = self.entries[actor.number].copy()
-        resize(entry, box)
-        placed = warp(entry, self.plane, self.painter.profile.width, self.painter.profile.height)
-        if placed is None or (seen := Box(*placed.box).clipped(self.lines)).is_empty:
+        if actor.plain and not self.is_cut(actor):
+            x, y = actor.box[:2]
+            whole = Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
+            if (seen := whole.clipped(self.lines)).is_empty:
+                return None
+            numbers = _numbered_sheet(*box.shape).array[seen.within(whole)]
+            return Landing(seen, numbers & _COLORS - 1, numbers != 0)
+        painter, chosen = self.painter, slice(actor.number, actor.number + 1)
+        entries = np.frombuffer(bytearray(self.entries[chosen].tobytes()), ENTRY)
+        entry, around = entries[0], actor.box
+        entry["source"], entry["alpha"] = 1, 255
+        entry["tile"] = entry["flip_x"] = entry["flip_y"] = entry["turn"] = entry["blend"] = 0
+        if box != (0, 0, *actor.look.art.shape[::-1]):
+            resize(entry, box)
+            around = Box._make(
+                painter.renderer.boxes(entries.tobytes(), self.band.registers, self.band.plan)[0].tolist()
+            )
+        if (seen := around.clipped(self.lines)).is_empty:
             return None
-        x, y = np.arange(seen.left, seen.right)[None, :], np.arange(seen.top, seen.bottom)[:, None]
-        columns, rows, shown = undo_warp(entry, placed, x, y)
-        kept = (rows < box.shape[0]) & (columns < box.shape[1])
-        if self.clips is not None:
-            kept &= (x < self.clips[actor.number, y])[shown]
-        if not kept.all():
-            shown[shown.copy()], rows, columns = kept, rows[kept], columns[kept]
-        return Landing(seen, shown, rows, columns, placed)
+        drawn = self._scratch[seen.top : seen.bottom, seen.left : seen.right]
+        drawn[:] = 0  # The sprite kernel does the mapping: it draws an image whose pixels are numbered.
+        kernels.active.draw_sprites(
+            self._scratch,
+            None,
+            seen.top,
+            seen.bottom,
+            painter.paint(self.band),
+            entries.tobytes(),
+            (None, _numbered_sheet(*box.shape)),
+            painter.placement(self.band, self.unit),
+            None if self.clips is None else self.clips[chosen],
+            self.style._replace(alpha=255),
+        )
+        return Landing(seen, drawn & _COLORS - 1, drawn != 0)
 
 
 def casts_of(painter: Painter, band: Band, unit: Unit) -> list[Cast]:

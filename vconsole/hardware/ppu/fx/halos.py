@@ -37,11 +37,7 @@ def _on_screen(cast: Cast, actor: Actor, halo: Halo, planes: int) -> tuple[Box, 
         return None if seen.is_empty else (seen, halo.light[(slice(planes), *seen.within(whole))])
     if (landing := cast.land(actor, halo.box)) is None:
         return None
-    light = np.zeros((planes, *landing.box.shape), np.int32)
-    places = landing.rows * halo.box.shape[1] + landing.columns
-    for target, source in zip(light, halo.light, strict=False):
-        target[landing.shown] = source.take(places)
-    return landing.box, light
+    return landing.box, landing.of(halo.light[:planes])
 
 
 def add_halos(image: Image, casts: list[Cast], isolated: bool) -> None:

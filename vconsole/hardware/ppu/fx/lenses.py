@@ -12,14 +12,17 @@ from ...blend import BlendMode
 from .. import kernels
 from ..kernels.interface import TIE_BIAS, Image
 from ..kernels.numpy_fx import UNIT_GAIN, WHOLE
-from ..kernels.numpy_placement import Warp
-from .actors import Cast
+from .actors import Actor, Cast
 from .box import Box
 from .pixels import multiply_weights, opacity_of
 from .program import LensView, Points
 
+_WEIGHTS = ((np.arange(256) * WHOLE + 127) // 255).astype(np.uint16)
 
-def _quad_points(warp: Warp, box: Box) -> Points:
+
+def _quad_points(cast: Cast, actor: Actor, box: Box) -> Points:
+    if (warp := cast.warp_of(actor)) is None:
+        return np.full(box.shape, np.nan), np.full(box.shape, np.nan)
     (x, y), inverse = box.centers(), warp.inverse
     u, v, w = (inverse[row] * x + (inverse[row + 1] * y + inverse[row + 2]) for row in (0, 3, 6))
     if not warp.affine:
@@ -44,10 +47,9 @@ def apply_lenses(scene: Image, casts: list[Cast]) -> None:
     # Every lens looks before any is laid down, which spares a copy of the scene.
     layers = []
     for cast, actor, landing in lenses:
-        view = LensView(before, landing.box, partial(_quad_points, landing.warp), everything, shared)
+        view = LensView(before, landing.box, partial(_quad_points, cast, actor), everything, shared)
         pixels, strength = actor.program.refract(view)
-        weights = np.zeros(landing.box.shape, np.uint16)
-        weights[landing.shown] = ((actor.look.art[landing.rows, landing.columns] >> 24) * WHOLE + 127) // 255
+        weights = _WEIGHTS.take(landing.of(actor.look.art) >> 24)
         if strength is not None:
             weights = multiply_weights(weights, strength)
         layers.append((landing.box, pixels.copy(), weights, opacity_of(actor.alpha, cast.unit.alpha)))
