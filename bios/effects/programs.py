@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from bios.effects import displacement, light
+from bios.effects.holdings import holdings_of
 from bios.effects.sources import Carrier, DeferredSource, Site, Source
 from bios.effects.steps import Step, kept_share, run_step
 from bios.effects.stock import Bloom, Custom, Glow, Ripple, RowDisplacement, Swirl, Transparency
@@ -25,8 +26,16 @@ def _names(steps: tuple[Step, ...]) -> str:
     return ", ".join(type(step.effect).__name__ for step in steps)
 
 
+class _StockProgram(PixelProgram):
+    steps: tuple[Step, ...]
+
+    @cached_property
+    def holdings(self) -> dict[int, int]:
+        return holdings_of(self.steps)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class ImageProgram(PixelProgram):
+class ImageProgram(_StockProgram):
     """The steps of a layer, or of the frame."""
 
     own: tuple[Step, ...]
@@ -34,9 +43,10 @@ class ImageProgram(PixelProgram):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "changes_layer", bool(self.own))
+        object.__setattr__(self, "steps", self.own + self.below)
 
     def __repr__(self) -> str:
-        return f"<effects {_names(self.own + self.below)}>"
+        return f"<effects {_names(self.steps)}>"
 
     def run_on_layer(self, image: Image) -> None:
         source, site = _whole(image, Carrier.LAYER)
@@ -54,7 +64,7 @@ class ImageProgram(PixelProgram):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ArtProgram(PixelProgram):
+class ArtProgram(_StockProgram):
     """The steps of a sprite that shows its art."""
 
     steps: tuple[Step, ...]
@@ -85,7 +95,7 @@ class ArtProgram(PixelProgram):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LensProgram(PixelProgram):
+class LensProgram(_StockProgram):
     """The steps of a sprite that works on the scene below it."""
 
     steps: tuple[Step, ...]

@@ -198,6 +198,19 @@ def test_switching_starts_afresh(game, tmp_path):
     assert (len(session.inputs), saves.calls[-1]) == (0, "started")
 
 
+def test_a_reload_and_the_history_that_it_replaces_share_one_budget(game):
+    session = Session(game)
+    played(session)
+    budget = session.history.size_bytes
+    session = Session(game, history_bytes=budget)
+    played(session)
+    session.reload()
+    while session.rerun.done < 20:
+        session.work(0)
+    assert session.history.size_bytes + session.rerun.history.size_bytes <= budget
+    assert session.position == 30
+
+
 def test_the_history_keeps_to_its_budget(monkeypatch):
     console, kept = Console(SNES), History(1 / 60, budget_bytes=1 << 20)
     rng = np.random.default_rng(0)

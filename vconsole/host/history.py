@@ -52,8 +52,13 @@ class History:
         while len(self) > MOST_STEPS or (self.size_bytes > self._budget_bytes and len(self) > 1):
             self._drop_oldest()
 
-    def _drop_oldest(self) -> None:
-        for _ in range(1 + len(self) // _SHARE_DROPPED):
+    def make_room(self, size_bytes: int, kept_step: int) -> None:
+        """Leave so much of the budget to another history, giving up only steps before `kept_step`."""
+        while self.size_bytes + size_bytes > self._budget_bytes and self.first < kept_step:
+            self._drop_oldest(kept_step - self.first)
+
+    def _drop_oldest(self, most: int = MOST_STEPS) -> None:
+        for _ in range(min(1 + len(self) // _SHARE_DROPPED, most)):
             self.size_bytes -= self._entries.popleft()[1]
             self.first += 1
         # The next record now answers for the memory that they shared.

@@ -286,6 +286,7 @@ class Session:
             rerun.done += 1
             if rerun.history is not None and rerun.done >= rerun.history.first:
                 rerun.history.append(rerun.program.console.record)
+                self.history.make_room(rerun.history.size_bytes, self.position)
             if time.perf_counter() > deadline:
                 return
         self._adopt(rerun)

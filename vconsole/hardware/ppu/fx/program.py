@@ -58,6 +58,11 @@ class PixelProgram:
     overhang = 0  # on a sprite: the furthest that `shade` reaches past the quad
     changes_layer = True  # on a layer: `run_on_layer` does something
 
+    @property
+    def holdings(self) -> Mapping[int, int]:
+        """About how many bytes it keeps alive, by the `id` of each part. Rewinding budgets with it."""
+        return {id(self): 400}
+
     def shade(self, art: Image) -> Shaded:
         """Work on a sprite's oriented art, which is read-only."""
         return Shaded(art, Box(0, 0, art.shape[1], art.shape[0]))
