@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from bios.video.geometry import IDENTITY, Point, Rotation, Transform
 from bios.video.orientation import check_rotation
+from bios.video.palette import parse_color
 from vconsole.hardware import BlendMode
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from bios.video.palette import Color, Palette
 
 __all__ = ["Edge", "Frame", "SpriteLayer", "TileCell", "TileLayer", "TileWrap"]
+
+_BLACK = (0, 0, 0)
 
 
 class Edge(Enum):
@@ -102,7 +105,11 @@ class Frame:
     """One whole picture: layers by ascending `z` over `backdrop`, then the frame's own effects."""
 
     layers: Sequence[Any] = ()
-    backdrop: Color = (0, 0, 0)
+    backdrop: Color = _BLACK
     effects: Sequence[ScreenSpaceEffect] = ()
     regions: Sequence[Region] = ()
     blend: BlendMode = BlendMode.NORMAL
+
+    def __post_init__(self) -> None:
+        if self.backdrop is not _BLACK:
+            parse_color(self.backdrop)  # So that a slip is reported on its own line, not at `submit`.

@@ -325,3 +325,23 @@ def test_extreme_parameters_still_draw(studio):
         regions = [Region("r", ShapePoints.triangle((1e300, 0), (0, 0), (0, 1e300)), [effect])]
         studio.show([studio.block("a", RED, regions=regions)], regions=regions)
         assert studio.show(effects=[effect, ColorFill(RED)])[9, 9].tolist() == RED
+
+
+def test_a_circle_covers_the_same_pixels_from_the_cache_of_moved_ones():
+    from bios.effects.coverage import weights_at, weights_over
+    from vconsole.hardware.ppu.fx import Box
+
+    screen = Box(0, 0, 40, 30)
+    for center in [(20, 15), (3.25, 28.25), (-4.7, 0.3), (41.1, -6), (300, 300)]:
+        for stroke_width, feather in [(0, 0), (0, 7), (3, 0)]:
+            circle = bios.ShapePoints([center], 9.5, stroke_width)
+            near, weights = weights_over(circle, screen, feather)
+            covered = np.zeros(screen.shape, int)
+            if not near.is_empty:
+                covered[near.within(screen)] = weights
+            assert (covered == weights_at(circle, *screen.centers(), feather)).all()
+
+
+def test_a_malformed_backdrop_is_refused_where_it_is_written():
+    with pytest.raises(ValueError, match="'navy' is not a colour"):
+        bios.Frame(backdrop="navy")
