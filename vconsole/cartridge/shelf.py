@@ -24,6 +24,7 @@ class Label(NamedTuple):
     title: str
     profile: str  # "" if only running it would tell
     path: Path
+    has_id: bool = False
     bundled: bool = False
 
 
@@ -98,7 +99,8 @@ def _label(path: Path) -> Label | None:
     if header is None:
         return None
     profile = header.get("PROFILE", "gbc").lower()
-    return Label(_tidy(header.get("TITLE", "")) or _tidy(name) or "?", profile * (profile in PROFILES), path)
+    title = _tidy(header.get("TITLE", "")) or _tidy(name) or "?"
+    return Label(title, profile if profile in PROFILES else "", path, "ID" in header)
 
 
 def _natural_order(label: Label) -> tuple[list[str], Path]:
@@ -115,6 +117,7 @@ def _labels_in(folder: Path) -> list[Label]:
 
 
 def shelf(folder: Path) -> list[Label]:
-    """The cartridges in `folder`, and then the bundled ones."""
+    """The cartridges in `folder`, and then the bundled ones: whole games, which have an ID, before demos."""
     own = [] if folder.resolve() == bundled_folder() else _labels_in(folder)
-    return own + [label._replace(bundled=True) for label in _labels_in(bundled_folder())]
+    bundled = sorted(_labels_in(bundled_folder()), key=lambda label: not label.has_id)
+    return own + [label._replace(bundled=True) for label in bundled]

@@ -16,7 +16,13 @@ from vconsole.cartridge.locate import Cartridge, find
 from vconsole.cli.options import UsageError, file_path, quoted
 from vconsole.cli.packaging.contents import files_of, imports_of
 from vconsole.cli.packaging.freezing import freeze
-from vconsole.cli.packaging.output import INTERNAL, check_replaceable, program_name, put_in_place
+from vconsole.cli.packaging.output import (
+    DEFAULT_FOLDER,
+    INTERNAL,
+    check_replaceable,
+    program_name,
+    put_in_place,
+)
 from vconsole.cli.packaging.trial import FRAMES, Survey, Trial
 
 __all__ = ["configure", "execute"]
@@ -29,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         type=file_path,
-        default="dist",
+        default=DEFAULT_FOLDER,
         metavar="DIR",
         help="where to put it (default: dist)",
     )

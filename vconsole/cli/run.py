@@ -55,7 +55,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     if arguments.watch and arguments.cartridge.lower().endswith(".vcart"):
         raise UsageError("--watch needs the game's own files, not an archive of them.")
-    return play(arguments.cartridge, arguments, fit=with_menu(Path().absolute()))
+    # One stray key should not end a recording, or lose the place that --watch keeps.
+    at_work = arguments.watch or arguments.replay or _outputs(arguments)
+    return play(arguments.cartridge, arguments, fit=None if at_work else with_menu(Path().absolute()))
 
 
 def with_defaults(arguments: argparse.Namespace) -> argparse.Namespace:

@@ -54,6 +54,8 @@ class Controls:
         """Take a key press. Returns the name of its action, if it has one."""
         if event.scancode == pygame.KSCAN_RETURN and event.mod & pygame.KMOD_ALT:
             return "fullscreen"
+        if event.scancode == pygame.KSCAN_F4 and event.mod & pygame.KMOD_ALT:
+            return None  # The desktop is closing the window.
         for pad, keys in enumerate(self._keys):
             if event.scancode in keys:
                 self.latch.press(event.scancode, pad, keys[event.scancode])

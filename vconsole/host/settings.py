@@ -14,7 +14,7 @@ __all__ = ["FULL_VOLUME", "Settings", "SettingsFile"]
 
 FORMAT, VERSION = "vconsole-settings", 1
 FULL_VOLUME = 10
-_MOST_BYTES = 64 << 10
+_MOST_BYTES, _DEEPEST = 64 << 10, 16
 _SWITCHES = ("muted", "smooth", "lcd_grid", "lcd_colors")
 
 
@@ -31,6 +31,11 @@ class _Newer(ValueError):
     """A later release wrote the file, and may still want it."""
 
 
+def _is_too_deep(value: object, room: int = _DEEPEST) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return room < 0 or any(_is_too_deep(item, room - 1) for item in inner)
+
+
 def _document(data: bytes) -> dict[str, Any]:
     if len(data) > _MOST_BYTES:
         raise ValueError(f"it is larger than {_MOST_BYTES >> 10} KiB")
@@ -42,8 +47,13 @@ def _document(data: bytes) -> dict[str, Any]:
         raise ValueError("it is not JSON in UTF-8, or is nested too deeply") from None
     if not isinstance(document, dict) or document.get("format", FORMAT) != FORMAT:
         raise ValueError("it is not a vconsole settings file")
-    if (version := document.get("version", VERSION)) != VERSION:
+    version = document.get("version", VERSION)
+    if type(version) not in (int, float) or not version >= 1:
+        raise ValueError(f'"version" must be the number {VERSION}')
+    if version != VERSION:
         raise _Newer(f"it has version {version!r}, and this vconsole reads version {VERSION}")
+    if _is_too_deep(document):
+        raise ValueError(f"it is nested more than {_DEEPEST} deep")
     return document
 
 
@@ -62,7 +72,7 @@ def _layout(given: object) -> Layout:
                 continue  # A later release may have more.
             if target not in defaults:
                 raise ValueError(f'"{section}" has no button {typed!r}; it has {", ".join(defaults)}')
-            names = [str(name).upper() for name in (value if isinstance(value, list) else [value])]
+            names = [str(name).strip().upper() for name in (value if isinstance(value, list) else [value])]
             if unknown := [name for name in names if name not in known]:
                 like = "A, DPAD_UP or LEFTX+" if section == "gamepad" else "Z, UP or RETURN"
                 raise ValueError(
@@ -84,8 +94,9 @@ def _settings(document: dict[str, Any]) -> Settings:
     for name in _SWITCHES:
         if not isinstance(values[name], bool):
             raise ValueError(f'"{name}" must be true or false')
-    if type(values["volume"]) is not int or not 0 <= values["volume"] <= FULL_VOLUME:
+    if values["volume"] not in range(FULL_VOLUME + 1):
         raise ValueError(f'"volume" must be a whole number from 0 to {FULL_VOLUME}')
+    values["volume"] = int(values["volume"])
     if "controls" in document:
         values["controls"] = _layout(document["controls"])
     return Settings(**values)

@@ -10,7 +10,7 @@ from vconsole.cartridge.archive import MOST_BYTES, MOST_FILES
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.modules import RESERVED_NAMES
-from vconsole.cli.packaging.output import is_earlier_output
+from vconsole.cli.packaging.output import DEFAULT_FOLDER, is_earlier_output
 
 __all__ = ["files_of", "imports_of"]
 
@@ -34,7 +34,7 @@ def _is_left_out(path: Path, beside_a_lone_file: bool) -> bool:
 def _walk(folder: Path, above: tuple[Path, ...], lone: bool) -> Iterator[Path]:
     """Links are followed, since games share art that way, but never back to a folder that holds them."""
     for path in sorted(folder.iterdir()):
-        if _is_left_out(path, lone):
+        if (len(above) == 1 and path.name == DEFAULT_FOLDER) or _is_left_out(path, lone):
             continue
         if path.is_file():
             yield path

@@ -7,9 +7,17 @@ from pathlib import Path
 from vconsole.cli.options import UsageError
 from vconsole.cli.player import CARD
 
-__all__ = ["INTERNAL", "LICENSES", "check_replaceable", "is_earlier_output", "program_name", "put_in_place"]
+__all__ = [
+    "DEFAULT_FOLDER",
+    "INTERNAL",
+    "LICENSES",
+    "check_replaceable",
+    "is_earlier_output",
+    "program_name",
+    "put_in_place",
+]
 
-INTERNAL, LICENSES = "_internal", "LICENSES.txt"
+DEFAULT_FOLDER, INTERNAL, LICENSES = "dist", "_internal", "LICENSES.txt"
 _PROGRAM_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _INDEX_BYTES = 4 << 20
 
