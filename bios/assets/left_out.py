@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from bios.assets.tiled.objects import MapObject
-from bios.assets.tiled.reader import TiledMap
+from bios.assets.tiled.reader import WHITE, TiledMap
+from vconsole.hardware import BlendMode
 
 
 class LeftOut:
@@ -20,6 +21,15 @@ class LeftOut:
             for item in tiled.objects
             if item.shape in ("tile", "text") and item.visible and item.layer not in hidden
         }
+        decorated = {item.layer for item in tiled.objects if id(item) in self._shapes}
+        self._styled = [
+            layer.name
+            for layer in tiled.layers
+            if layer.gids is None
+            and layer.image is None
+            and layer.name in decorated
+            and (layer.parallax, layer.tint, layer.blend) != ((1, 1), WHITE, BlendMode.NORMAL)
+        ]
         self.background = any((tiled.background or ())[:3])
         self._first_step: int | None = None
 
@@ -35,13 +45,14 @@ class LeftOut:
         for shape, way in ("tile", "level.sprite(object)"), ("text", "bios.Text"):
             if count := shapes.count(shape):
                 parts.append(f"{count} {shape} object{'s' * (count > 1)} (draw with {way})")
-        return parts
+        way = "give its SpriteLayer the like, and name it in hide="
+        return parts + [f"the parallax, tint or blending of layer {name!r} ({way})" for name in self._styled]
 
     def viewed(self, step: int) -> None:
         """Call at each view. By a later step than the first, the game has had a whole turn to ask."""
         if self._first_step is None:
             self._first_step = step
-        elif step > self._first_step and (self.background or self._shapes):
+        elif step > self._first_step and (self.background or self._shapes or self._styled):
             listed = ", ".join(self.parts())
             print(f"vconsole: {self._name} has more than level.view draws: {listed}.", file=sys.stderr)
-            self._shapes, self.background = {}, False
+            self._shapes, self._styled, self.background = {}, [], False

@@ -229,3 +229,19 @@ def test_what_the_game_has_asked_for_is_not_reported(load, capsys):
         show(video, level.view(), level.backdrop)
         level.find(layer="things")
     assert capsys.readouterr().err == ""
+
+
+def test_an_object_layers_parallax_is_reported(load, capsys):
+    video = new_video()
+    level = load(DECORATED.replace('name="things"', 'name="things" parallaxx="0.5"'), video)
+    assert len(level.objects) == 5
+    for _ in range(3):
+        show(video, level.view())
+    assert capsys.readouterr().err.count("the parallax, tint or blending of layer 'things'") == 1
+
+
+def test_only_a_hidden_image_layer_may_lack_its_picture(load):
+    sketch = TWO_LAYERS + '<imagelayer name="sketch" visible="{}"><image source="gone.png"/></imagelayer>'
+    assert load(sketch.format(0)).layer_names[-1] == "sketch"
+    with pytest.raises(bios.AssetError, match=r"gone\.png"):
+        load(sketch.format(1))

@@ -109,7 +109,8 @@ def read_map(path: Path) -> TiledMap:
         if layer in chunks:
             layer.gids = _assemble(node, chunks[layer], cells, tilesets)
         elif node.text("type") == "imagelayer":
-            layer.image, layer.repeats = images.of(node), (node.flag("repeatx"), node.flag("repeaty"))
+            if layer.visible:  # A hidden one is often a sketch that stayed on the artist's machine.
+                layer.image, layer.repeats = images.of(node), (node.flag("repeatx"), node.flag("repeaty"))
         else:
             for item in node.children("objects", "object"):
                 objects.append(
