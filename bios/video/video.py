@@ -30,7 +30,7 @@ class _Display:
 
     def __init__(self, console: Console) -> None:
         self.atlases: dict[int, Atlas] = {}
-        self.translator = Translator(console.profile, self.source)
+        self.translator = Translator(console.profile, self.source, console.hdma_tables)
         self.uploader = Uploader(console, self._written)
         self.latest = NOTHING
         self.text: TextPlacer | None = None
@@ -63,7 +63,9 @@ class Video:
         if "video" not in console.system:
             console.system["video"] = _Display(console)
         self._display: _Display = console.system["video"]
-        self._display.uploader.flicker |= flicker
+        if flicker:
+            self._display.uploader.flicker = True
+            console.debug.report_drops = False  # The report's advice has been taken.
 
     def upload_atlas(
         self,
@@ -124,7 +126,7 @@ class Video:
                 from bios.video.text import TextPlacer
 
                 display.text = TextPlacer(self)
-            layers = display.text.place(layers, texts)
+            layers = display.text.place(layers, texts, spare_tiles=not display.uploader.leaves_scenery())
         display.latest = display.translator.translate(frame, layers, display.latest, display.uploader.shown())
         display.uploader.send(display.latest, display.loading > 0)
 
@@ -134,11 +136,11 @@ def _split(frame: Frame) -> tuple[list[Any], list[Text]]:
         raise TypeError(
             f"submit takes a Frame, not a {type(frame).__name__}: write video.submit(bios.Frame([...]))"
         )
-    if isinstance(frame.layers, SpriteLayer | TileLayer | Text):
+    if isinstance(frame.layers, (SpriteLayer, TileLayer, Text)):
         raise TypeError("a Frame takes a list of layers: write bios.Frame([layer])")
     layers, texts = [], []
     for item in frame.layers:
-        if isinstance(item, SpriteLayer | TileLayer):
+        if isinstance(item, (SpriteLayer, TileLayer)):
             layers.append(item)
         elif isinstance(item, Text):
             texts.append(item)

@@ -76,7 +76,7 @@ class Walls:
         ride = body.riding
         if ride in body._platforms and ride in before and _stands(body, *before[ride], ride.width):
             self._slide(body, ride.x - before[ride][0], ride.y - before[ride][1], False)
-            before[ride] = (ride.x, ride.y)
+            before = before | {ride: (ride.x, ride.y)}  # Not in place: a copy of the body shares it.
 
         start_x, start_bottom = body.x, body.bottom
         hit_x, hit_y = self._slide(body, dx, dy, drop)

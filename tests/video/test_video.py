@@ -1,9 +1,11 @@
 """What `submit` promises: limits, errors, snapshots, upload time, and the registers left alone."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
-from bios import Frame, HardwareLimitError, Sprite, SpriteLayer, TileCell, TileLayer, Transform, Video
+from bios import Frame, HardwareLimitError, Sprite, SpriteLayer, Text, TileCell, TileLayer, Transform, Video
 from tests.support.hardware import BLACK, BLUE, GREEN, RED, WHITE, Script, white_columns
 from tests.support.reference import expected
 from vconsole import GBC, GENESIS, NES, SNES, Console
@@ -208,7 +210,7 @@ def test_an_empty_frame_turns_the_display_on():
 
 
 @pytest.mark.parametrize("profile", ALL)
-def test_with_flicker_every_sprite_on_a_crowded_line_gets_its_turn(profile):
+def test_with_flicker_every_sprite_on_a_crowded_line_gets_its_turn(profile, capsys):
     stage, count = Stage(profile, flicker=True), profile.sprites_per_line + 3
     row = [stage.sprite(f"s{index}", x=index * 7, y=100) for index in range(count)]
     others = [stage.sprite(f"other{index}", y=index * 2) for index in range(20)]
@@ -216,6 +218,7 @@ def test_with_flicker_every_sprite_on_a_crowded_line_gets_its_turn(profile):
         stage.show(SpriteLayer("a", row + others))[100, 3 : 7 * count : 7, 0] == 255 for _ in range(12)
     )
     assert 4 <= shown.min() < 12
+    assert not capsys.readouterr().err
 
 
 def test_mirrored_tiles_share_vram_where_the_map_can_flip():
@@ -244,3 +247,85 @@ def test_a_full_palette_whose_colour_zero_a_tile_leaves_for_its_holes():
     stage.video.submit(frame := Frame([layer], backdrop=BLUE))
     stage.console.step()
     assert np.array_equal(stage.console.screen, expected(frame, GBC))
+
+
+def test_bands_take_no_more_layers_than_meet_on_one_line():
+    stage = Stage(GENESIS)
+    bands = [(0, 20), (60, 100), (10, 50), (40, 70)]
+    frame = Frame(
+        [stage.tiles([[1 + z % 3, 0]], f"band {z}", z=z, lines=band) for z, band in enumerate(bands)]
+    )
+    stage.video.submit(frame)
+    stage.console.step()
+    assert np.array_equal(stage.console.screen, expected(frame, GENESIS))
+
+
+@pytest.mark.parametrize("profile", [SNES, GENESIS], ids=repr)
+def test_a_floor_too_large_to_share_with_the_sky_takes_a_spare_layer(profile):
+    stage = Stage(profile)
+    sky = stage.tiles(np.full((10, 40), 2), "sky", lines=(0, 79))
+    floor = stage.tiles(np.full((64, 64), 3), "floor", z=1, lines=(80, 223), transform_edge=None)
+    floor.transform = Transform.scale(0.25)
+    stage.video.submit(Frame([sky, floor]))
+    stage.console.step()
+    assert (stage.console.screen[:80] == RED).all() and (stage.console.screen[80:] == GREEN).all()
+
+
+@pytest.mark.parametrize("profile", ALL, ids=repr)
+def test_a_streamed_map_is_there_wherever_the_cartridges_own_hdma_looks(profile):
+    stage, lines = Stage(profile), np.arange(profile.height)
+    layer = stage.tiles(np.random.default_rng(0).integers(0, 4, (100, 100)), scroll=(200, 200))
+    wave = np.stack([lines % 41 - 20, lines % 7 - 3], axis=1)
+    stage.console.hdma("BG0_X", 200 + wave[:, 0])
+    stage.console.hdma("BG0_Y", 200 + wave[:, 1])
+    stage.video.submit(Frame([layer]))
+    stage.console.step()
+    layer.line_scroll = wave
+    assert np.array_equal(stage.console.screen, expected(Frame([layer]), profile))
+
+
+def test_bands_and_the_cartridges_own_hdma_share_a_register():
+    stage, wave = Stage(), np.arange(144) % 7
+    bar = stage.tiles([[1, 2]], "bar", z=1, lines=(0, 15), scroll=(3, 0))
+    world = stage.tiles([[1, 2, 3]], lines=(16, 143), scroll=(5, 0))
+    own = stage.console.hdma("BG0_X", 5 + wave[100:], first_line=100)
+    stage.video.submit(Frame([world, bar]))
+    stage.console.step()
+    waving = dataclasses.replace(world, line_scroll=wave * (np.arange(144) >= 100))
+    assert np.array_equal(stage.console.screen, expected(Frame([waving, bar]), GBC))
+    own.remove()
+    stage.console.step()
+    assert np.array_equal(stage.console.screen, expected(Frame([world, bar]), GBC))
+
+
+@pytest.mark.parametrize("profile", ALL, ids=repr)
+def test_text_leaves_scenery_made_with_registers_alone(profile):
+    stage = Stage(profile)
+    console, vram = stage.console, stage.console.vram
+    vram.tiles[0], console.palette_ram[1, 1] = np.ones((8, 8), int), BLUE
+    vram.maps[0][:18, :20] = vram.cell(0, palette=1)
+    console.reg.set("BG0_CONTROL", enabled=1)
+    for _ in range(2):
+        stage.video.submit(Frame([Text("SCORE 10", 8, 8)]))
+        console.step()
+    assert {*map(tuple, console.screen[:144, :160].reshape(-1, 3).tolist())} == {
+        console.palette_ram[1, 1][:3],
+        WHITE,
+    }
+
+
+def test_a_palette_with_a_clear_colour_takes_one_slot_for_layers_and_sprites():
+    stage, sheet = Stage(GENESIS), np.arange(64).reshape(8, 8) % 16
+    video = stage.video
+    solid, holed = video.upload_atlas(sheet), video.upload_atlas(sheet, [0])
+    ramps = [[(red, 16 * step, 0) for step in range(16)] for red in (0, 90, 170, 255)]
+    palettes = [video.upload_palette([(0, 0, 0, 0), *ramp[1:]]) for ramp in ramps[1:]]
+    cells = [TileCell(0, holed, palette) for palette in palettes]
+    ground = TileLayer("ground", [[TileCell(0, solid, video.upload_palette(ramps[0])), *cells]])
+    sprites = SpriteLayer("actors", [Sprite("hero", 3, 3, atlas=holed, palette=palettes[0])], z=2)
+    frame = Frame([ground, TileLayer("trees", [[*cells, None]], z=1), sprites], backdrop=BLUE)
+    video.submit(frame)
+    for _ in range(2):
+        stage.console.step()
+        assert np.array_equal(stage.console.screen, expected(frame, GENESIS))
+        video.update_palette(palettes[0], ramps[0])  # Holes stay holes, though colour 0 is now opaque.

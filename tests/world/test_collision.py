@@ -1,3 +1,4 @@
+import copy
 import math
 import random
 
@@ -171,3 +172,12 @@ def test_raycast():
 def test_bad_arguments(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_moving_a_copy_of_a_rider_leaves_the_rider_as_it_was():
+    walls, lift, rider = Walls(np.zeros((8, 8), bool), 16), Body(20, 40, 24, 4), Body(24, 32, 8, 8)
+    walls.move(rider, platforms=[lift])
+    lift.x += 5
+    for body in (copy.copy(rider), rider):
+        walls.move(body, platforms=[lift])
+        assert body.x == 29
