@@ -71,7 +71,7 @@ class MapObject:
         if wait:
             pace = PathPacing.speed(speed)
             legs = [SpritePathNode(SpritePathMove.to(point), pace, **node_fields) for point in points[1:]]
-            still = node_fields | {"label": "wait"}
+            still: dict[str, Any] = node_fields | {"label": "wait"}
             stand = SpritePathNode(SpritePathMove.stay(), PathPacing.eased(wait), **still)
             return SpritePath([node for leg in legs for node in (leg, stand)] or [stand], points[0])
         curve = Curve.line(points[0], points[min(1, len(points) - 1)])
