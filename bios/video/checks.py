@@ -18,7 +18,7 @@ def limit_error(
     profile: Profile, need: str, limit: str, holders: Collection[str], remedy: str
 ) -> HardwareLimitError:
     """The error for running out of something: the need, the limit, who holds the space, and the ways out."""
-    listed = list(holders)
+    listed = [name + f" x{count}" * (count > 1) for name, count in Counter(holders).items()]
     named = ", ".join(listed[:12]) + (f" and {len(listed) - 12} more" if len(listed) > 12 else "")
     lifted = "" if profile.expanded else ", or set EXPANDED = True in the cartridge"
     return HardwareLimitError(

@@ -28,14 +28,23 @@ def give_palettes(
             raise limit_error(
                 profile, need, limit, [owner], "Use fewer colours, split the art between palettes"
             )
+    # Making a colour transparent that already is changes nothing, so that slot serves the plain palette too.
+    twins: dict[PaletteUse, PaletteUse] = {
+        (palette, None): (palette, hole)
+        for palette, hole in wanted
+        if hole is not None and (palette, None) in wanted and not palette.colors[hole][3]
+    }
+    wanted = {use: owner for use, owner in wanted.items() if use not in twins}
     if len(wanted) > count:
         holders = [f"{owner} ({use[0].name})" if use[0].name else owner for use, owner in wanted.items()]
         raise limit_error(
             profile, f"{len(wanted)} {kind}", str(count), holders, "Share palettes, show fewer at once"
         )
-    slots = {use: slot for use, slot in before.items() if use in wanted}
+    slots = {use: slot for slot, use in {slot: use for use, slot in before.items() if use in wanted}.items()}
     free = iter(sorted(set(range(count)).difference(slots.values())))
-    return {use: slots[use] if use in slots else next(free) for use in wanted}
+    slots = {use: slots[use] if use in slots else next(free) for use in wanted}
+    # A slot holds the colours of its last use.
+    return {use: slots[twin] for use, twin in twins.items()} | slots
 
 
 def blank_tile(profile: Profile) -> int:
