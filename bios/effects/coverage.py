@@ -12,6 +12,8 @@ from bios.video.shapes import ON_OUTLINE, Floats, ShapePoints, outer_box
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.fx import WHOLE, Box, Weights
 
+_DISC_BOUNDS = Box(-80, -80, 80, 80)
+
 
 def weights_at(shape: ShapePoints, x: Floats, y: Floats, feather: float) -> Weights:
     """Coverage, 0..WHOLE, at points that broadcast. The shape has at least one point."""
@@ -48,8 +50,27 @@ def _near(shape: ShapePoints, box: Box, feather: float) -> Box:
 
 
 @lru_cache(maxsize=48)
+def _disc(x: float, y: float, radius: float, stroke_width: float, feather: float) -> tuple[Box, Weights]:
+    shape = ShapePoints(((x, y),), radius, stroke_width)
+    near = _near(shape, _DISC_BOUNDS, feather)
+    return near, weights_at(shape, *near.centers(), feather)
+
+
+def _moved_disc(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Weights]:
+    """A circle that moves by whole pixels, as a light does when the view scrolls, keeps its coverage."""
+    (part_x, x), (part_y, y) = map(math.modf, shape.points[0])
+    (left, top, right, bottom), weights = _disc(part_x, part_y, shape.radius, shape.stroke_width, feather)
+    whole = Box(left + int(x), top + int(y), right + int(x), bottom + int(y))
+    near = box.clipped(whole)
+    return near, weights[:0, :0] if near.is_empty else weights[near.within(whole)]
+
+
+@lru_cache(maxsize=48)
 def weights_over(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Weights]:
     """The part of `box` that the shape may cover, and the coverage of its pixels. Do not change the array."""
+    is_circle = len(shape.points) == 1 and shape.transform is IDENTITY and not shape.invert
+    if is_circle and 1 <= shape.radius + (shape.stroke_width + feather) / 2 < _DISC_BOUNDS.right - 1:
+        return _moved_disc(shape, box, feather)
     near = _near(shape, box, feather)
     if not shape.invert:
         return near, np.zeros((0, 0), np.uint16) if near.is_empty else weights_at(

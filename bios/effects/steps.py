@@ -56,6 +56,20 @@ def kept_share(step: Step, effect: Transparency, box: Box, site: Site) -> Weight
     return (WHOLE - ((removed * step.opacity + WHOLE // 2) >> 10)).astype(np.uint16)
 
 
+def _cut(step: Step, effect: Transparency, pixels: Image, box: Box, site: Site) -> None:
+    if effect.stencil is StencilMode.TRANSPARENT_INSIDE and step.opacity == WHOLE:
+        # The usual stencil, which leaves all but its shape's box as it is.
+        near, removed = _coverage(step, box, site, effect.feather)
+        if near.is_empty:
+            return
+        pixels, kept = pixels[near.within(box)], 0 if removed is None else WHOLE - removed
+    else:
+        kept = kept_share(step, effect, box, site)
+    alpha = ((pixels >> 24) * kept + WHOLE // 2) >> 10
+    pixels &= 0xFFFFFF
+    pixels |= alpha << 24
+
+
 def _effect_image(effect: ScreenSpaceEffect, source: Source, box: Box, site: Site) -> Image:
     """The effect's output over `box`, in a new array."""
     if isinstance(effect, ColorFill):
@@ -86,9 +100,7 @@ def run_step(step: Step, source: Source, box: Box, site: Site, *, in_place: bool
     effect = step.effect
     if isinstance(effect, Transparency):
         pixels = source.crop(box) if in_place else source.crop(box).copy()
-        alpha = ((pixels >> 24) * kept_share(step, effect, box, site) + WHOLE // 2) >> 10
-        pixels &= 0xFFFFFF
-        pixels |= alpha << 24
+        _cut(step, effect, pixels, box, site)
         return pixels
     part, weights = _changed_part(step, box, site), None
     if not part.is_empty:

@@ -25,7 +25,14 @@ def field_of_view(
     first = heading - spread / 2
     steps = math.ceil(spread / _ARC_STEP)
     turns = [spread * step / steps for step in range(steps + 1)]
-    for corner_x, corner_y in _corners(solid, cell, x, y, reach):
+    # The arc bulges past the ends of these rays by less than the margin.
+    xs = [x, *(x + reach * math.cos(first + turn) for turn in turns)]
+    ys = [y, *(y + reach * math.sin(first + turn) for turn in turns)]
+    margin = reach / 100
+    box = min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+    for corner_x, corner_y in _corners(solid, cell, box):
+        if math.hypot(corner_x - x, corner_y - y) >= reach:
+            continue
         turn = (math.atan2(corner_y - y, corner_x - x) - first) % math.tau
         turns += [near for near in (turn - _GRAZE, turn + _GRAZE) if 0 < near < spread]
     outline = [Vec2(x, y)] if spread < math.tau else []
@@ -40,22 +47,21 @@ def field_of_view(
     return outline
 
 
-def _corners(solid: NDArray[Any], cell: Cell, x: float, y: float, reach: float) -> list[Cell]:
-    """The points in reach at which the outline of the walls turns."""
+def _corners(solid: NDArray[Any], cell: Cell, box: tuple[float, float, float, float]) -> list[Cell]:
+    """The points at which the outline of the walls in a box turns."""
     rows, columns = solid.shape
-    left, right = max(math.floor((x - reach) / cell[0]), 0), min(int((x + reach) // cell[0]) + 1, columns)
-    top, bottom = max(math.floor((y - reach) / cell[1]), 0), min(int((y + reach) // cell[1]) + 1, rows)
+    left, right = max(int(box[0] // cell[0]), 0), min(int(box[2] // cell[0]) + 1, columns)
+    top, bottom = max(int(box[1] // cell[1]), 0), min(int(box[3] // cell[1]) + 1, rows)
     if left >= right or top >= bottom:
         return []
     above = clear = [False] * (right - left + 2)
     near = [[False, *row, False] for row in (solid[top:bottom, left:right] != 0).tolist()]
     found = []
     for row, below in enumerate([*near, clear], top):
-        for place in range(len(below) - 1):
-            if above[place] + below[place + 1] != above[place + 1] + below[place]:
-                corner = (left + place) * cell[0], row * cell[1]
-                if math.hypot(corner[0] - x, corner[1] - y) < reach:
-                    found.append(corner)
+        if above != below:
+            for place in range(len(below) - 1):
+                if above[place] + below[place + 1] != above[place + 1] + below[place]:
+                    found.append(((left + place) * cell[0], row * cell[1]))
         above = below
     return found
 
