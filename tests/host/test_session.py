@@ -122,6 +122,26 @@ def test_a_broken_edit_keeps_the_input_for_the_next_one(game, broken, capsys):
     assert (session.fault, session.position, colour(session)) == (None, 30, colours[-1])
 
 
+def test_playing_on_says_when_it_leads_elsewhere_and_keeps_the_recording_good(game, tmp_path, capsys):
+    session = Session(game, Setup(record_to=tmp_path / "r.vrec"))
+    played(session)
+    for step, strays in ((25, False), (20, True)):
+        if strays:
+            edit(game, "* 5", "* 7")
+        session.seek(step)
+        session.play_on()
+        session.work()
+        assert (f"another picture at frame {step}" in capsys.readouterr().err) == strays
+        assert (session.position, session.playing, session.history.first) == (
+            step,
+            True,
+            step if strays else 1,
+        )
+    session.advance()
+    session.close()
+    assert colour(replay(game, tmp_path / "r.vrec")) == colour(session)
+
+
 def test_a_reload_reads_the_art_again(tmp_path):
     game = shutil.copytree(find("hello").root, tmp_path / "hello")
     session = Session(game)

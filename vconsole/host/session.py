@@ -294,12 +294,16 @@ class Session:
     def _adopt(self, rerun: Rerun) -> None:
         self.rerun, self._program, self.console = None, rerun.program, rerun.program.console
         shown, self._shown_step, self._open_pads = self._shown_step, None, None
+        strayed = rerun.history is None and not self._looks_as_it_did(rerun.target)
         if rerun.history is None:
             if rerun.target < len(self.inputs):
                 self._tape.replay = None  # The player has taken over.
             self.history.drop_after(rerun.target)
             self.inputs.truncate(rerun.target)
-        else:
+        if strayed:  # What came before belongs to another game, just as after a reload.
+            rerun.history, shown = self._new_history(self.console, rerun.target), None
+            rerun.history.append(self.console.record)
+        if rerun.history is not None:
             self.history = rerun.history
             self.inputs.forget_checksums()
             self._tape.checking = False  # New code is meant to look different.
@@ -308,6 +312,17 @@ class Session:
         self._rewrite_recording()
         for listener in self.listeners:
             listener.resumed(self)
+        if strayed:
+            self.warn(
+                f"The same buttons led to another picture at frame {rerun.target}: a file or a value was "
+                "edited, or the game depends on something else, such as the time of day."
+            )
+
+    def _looks_as_it_did(self, step: int) -> bool:
+        if step not in self.history:
+            return True
+        before, now = self.picture_of(self.history[step]), self.picture_of(self.console.record)
+        return before is None or now is None or checksum(before) == checksum(now)
 
     def twin(self) -> Console:
         """Another console, started as this one was. It raises CartridgeError, and leaves `fault` alone."""
