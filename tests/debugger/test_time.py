@@ -102,6 +102,14 @@ def test_every_panel_shows_the_rewound_frame():
         assert (expected == found).all(), panel
 
 
+def test_routes_are_not_guessed_once_the_cartridge_has_changed(tmp_path):
+    path = write_faults(tmp_path)
+    user = User(path, 5, "paths")
+    path.write_text(path.read_text().replace("x=76", "x=100"))
+    user.key("F5")
+    assert "does not lead here" in user.look()
+
+
 def test_playing_on_shows_its_progress(tmp_path):
     user = User(write_cartridge(tmp_path, TALLY), 40)
     user.key("F5", mod=pygame.KMOD_LSHIFT)

@@ -35,7 +35,7 @@ def run() -> list[Row]:
         slowest = max(timings, key=lambda panel: timings[panel].median)
         share = timings[slowest].median / float(session.console.profile.frame_period)
         detail = ", ".join(f"{panel} {timing.median * 1e3:.1f}" for panel, timing in timings.items()) + " ms"
-        rows.append(Row(f"share of a frame, {cartridge} with its slowest panel", share, 1, True, detail))
+        rows.append(Row(f"share of a frame, {cartridge} with its slowest panel", share, detail=detail))
     closed = played("patrol")
     overlay = open_overlay(closed, "paths")
     overlay.draw(pygame.Surface(overlay.size))

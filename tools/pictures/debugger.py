@@ -15,13 +15,12 @@ FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images" / "debugger"
 
 def publish(name: str, picture: np.ndarray) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
-    image = Image.fromarray(picture).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    image.save(FOLDER / f"{name}.png", optimize=True)
+    Image.fromarray(picture).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def panel_of(user: User, panel: str) -> np.ndarray:
     user.bench.go(panel)
-    return user.picture()[:656, user.control(PANELS[0]).x - 6 :]
+    return user.picture()[:654, user.control(PANELS[0]).x - 6 :]
 
 
 def on_sprite(user: User, entry: int) -> User:
@@ -34,14 +33,14 @@ def on_sprite(user: User, entry: int) -> User:
 def panels() -> None:
     patrol = User("patrol", 100, "paths")
     patrol.play(1, Button.A)
-    patrol.play(25)
+    patrol.play(12)
     patrol.look()
     publish("overlay", on_sprite(patrol, 5).picture())
-    raster, floor, crab = User("raster", 90), User("floor", 200), on_sprite(User("crab", 90), 2)
-    islands = User("islands", 20)
-    floor.click_pixel(100, 180)
+    raster, crab = User("raster", 90), on_sprite(User("crab", 90), 2)
+    town = User("effects", 20)
+    town.click_pixel(200, 48)
     raster.click_pixel(80, 110)
-    shown = {"vram": islands, "maps": floor, "registers": raster, "events": raster, "pixel": crab}
+    shown = {"vram": town, "maps": raster, "registers": raster, "events": raster, "pixel": crab}
     for panel in PANELS:
         publish(panel, panel_of(shown.get(panel, crab if panel in ("oam", "paths") else patrol), panel))
 

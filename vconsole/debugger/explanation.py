@@ -97,7 +97,7 @@ class Effect:
     unit: str | None = None
     entry: int | None = None
     without: Rgb | None = None
-    """The pixel's colour with this program alone left out; None if that was not tried."""
+    """The pixel's colour with this program alone left out; None if no effect changed the pixel."""
 
     def __str__(self) -> str:
         tried = f"; without it the pixel is {hex_color(self.without)}" if self.without else ""

@@ -144,11 +144,13 @@ class GameView:
         canvas.text(rect.x + 18, rect.y, title if answer.contributions else f"{title}: the display is off")
         link(canvas, rect.right - 7 * font.WIDTH, rect.y, "details", partial(bench.go, "pixel"))
         parts = [part for part in answer.contributions if part.fate != "hole"]
+        altered = answer.color != answer.recomputed
+        effects = [effect for effect in answer.effects if altered and effect.without != answer.color]
         rows = Rect(rect.x, rect.y + ROW + 1, rect.width, rect.height - ROW - 1)
-        for row, place in self._answer.rows(canvas, rows, len(answer.effects) + len(parts)):
+        for row, place in self._answer.rows(canvas, rows, len(effects) + len(parts)):
             x = place.x + 18 + 8 * font.WIDTH
-            if row < len(answer.effects):
-                effect = answer.effects[row]
+            if row < len(effects):
+                effect = effects[row]
                 canvas.text(place.x + 18, place.y, "effect", theme.VIOLET)
                 text = f"{effect.name} on {effect.owner}"
                 link(
@@ -161,7 +163,7 @@ class GameView:
                     f"fx {row}",
                 )
                 continue
-            part = parts[row - len(answer.effects)]
+            part = parts[row - len(effects)]
             canvas.swatch(Rect(place.x, place.y + 1, 12, 12), part.color)
             canvas.text(place.x + 18, place.y, part.fate, FATE_COLORS[part.fate])
             links = links_of(bench, part)
@@ -172,6 +174,8 @@ class GameView:
                     + 2 * font.WIDTH
                 )
                 room = 0
+            if part.mixing and place.right - x > 8 * font.WIDTH:
+                canvas.text(x, place.y, part.mixing, theme.VIOLET, width=place.right - x)
 
 
 def _draw_fault(canvas: Canvas, rect: Rect, fault: CartridgeError) -> None:

@@ -23,6 +23,8 @@ class Glimpse(NamedTuple):
 
     views: list[RouteView | MarkerView]
     registers: dict[str, float]
+    oam: bytes
+    """To tell whether the twin has come the same way."""
 
 
 def _registers(console: Console) -> dict[str, float]:
@@ -67,11 +69,11 @@ class Past:
                 self._work(session.position)
             except CartridgeError:
                 self._failed = True
-        if self._failed:
-            self.waiting = (
-                "Running the input again does not reach this frame: the files or the state were edited."
-            )
-        return self._glimpses.get(session.position)
+        glimpse = self._glimpses.get(session.position)
+        if self._failed or (glimpse and glimpse.oam != session.record.latches[-1].oam):
+            self.waiting = "Running the input again does not lead here: the files or the state were edited."
+            return None
+        return glimpse
 
     def _work(self, target: int) -> None:
         session, deadline = self._session, time.perf_counter() + _SLICE_S
@@ -81,7 +83,9 @@ class Past:
         while twin.steps < target and time.perf_counter() < deadline:
             twin.step(buttons=session.inputs[twin.steps])
             if twin.steps > target - _STEPS_KEPT:
-                self._glimpses[twin.steps] = Glimpse(twin.debug.views(), _registers(twin))
+                self._glimpses[twin.steps] = Glimpse(
+                    twin.debug.views(), _registers(twin), twin.record.latches[-1].oam
+                )
         self._glimpses = {step: kept for step, kept in self._glimpses.items() if step > target - _STEPS_KEPT}
         self.busy = twin.steps < target
         self.waiting = f"Running the input again to reach this frame: {twin.steps / target:.0%}"

@@ -36,7 +36,7 @@ def effects_at(
             effect = replace(effect, without=(red, green, blue))
         if at_pixel or effect.without not in (None, color):
             found.append(effect)
-    return tuple(found)
+    return tuple(sorted(found, key=lambda effect: effect.without == color))
 
 
 def _candidates(painter: Painter, band: Band, x: int, y: int) -> Iterator[tuple[Effect, bool]]:

@@ -65,7 +65,8 @@ class AtlasPanel(Panel):
         self._draw_list(canvas, right, sources, np.bincount(in_use, minlength=len(bench.latch.sheets)))
         users = np.flatnonzero(in_use == choice.sheet)
         rectangles = _rectangles(entries, users, sheet)
-        distinct = np.unique(rectangles @ (1 << np.arange(4) * 16), return_index=True)[1][:_MOST_RECTANGLES]
+        firsts = np.unique(rectangles @ (1 << np.arange(4) * 16), return_index=True)[1]
+        distinct = np.sort(firsts)[:_MOST_RECTANGLES]
         area = Rect(left.topleft, (_SIDE, _SIDE))
         viewer.place(
             canvas, area, (sheet.width, sheet.height), lambda x, y: bench.go("atlas", sheet_point=(x, y))
@@ -80,17 +81,18 @@ class AtlasPanel(Panel):
             for rectangle in rectangles[distinct].tolist():
                 canvas.frame(viewer.on_screen(*rectangle), theme.GREEN)
             canvas.mark(viewer.on_screen(*choice.sheet_point, 1, 1))
-        self._draw_bar(Bar(canvas, rect.x, rect.y))
+        self._draw_bar(Bar(canvas, rect.x, rect.y), len(firsts))
         self._describe(canvas, below(left, area.bottom + 6), sheet, x, y)
 
-    def _draw_bar(self, bar: Bar) -> None:
+    def _draw_bar(self, bar: Bar, in_use: int) -> None:
         def step_palette(step: int) -> None:
             self._palette = (self._palette + 2 + step) % (self.profile.sprite_palettes + 2) - 2
 
         name = {_AS_USED: "as used", _GREYS: "greys"}.get(self._palette, str(self._palette))
         bar.stepper("palette", name, 7, step_palette)
         self._viewer.zoom_control(bar)
-        legend(bar.canvas, bar.x, bar.y + 3, {"in use": theme.GREEN, "hole": theme.CHECKS[1]})
+        used = f"{in_use:,} in use" + f", {_MOST_RECTANGLES} outlined" * (in_use > _MOST_RECTANGLES)
+        legend(bar.canvas, bar.x, bar.y + 3, {used: theme.GREEN, "hole": theme.CHECKS[1]})
 
     def _draw_list(self, canvas: Canvas, rect: Rect, sources: list[int], users: NDArray[np.intp]) -> None:
         bench, facts = self.bench, Facts(canvas, rect)
@@ -101,7 +103,7 @@ class AtlasPanel(Panel):
             list_row(canvas, place, source == bench.choice.sheet, partial(bench.go, "atlas", sheet=source))
             name = f"{source} {decode.sheet_name(bench.record, source)}"
             canvas.text(place.x + 3, place.y + 2, name, width=place.width - 4)
-            about = f"{sheet.width}x{sheet.height}" + (f", {users[source]} on" if users[source] else "")
+            about = f"{sheet.width}x{sheet.height}" + (f", {users[source]:,} on" if users[source] else "")
             canvas.text(place.x + 3, place.y + 2 + ROW, about, theme.QUIET, width=place.width - 4)
 
     def _picture(self, sheet: Sheet, users: NDArray[np.intp], rectangles: NDArray[np.int64]) -> Image:
@@ -128,8 +130,7 @@ class AtlasPanel(Panel):
     def _describe(self, canvas: Canvas, rect: Rect, sheet: Sheet, x: int, y: int) -> None:
         bench, facts, index = self.bench, Facts(canvas, rect, 8), int(sheet.array[y, x])
         holes = "no holes" if sheet.hole == NO_HOLE else f"index {sheet.hole} is the hole"
-        name = decode.sheet_name(bench.record, bench.choice.sheet) or "unnamed"
-        facts.fact("sheet", f"{name}, {sheet.width}x{sheet.height}; {holes}")
+        facts.fact("sheet", f"{bench.choice.sheet}, {sheet.width}x{sheet.height}; {holes}")
         facts.fact("pixel", f"{x},{y} of tile {y // 8 * (sheet.width // 8) + x // 8} has index {index}")
         if len(self._users):
             first = int(self._users[0])

@@ -237,8 +237,8 @@ class EventsPanel(Panel):
         facts.fact("at", f"line {line}, dot {dot}")
         facts.fact("took", decode.counted(event.cycles, "cycle"))
         if event.kind in ("dma", "write") or event.target in bench.painter.renderer.layout.slots:
-            first = timeline.first_line_after(record, event.cycle)
-            facts.fact("shows", "in the next frame" if first is None else f"from line {first}", theme.YELLOW)
+            first = None if record.held else timeline.first_line_after(record, event.cycle)
+            facts.fact("shows", "in a later frame" if first is None else f"from line {first}", theme.YELLOW)
         offset = int(event.value) if event.kind != "register" else 0
         if event.kind == "register":
             facts.link("see", event.target, partial(bench.go, "registers", register=event.target))

@@ -72,11 +72,12 @@ class OamPanel(Panel):
         bench = self.bench
         self._boxes, clips = bench.painter.boxes(bench.band), bench.painter.clips(bench.band)
         self._lost = self._lost[:0] if clips is None else clips < self.profile.width
+        top, bottom = self._boxes[:, 1], self._boxes[:, 3]
         choices = {
             "all": np.arange(self.profile.oam_entries),
             "in use": np.flatnonzero(bench.latch.entries["enabled"]),
             "on the line": np.flatnonzero(
-                (self._boxes[:, 1] <= bench.line) & (bench.line < self._boxes[:, 3])
+                self._counted(self._boxes) & (top <= bench.line) & (bench.line < bottom)
             ),
             "dropped": np.flatnonzero(self._lost.any(axis=1)),
         }
@@ -136,13 +137,18 @@ class OamPanel(Panel):
                     y, [entry["x"], entry["y"], size, entry["tile"], entry["palette"], entry["plane"]], color
                 )
 
+    def _counted(self, boxes: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """Which entries take room on their lines."""
+        left, right = boxes[:, 0], boxes[:, 2]
+        return (left < right) & (self.profile.counts_off_side | (right > 0) & (left < self.profile.width))
+
     def _loads(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
         """For each line: the sprites that count against it, their pixels, and whether any was lost."""
         painter, width, height = self.bench.painter, self.profile.width, self.profile.height
         counts, pixels, lost = np.zeros(height, np.int64), np.zeros(height, np.int64), np.zeros(height, bool)
         for band in painter.bands:
-            left, top, right, bottom = (self._boxes if band is self.bench.band else painter.boxes(band)).T
-            counted = (left < right) & (self.profile.counts_off_side | (right > 0) & (left < width))
+            boxes = self._boxes if band is self.bench.band else painter.boxes(band)
+            (left, top, right, bottom), counted = boxes.T, self._counted(boxes)
             starts, ends = top[counted].clip(0, height), bottom[counted].clip(0, height)
             lines = slice(band.first, band.last)
             for totals, weights in (counts, None), (pixels, (right - left)[counted].clip(0, width)):

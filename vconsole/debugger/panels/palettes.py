@@ -159,7 +159,7 @@ class PalettesPanel(Panel):
         canvas.add(
             Control(strip, point=lambda x, y: bench.set_line(x * height // strip.width)), "Choose a line."
         )
-        text = f"Down the frame it has {decode.counted(len(values), 'value')}. Raw values are {form.name}."
+        text = f"Down the frame it has {decode.counted(len(values), 'value')}. Colours: {form.name}."
         canvas.text(strip.x, strip.bottom + 5, text, theme.ORANGE if len(values) > 1 else theme.QUIET)
 
     def draw_on_game(self, screen: Screen) -> None:
@@ -189,5 +189,5 @@ def _parse_hex(text: str) -> tuple[int, ...]:
 def _parse_below(text: str, count: int) -> int:
     number = parse_number(text)
     if not isinstance(number, int) or not 0 <= number < count:
-        raise ValueError(f"this takes a whole number 0..{count - 1}, not {text!r}")
+        raise ValueError(f"the field takes a whole number 0..{count - 1}, not {text!r}")
     return number

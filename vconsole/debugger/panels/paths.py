@@ -187,7 +187,8 @@ class PathsPanel(Panel):
             elif isinstance(view, MarkerView) and (switch := _switch_of(view)) in self._on:
                 if view.linked_to:
                     _draw_line(canvas, [place(view.linked_to), place(view.position)], _SWITCHES[switch])
-                _draw_dot(canvas, place(view.position), theme.YELLOW if view is chosen else _SWITCHES[switch])
+                color = theme.YELLOW if view is chosen else _SWITCHES[switch]
+                _draw_dot(canvas, place(view.position), color, 4 if switch == "anchors" else 2)
                 labels[:0] = [(place(view.position), view.label)] * labelled
         if "labels" in self._on:
             _draw_labels(canvas, area, labels)

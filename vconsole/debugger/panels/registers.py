@@ -202,8 +202,8 @@ class RegistersPanel(Panel):
             if not facts.full:
                 color = theme.YELLOW if start <= bench.line < end else theme.TEXT
                 value = bench.record.register(register.name, start)
-                lines = f"line{'s' if end - start > 1 else ' '} {decode.span_text(start, end - 1)}"
-                facts.note(f"{lines:14} {_text(register, value)}", color)
+                span = f"line{'s' if end - start > 1 else ' '} {decode.span_text(start, end - 1)}"
+                facts.note(f"{span:14} {_text(register, value)}", color)
         plot = facts.rest.inflate(0, -12)
         plot.height = min(plot.height, len(values))
         if plot.height < 40:

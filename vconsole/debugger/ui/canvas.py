@@ -130,30 +130,38 @@ class Canvas:
     def picture(self, x: int, y: int, pixels: NDArray[Any], scale: int = 1) -> Rect:
         """RGB bytes as they are, or the PPU's own pixels over a chequer that shows their holes."""
         height, width = pixels.shape[:2]
-        rect, data = Rect(x, y, width * scale, height * scale), np.ascontiguousarray(pixels).tobytes()
+        rect = Rect(x, y, width * scale, height * scale)
         if not pixels.size:
             return rect
         small = pygame.Surface((width, height), 0, self.surface)
-        if pixels.ndim == 2:
-            small.blit(_chequer(max(8 // scale, 1) if scale < 8 else 1), (0, 0))
-        small.blit(
-            pygame.image.frombuffer(data, (width, height), "RGBA" if pixels.ndim == 2 else "RGB"), (0, 0)
-        )
-        self.surface.blit(small if scale == 1 else pygame.transform.scale(small, rect.size), rect)
+        if pixels.ndim == 3:
+            small.blit(pygame.image.frombuffer(pixels.tobytes(), (width, height), "RGB"), (0, 0))
+        else:
+            # SDL blends quickly only between surfaces whose channels are in the same order.
+            swapped = pixels.astype("<u4", copy=False).byteswap()
+            swapped = swapped >> 8 | swapped << 24
+            small.blit(_chequer(max(8 // scale, 1)), (0, 0))
+            small.blit(pygame.image.frombuffer(swapped.tobytes(), (width, height), "BGRA"), (0, 0))
+        self._blit(small, x, y, scale)
         return rect
+
+    def _blit(self, small: pygame.Surface, x: int, y: int, scale: int) -> None:
+        self.surface.blit(small if scale == 1 else pygame.transform.scale_by(small, scale), (x, y))
 
     def stencil(self, x: int, y: int, mask: NDArray[np.bool_], color: Color, scale: int = 1) -> None:
         """Paint the set pixels of a mask."""
-        small = pygame.image.frombytes(mask.tobytes(), (mask.shape[1], len(mask)), "P")
-        small.set_palette([(255 - color[0], 0, 0), color])
-        small.set_colorkey(0)
-        self.surface.blit(small if scale == 1 else pygame.transform.scale_by(small, scale), (x, y))
+        rows = np.flatnonzero(mask.any(axis=1)).tolist()
+        if rows:
+            mask = mask[rows[0] : rows[-1] + 1]
+            small = pygame.image.frombytes(mask.tobytes(), (mask.shape[1], len(mask)), "P")
+            small.set_palette([(255 - color[0], 0, 0), color])
+            small.set_colorkey(0)
+            self._blit(small, x, y + rows[0] * scale, scale)
 
     def shade(self, x: int, y: int, mask: NDArray[np.bool_], scale: int = 1) -> None:
         """Darken the set pixels of a mask."""
-        pixels = (mask * np.uint32(_SHADE << 24)).astype("<u4").tobytes()
-        small = pygame.image.frombuffer(pixels, (mask.shape[1], len(mask)), "BGRA")
-        self.surface.blit(small if scale == 1 else pygame.transform.scale_by(small, scale), (x, y))
+        pixels = (mask * np.uint32(_SHADE << 24)).astype("<u4", copy=False).tobytes()
+        self._blit(pygame.image.frombuffer(pixels, (mask.shape[1], len(mask)), "BGRA"), x, y, scale)
 
     def swatch(self, rect: Rect, color: tuple[int, ...]) -> None:
         """A colour. One that is not opaque has a corner cut off, and clear black is left grey."""

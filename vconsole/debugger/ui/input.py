@@ -29,6 +29,8 @@ class Input:
         self._held = key, action, time.perf_counter() + _REPEAT_AFTER_S
 
     def tick(self) -> None:
+        """Call before each drawing. Drags are followed here, as a mouse reports far more often."""
+        self.changes += self._drag()
         # A key whose release is still in the queue must not count as held.
         if self._held and time.perf_counter() >= self._held[2] and pygame.display.get_init():
             key, action, _ = self._held
@@ -47,7 +49,7 @@ class Input:
         if event.type == pygame.MOUSEBUTTONDOWN:
             return event.button <= pygame.BUTTON_RIGHT and self._click(event.button == pygame.BUTTON_LEFT)
         if event.type == pygame.MOUSEMOTION:
-            return self._drag()
+            return self._dragged is not None
         if event.type == pygame.MOUSEWHEEL:
             control = self._under_mouse("wheel")
             if control and control.wheel and event.y:
@@ -60,7 +62,10 @@ class Input:
             typing.text = (("" if typing.selected else typing.text) + event.text)[:_MOST_LETTERS]
             typing.selected, typing.error = False, ""
             return True
-        if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYUP, pygame.WINDOWFOCUSLOST):
+        if event.type == pygame.KEYUP:
+            self._held = None
+        elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+            self.changes += self._drag()
             self.let_go()
         elif event.type == pygame.WINDOWLEAVE and not self._dragged:
             self._canvas.mouse = (-1, -1)
@@ -139,4 +144,4 @@ class Input:
                     typing.commit(typing.text)
                 self._canvas.typing = None
             except ValueError as error:
-                typing.error, typing.selected = str(error), True
+                typing.error, typing.selected = f"Not changed: {error}.", True

@@ -65,7 +65,7 @@ class Viewer:
             self.zoom(turn)
 
         canvas.fill(area, theme.WELL)
-        hint = "Click to choose. The wheel zooms, and dragging with the right button pans."
+        hint = "Click to choose. The wheel zooms; the right button pans."
         canvas.add(Control(self.rect, point=point, pan=pan, wheel=wheel), hint)
 
     def source_point(self, x: int, y: int) -> tuple[int, int]:
