@@ -1,0 +1,111 @@
+"""The screens around the game: the title, the instructions and the two endings."""
+
+import sounds
+from hero import HeroPicture
+from journey import BERRIES_FOR_A_LIFE, LEVELS, Journey, open_save
+from stage import Stage
+
+import bios
+from vconsole import Button
+
+GROUND = 208
+
+
+class Menu(bios.Scene):
+    """Lines of text over a strip of ground, on which the mouse does `clip`."""
+
+    backdrop = "#002a84"
+    clip, speed = "run", 1
+
+    def prepare(self):
+        self.font = bios.Font.load("font.png", (8, 8), "".join(map(chr, range(32, 96))))
+        self.verge = self.video.load("verge.png")
+        self.ground = self.verge.layer("verge", wrap=bios.TileWrap.REPEAT, lines=(GROUND - 32, 239))
+        self.picture = HeroPicture(self.video)
+        self.picture.sprite.x, self.picture.sprite.y = 128, GROUND
+        self.sound, self.save = bios.Sound(self.console), open_save(self.console)
+        self.clock = 0
+        self.picture.play(self.clip)
+
+    def update(self):
+        self.clock += 1
+        self.picture.play(self.clip, 1.5)
+        if self.console.pad.pressed & (Button.START | Button.A):
+            self.sound.play(sounds.CHOOSE)
+            self.stack.replace(self.following(), fade=12)
+
+    def page(self, top, lines, *sprites):
+        """Letters sit on the 8-pixel grid, so that each takes one tile however often it appears."""
+        self.ground.scroll = (self.clock * self.speed, 32 - GROUND)
+        words = "\n".join(line.center(32) for line in lines)
+        text = bios.Text(words, 0, top, font=self.font, line_height=16, using="tiles")
+        return [self.ground, self.picture.sprite, *sprites, text]
+
+    def prompt(self):
+        return "PRESS  START" if self.clock % 60 < 40 else ""
+
+
+class Title(Menu):
+    def prepare(self):
+        super().prepare()
+        self.logo = self.video.load("title.png").layer("logo", z=1, lines=(0, 87))
+        self.level = 0
+        self.sound.play_music(self.sound.load_music("music/title.mml"))
+
+    def update(self):
+        pressed = self.console.pad.pressed
+        self.level += (Button.RIGHT in pressed) - (Button.LEFT in pressed)
+        self.level %= self.save["furthest"] + 1
+        super().update()
+
+    def following(self):
+        return Instructions(Journey(self.level))
+
+    def render(self):
+        choice = f"< LEVEL {self.level + 1} >" if self.save["furthest"] else ""
+        lines = ["- THE WAY HOME -", "", self.prompt(), choice, f"BEST  {self.save['best']:06}"]
+        return [self.logo, self.page(88, lines)]
+
+
+class Instructions(Menu):
+    def __init__(self, journey):
+        self.journey = journey
+
+    def prepare(self):
+        super().prepare()
+        red, gold = (self.video.load(name, frame_size=(16, 16)) for name in ("red.png", "gold.png"))
+        shown = enumerate([(red, 0), (red, 4), (gold, 2)])
+        self.icons = [art.sprite(f"icon {row}", frame, x=28, y=106 + 16 * row) for row, (art, frame) in shown]
+
+    def following(self):
+        return Stage(self.journey, Ending)
+
+    def render(self):
+        keys = ["<> WALK     B     RUN", "A  JUMP     START PAUSE", "            DOWN  DROP"]
+        hints = ["   JUMP ON THESE", "   NEVER ON THESE", "   MENDS YOUR HEARTS"]
+        hints.append(f"%  {BERRIES_FOR_A_LIFE} EARN A LIFE")
+        lines = ["GET HOME BEFORE THE FROST!", "", *(line.ljust(24) for line in [*keys, "", *hints])]
+        return self.page(16, lines, *self.icons)
+
+
+class Ending(Menu):
+    speed = 0
+
+    def __init__(self, journey):
+        self.journey, self.won = journey, journey.level == len(LEVELS)
+        self.clip = "cheer" if self.won else "stand"
+
+    def prepare(self):
+        super().prepare()
+        self.save["wins"] += self.won
+        tune = self.sound.load_music("music/title.mml" if self.won else "music/frost.mml")
+        self.sound.play_music(tune, loop=self.won)
+
+    def following(self):
+        return Title()
+
+    def render(self):
+        won = ["# HOME AT LAST! #", "BRAMBLE SLEEPS UNTIL SPRING."]
+        lost = ["$ GAME OVER $", "THE FROST CAME FIRST."]
+        scores = [f"SCORE {self.journey.score:06}", f" BEST {self.save['best']:06}"]
+        return self.page(40, [*(won if self.won else lost), "", *scores, "", self.prompt()])
