@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,43 +14,99 @@ from bios.video.geometry import IDENTITY
 from bios.video.layers import SpriteLayer, TileLayer, TileWrap
 from bios.video.slots import blank_tile
 from bios.video.tile_layout import Piece, Unit
+from bios.video.tile_source import TileSource
 from vconsole.hardware import Profile
 from vconsole.hardware.ppu.kernels.interface import EDGE_OPEN
 from vconsole.hardware.register_layout import layout_of
-from vconsole.hardware.registers import LAYER_FIELDS, MATRIX
+from vconsole.hardware.registers import LAYER_FIELDS, MATRIX, PLANE_NAMES
 
 Values = dict[str, Any]
 """By register: a number, or an array with one for each line."""
 
 _SHIFT = {field.name: field.low_bit for field in LAYER_FIELDS}
 _FAR = 1 << 30
+_PLACEMENT = ("X", "Y", *MATRIX)
+
+Mixing = tuple[int, int, int | None, int | None, int | None]
+"""The settings that planes and tile layers share, named by `_MIXING`. None is for one that is not used."""
+_MIXING = ("DEPTH", "TAG", "ALPHA", "BLEND", "FX")
 
 
-def mixing(layer: SpriteLayer | TileLayer, depth: int, tag: int, fx: int) -> Values:
-    """The settings that planes and tile layers share, without their prefix."""
-    values: Values = {"DEPTH": depth, "TAG": tag}
-    if layer.alpha != 1:
-        values["ALPHA"] = opacity(layer.alpha, f"layer {layer.key!r}")
-    if layer.blend != 0:
-        values["BLEND"] = blend_number(layer.blend, f"layer {layer.key!r}")
-    if fx:
-        values["FX"] = fx
+def mixing(layer: SpriteLayer | TileLayer, depth: int, tag: int, fx: int) -> Mixing:
+    """A layer's `Mixing`."""
+    alpha = opacity(layer.alpha, f"layer {layer.key!r}") if layer.alpha != 1 else None
+    blend = blend_number(layer.blend, f"layer {layer.key!r}") if layer.blend != 0 else None
+    return depth, tag, alpha, blend, fx or None
+
+
+def _mixing_values(mixed: Mixing) -> Values:
+    return {name: value for name, value in zip(_MIXING, mixed, strict=True) if value is not None}
+
+
+def settings(
+    profile: Profile,
+    planes: Sequence[SpriteLayer],
+    units: Sequence[Unit],
+    mixed: Mapping[str, Mixing],
+    solid: Sequence[bool],
+) -> Values:
+    """The registers that hold while layers only move. `mixed` is by layer key, and `solid` by piece."""
+    values: Values = {}
+    for number, layer in enumerate(planes):
+        own = {**_mixing_values(mixed[layer.key]), "CONTROL": 1}
+        values.update((f"PLANE{number}_{name}", value) for name, value in own.items())
+    solids = iter(solid)
+    for unit in units:
+        by_piece = [
+            _mixing_values(mixed[piece.source.key]) | _piece_settings(profile, unit, piece, next(solids))
+            for piece in unit.pieces
+        ]
+        _add_unit(values, profile, unit, by_piece)
     return values
 
 
-def plane_values(number: int, layer: SpriteLayer, mixed: Values) -> Values:
-    """A sprite plane's registers."""
-    owner = f"layer {layer.key!r}"
-    x, y = whole_point(layer.scroll, owner, "scroll")
-    values = {**mixed, "CONTROL": 1, "X": min(max(x, -_FAR), _FAR), "Y": min(max(y, -_FAR), _FAR)}
-    if layer.transform is not IDENTITY:
-        values.update(zip(MATRIX, coefficients(layer.transform, owner), strict=True))
-    return {f"PLANE{number}_{name}": value for name, value in values.items()}
+def add_placements(
+    values: Values, profile: Profile, planes: Sequence[SpriteLayer], units: Sequence[Unit]
+) -> None:
+    """Add the other registers: scrolls and transforms."""
+    for number, layer in enumerate(planes):
+        x, y = whole_point(layer.scroll, owner := f"layer {layer.key!r}", "scroll")
+        if not (-_FAR <= x <= _FAR and -_FAR <= y <= _FAR):
+            x, y = min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR)
+        names = _placement_names(PLANE_NAMES[number])
+        values[names[0]], values[names[1]] = x, y
+        if layer.transform is not IDENTITY:
+            values.update(zip(names[2:], coefficients(layer.transform, owner), strict=True))
+    for unit in units:
+        if unit.name == "WIN":
+            continue
+        if len(unit.pieces) == 1:  # On other lines the layer is off, so its placement does not matter there.
+            _add_placement(values, _placement_names(unit.name), unit.pieces[0].source)
+            continue
+        by_piece: list[Values] = [{} for _ in unit.pieces]
+        for piece, own in zip(unit.pieces, by_piece, strict=True):
+            _add_placement(own, _PLACEMENT, piece.source)
+        _add_unit(values, profile, unit, by_piece)
 
 
-def _piece_values(profile: Profile, unit: Unit, piece: Piece, solid_zero: bool) -> Values:
+@cache
+def _placement_names(prefix: str) -> tuple[str, ...]:
+    return tuple(f"{prefix}_{name}" for name in _PLACEMENT)
+
+
+def _add_placement(values: Values, names: tuple[str, ...], source: TileSource) -> None:
+    (x, y), offsets, matrices = source.scroll, source.line_scroll, source.matrices
+    values[names[0]] = x if offsets is None else offsets[:, 0] + x
+    values[names[1]] = y if offsets is None or offsets.shape[1] == 1 else offsets[:, 1] + y
+    if matrices is not None:
+        varying, first = (matrices != matrices[0]).any(axis=0).tolist(), matrices[0].tolist()
+        for index, name in enumerate(names[2:]):
+            values[name] = matrices[:, index] if varying[index] else first[index]
+
+
+def _piece_settings(profile: Profile, unit: Unit, piece: Piece, solid_zero: bool) -> Values:
     source, layer = piece.source, piece.source.layer
-    (height, width), (x, y) = source.shape, source.scroll
+    height, width = source.shape
     edge = EDGE_OPEN if layer.transform_edge is None else layer.transform_edge.value
     fields = {
         "enabled": 1,
@@ -69,24 +126,16 @@ def _piece_values(profile: Profile, unit: Unit, piece: Piece, solid_zero: bool) 
     if len(unit.pieces) > 1:
         values.update(TOP=piece.top, ROWS=piece.rows)
     if unit.name == "WIN":
-        return {**values, "X": -x, "ROW": y}
-    values.update(X=x, Y=y)
-    if source.line_scroll is not None:
-        for axis, offsets in zip("XY", source.line_scroll.T, strict=False):
-            values[axis] += offsets
-    if source.left:
+        values.update(X=-source.scroll[0], ROW=source.scroll[1])
+    elif source.left:
         values["LEFT"] = source.left
-    if source.matrices is not None:
-        for name, column in zip(MATRIX, source.matrices.T, strict=True):
-            values[name] = column if (column != column[0]).any() else float(column[0])
     return values
 
 
-def unit_values(profile: Profile, unit: Unit, solid: Sequence[bool], mixed: Mapping[str, Values]) -> Values:
-    """A hardware layer's registers. `solid` is by piece, and `mixed` by layer key."""
+def _add_unit(registers: Values, profile: Profile, unit: Unit, by_piece: Sequence[Values]) -> None:
+    """Add a hardware layer's registers, as tables where its bands differ."""
     bands: list[tuple[int, int, Values]] = []
-    for piece, solid_zero in zip(unit.pieces, solid, strict=True):
-        values = {**mixed[piece.source.layer.key], **_piece_values(profile, unit, piece, solid_zero)}
+    for piece, values in zip(unit.pieces, by_piece, strict=True):
         bands += [(first, last + 1, values) for first, last in piece.bands]
     bands.sort(key=lambda band: band[0])
     start = 0
@@ -95,10 +144,10 @@ def unit_values(profile: Profile, unit: Unit, solid: Sequence[bool], mixed: Mapp
         for index, (first, end, values) in enumerate(bands):
             bands[index] = first, end, {**values, "Y": start, "ROW": values["ROW"] + first - shown}
             shown += end - first
-    if bands[0][:2] == (start, profile.height):
-        return {f"{unit.name}_{name}": value for name, value in bands[0][2].items()}
-    names = dict.fromkeys(name for _, _, values in bands for name in values)
-    return {f"{unit.name}_{name}": _by_band(profile, unit.name, name, bands) for name in names}
+    whole = bands[0][:2] == (start, profile.height)
+    for name in dict.fromkeys(name for _, _, values in bands for name in values):
+        value = bands[0][2][name] if whole else _by_band(profile, unit.name, name, bands)
+        registers[f"{unit.name}_{name}"] = value
 
 
 def _by_band(profile: Profile, prefix: str, name: str, bands: list[tuple[int, int, Values]]) -> Any:

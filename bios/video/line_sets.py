@@ -34,7 +34,7 @@ def lines_of(layer: TileLayer, height: int) -> int:
         return mask
     chosen = 0
     try:
-        for first, last in np.reshape(layer.lines, (-1, 2)).tolist():
+        for first, last in np.array(layer.lines).reshape(-1, 2).tolist():
             chosen |= line_mask(first, last, height)
     except (TypeError, ValueError):
         raise ValueError(
@@ -45,9 +45,17 @@ def lines_of(layer: TileLayer, height: int) -> int:
 
 def hardware_layers(layers: Iterable[TileLayer], height: int) -> list[tuple[int, list[TileLayer]]]:
     """Group layers that can share a hardware layer, backmost first; each group comes with its lines."""
+    masked = [(lines_of(layer, height), layer) for layer in sorted(layers, key=lambda layer: layer.z)]
+    groups = _first_fit(masked)
+    if 2 < len(groups) < len(masked):  # From the top of the screen down, bands pack as tightly as they can.
+        groups = min(groups, _first_fit(sorted(masked, key=lambda item: item[0] & -item[0])), key=len)
+        groups.sort(key=lambda group: min(layer.z for layer in group[1]))
+    return groups
+
+
+def _first_fit(masked: Iterable[tuple[int, TileLayer]]) -> list[tuple[int, list[TileLayer]]]:
     groups: list[tuple[int, list[TileLayer]]] = []
-    for layer in sorted(layers, key=lambda layer: layer.z):
-        mask = lines_of(layer, height)
+    for mask, layer in masked:
         for number, (taken, members) in enumerate(groups):
             if not taken & mask:
                 groups[number] = taken | mask, [*members, layer]

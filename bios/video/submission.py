@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 from bios.video.atlas import Atlas
 from bios.video.checks import check_keys, check_unique, limit_error
-from bios.video.layer_registers import Values, mixing, plane_values, unit_values
+from bios.video.layer_registers import Values, add_placements, mixing, settings
 from bios.video.layers import Frame, SpriteLayer, TileLayer
-from bios.video.palette import parse_color
+from bios.video.palette import Color, parse_color
 from bios.video.sprite import Sprite
 from bios.video.sprite_entries import Packer
 from bios.video.sprite_table import SpriteTable
 from bios.video.tags import NO_TAGS, Tags
-from bios.video.tile_layout import lay_out
+from bios.video.tile_layout import Unit, carry_over, lay_out
 from bios.video.tile_looks import Looks
-from bios.video.tile_maps import stream_key
 from bios.video.tile_source import TileSource
 from bios.video.vram_plan import EMPTY_PLAN, VramPlan, plan_vram
 from vconsole.hardware import Profile
 from vconsole.hardware.debug_port import Symbols
+from vconsole.hardware.hdma import LineTable
 from vconsole.hardware.profile import SPRITE_PLANES
 
 FIRST_FX_SLOT = 256
@@ -47,9 +47,17 @@ NOTHING = Submission({}, EMPTY_PLAN, b"", {}, Symbols(), NO_TAGS, NO_TAGS)
 class Translator:
     """Turns frames into submissions."""
 
-    def __init__(self, profile: Profile, source: Callable[[Atlas, str], int]) -> None:
+    def __init__(
+        self, profile: Profile, source: Callable[[Atlas, str], int], own_tables: Mapping[str, LineTable]
+    ) -> None:
+        self._own_tables = own_tables
         self._profile, self._source, self._looks = profile, source, Looks(profile)
         self._raw_color = lru_cache(64)(profile.color.encode)
+        # Each of these is some input, and what came of it. Moving things about changes none of them.
+        self._order: tuple[object, list[int], list[str]] = (None, [], [])
+        self._layout: tuple[object, list[Unit]] = (None, [])
+        self._settings: tuple[object, Values, dict[int, str]] = (None, {}, {})
+        self._last_backdrop: tuple[object, int] = (None, 0)
 
     def translate(
         self, frame: Frame, layers: Sequence[Any], before: Submission, shown: Submission
@@ -59,8 +67,14 @@ class Translator:
         It eases from `shown`, which differs from `before` if that was replaced before it reached the screen.
         """
         profile, programs = self._profile, _Programs()
-        layers = _sorted(layers)
-        planes = [layer for layer in layers if isinstance(layer, SpriteLayer)]
+        keys, layers = self._sorted(layers)
+        planes, sources, forms = [], {}, []
+        for layer in layers:
+            if isinstance(layer, SpriteLayer):
+                planes.append(layer)
+            else:
+                sources[layer.key] = source = TileSource(layer, profile)
+                forms.append((layer.key, source.form))
         if len(planes) > SPRITE_PLANES:
             holders = [f"layer {layer.key!r}" for layer in planes]
             # Expanding does not help here, so the message must not offer it.
@@ -72,33 +86,59 @@ class Translator:
                 "Merge some, and use z",
             )
         sprites = SpriteTable(profile, planes, shown.sprite_tags)
-        units = lay_out(
-            profile, [TileSource(layer, profile) for layer in layers if isinstance(layer, TileLayer)]
-        )
+        if forms == self._layout[0]:
+            units = carry_over(self._layout[1], sources)
+        else:
+            self._layout = forms, (units := lay_out(profile, list(sources.values())))
+        for unit in units if self._own_tables else ():
+            tables = [self._own_tables.get(f"{unit.name}_{axis}") for axis in "XY"]
+            for piece in unit.pieces if any(tables) and unit.name != "WIN" else ():
+                piece.source.sway(tables, profile.height)
         vram = plan_vram(profile, units, sprites.palettes, self._looks, before.vram, shown.vram)
 
-        snapping = {key for (key, _), stream in vram.streams.items() if stream.snaps}
-        tags = shown.layer_tags.renewed([layer.key for layer in layers], snapping)
-        numbers = tags.numbers
-        mixed = {
-            layer.key: mixing(layer, depth, numbers[depth], programs.add(layer))
-            for depth, layer in enumerate(layers)
-        }
-        registers: Values = {"BACKDROP": self._raw_color(parse_color(frame.backdrop))}
-        if slot := programs.add(frame):
-            registers["FRAME_FX"] = slot
-        for number, layer in enumerate(planes):
-            registers.update(plane_values(number, layer, mixed[layer.key]))
-        for unit in units:
-            solid = [vram.streams[stream_key(piece)].content.solid_zero for piece in unit.pieces]
-            registers.update(unit_values(profile, unit, solid, mixed))
+        snapping, solid, mixed = [], [], {}
+        for (key, _), stream in vram.streams.items():
+            solid.append(stream.content.solid_zero)
+            if stream.snaps:
+                snapping.append(key)
+        tags = shown.layer_tags.renewed(keys, snapping)
+        for depth, layer in enumerate(layers):
+            fx = programs.add(layer) if layer.effects or layer.regions else 0
+            mixed[layer.key] = mixing(layer, depth, tags.numbers[depth], fx)
+        if (forms, mixed, solid) != self._settings[0]:
+            layer_keys = dict(zip(tags.numbers, keys, strict=True))
+            self._settings = (forms, mixed, solid), settings(profile, planes, units, mixed, solid), layer_keys
+        _, registers, layer_keys = self._settings
+        registers = {"BACKDROP": self._backdrop(frame.backdrop), **registers}
+        if frame.effects or frame.regions:
+            registers["FRAME_FX"] = programs.add(frame)
+        add_placements(registers, profile, planes, units)
+
         slots = vram.sprite_palettes
-        oam, keys, anchors = sprites.pack(
-            Packer(self._source, lambda palette: slots[palette, None], programs.add)
-        )
-        layer_keys = dict(zip(numbers, tags.keys, strict=True))
-        symbols = Symbols(keys, layer_keys, vram.palette_owners, vram.vram_owners, anchors)
-        return Submission(registers, vram, oam, programs.slots, symbols, sprites.tags, tags)
+        packer = tuple.__new__(Packer, (self._source, lambda palette: slots[palette, None], programs.add))
+        oam, sprite_keys, anchors = sprites.pack(packer)
+        symbols = Symbols(sprite_keys, layer_keys, vram.palette_owners, vram.vram_owners, anchors)
+        return tuple.__new__(Submission, (registers, vram, oam, programs.slots, symbols, sprites.tags, tags))
+
+    def _sorted(self, layers: Sequence[Any]) -> tuple[list[str], list[SpriteLayer | TileLayer]]:
+        """The keys and the layers, back to front."""
+        named = [(layer.key, layer.z) for layer in layers]
+        if named != self._order[0]:
+            check_keys([key for key, _ in named], "layer")
+            check_unique(
+                [z for _, z in named], "layer z", "give each layer its own, higher for those in front"
+            )
+            for key, z in named:
+                if math.isnan(z):
+                    raise ValueError(f"layer {key!r}: z is NaN; give a number")
+            order = sorted(range(len(named)), key=lambda index: named[index][1])
+            self._order = named, order, [named[index][0] for index in order]
+        return self._order[2], [layers[index] for index in self._order[1]]
+
+    def _backdrop(self, color: Color) -> int:
+        if color is not self._last_backdrop[0] or type(color) not in (str, tuple):
+            self._last_backdrop = color, self._raw_color(parse_color(color))
+        return self._last_backdrop[1]
 
 
 class _Programs:
@@ -108,9 +148,7 @@ class _Programs:
         self.slots: dict[int, Any] = {}
 
     def add(self, carrier: Sprite | SpriteLayer | TileLayer | Frame) -> int:
-        """The slot for a carrier's effects, or 0 if it has none."""
-        if not (carrier.effects or carrier.regions):
-            return 0
+        """The slot for the effects of a carrier that has some."""
         from bios.effects.compile import compile_frame, compile_layer, compile_sprite
 
         slot = FIRST_FX_SLOT + len(self.slots)
@@ -121,14 +159,3 @@ class _Programs:
                 compile_frame(carrier) if isinstance(carrier, Frame) else compile_layer(carrier)
             )
         return slot
-
-
-def _sorted(layers: Sequence[SpriteLayer | TileLayer]) -> list[SpriteLayer | TileLayer]:
-    check_keys([layer.key for layer in layers], "layer")
-    check_unique(
-        [layer.z for layer in layers], "layer z", "give each layer its own, higher for those in front"
-    )
-    for layer in layers:
-        if math.isnan(layer.z):
-            raise ValueError(f"layer {layer.key!r}: z is NaN; give a number")
-    return sorted(layers, key=lambda layer: layer.z)

@@ -74,8 +74,11 @@ class TextPlacer:
         self._crowded_lines = 0
         self._placed = False
 
-    def place(self, layers: Sequence[Any], texts: Sequence[Text]) -> list[Any]:
-        """Return `layers` with the text added. The game's own layer objects are never changed."""
+    def place(self, layers: Sequence[Any], texts: Sequence[Text], *, spare_tiles: bool = True) -> list[Any]:
+        """Return `layers` with the text added. The game's own layer objects are never changed.
+
+        Without `spare_tiles` the cartridge fills VRAM by itself, which text in tiles would overwrite.
+        """
         self._placed = True
         stamps = [stamp(text) for text in texts]
         if stamps != self._stamps:
@@ -86,6 +89,7 @@ class TextPlacer:
         if shared:
             held |= scenery.sprite_palettes
 
+        only_sprites = self._profile.expanded or not (spare_tiles or scenery.tile_layers)
         crowded, self._crowded_lines = self._crowded_lines, 0
         in_tiles: list[Cutout] = []
         in_sprites: list[Cutout] = []
@@ -97,7 +101,7 @@ class TextPlacer:
             # With no line limits sprites always fit, and a changing score leaves the scenery's maps alone.
             if band.using == "sprites" or (
                 band.using == "auto"
-                and (self._profile.expanded or (not easy and self._claim_sprites(band, scenery, crowded)))
+                and (only_sprites or (not easy and self._claim_sprites(band, scenery, crowded)))
             ):
                 in_sprites += band.cutouts
                 continue

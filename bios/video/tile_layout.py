@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bios.video.checks import limit_error
@@ -30,6 +30,15 @@ class Unit(NamedTuple):
     pieces: list[Piece]
 
 
+def carry_over(units: list[Unit], sources: Mapping[str, TileSource]) -> list[Unit]:
+    """An earlier layout for this frame's sources, by key, which must have the same forms and order."""
+    make, carried = tuple.__new__, []
+    for name, base, size, earlier in units:
+        pieces = [make(Piece, (sources[piece.source.key], *piece[1:])) for piece in earlier]
+        carried.append(make(Unit, (name, base, size, pieces)))
+    return carried
+
+
 def lay_out(profile: Profile, sources: Sequence[TileSource]) -> list[Unit]:
     """Layers on separate lines share a hardware layer. `sources` is back to front."""
     by_layer = {id(source.layer): source for source in sources}
@@ -49,12 +58,36 @@ def lay_out(profile: Profile, sources: Sequence[TileSource]) -> list[Unit]:
                 [f"layer {layer.key!r}" for _, layers in found for layer in layers],
                 remedy + ", give one a `window`" * (profile.has_window and not windows),
             )
-    named = [(f"BG{index}", index, layers) for index, (_, layers) in enumerate(groups)]
-    named += [("WIN", profile.tile_layers, layers) for _, layers in windows]
-    return [
-        _unit(profile, name, profile.map_bases[index], [by_layer[id(layer)] for layer in layers])
-        for name, index, layers in named
-    ]
+    shares = [[by_layer[id(layer)] for layer in layers] for _, layers in groups]
+    for share in shares:  # A layer that sharing would cramp takes a spare hardware layer.
+        while len(share) > 1 and len(shares) < profile.tile_layers and _cramped(profile, share):
+            shares.append([max(share, key=lambda source: _rows_wanted(profile, source))])
+            share.remove(shares[-1][0])
+    named = [(f"BG{index}", index, share) for index, share in enumerate(shares)]
+    named += [("WIN", profile.tile_layers, [by_layer[id(one)] for one in layers]) for _, layers in windows]
+    return [_unit(profile, name, profile.map_bases[index], share) for name, index, share in named]
+
+
+def _rows_wanted(profile: Profile, source: TileSource) -> int:
+    return sum(_least_rows(profile, source, bands) for bands in _parts(source))
+
+
+def _cramped(profile: Profile, sources: list[TileSource]) -> bool:
+    columns, rows = profile.map_sizes[0]
+    too_wide = any(source.unbounded and source.shape[1] > columns for source in sources)
+    return too_wide or sum(_rows_wanted(profile, source) for source in sources) > rows
+
+
+def _parts(source: TileSource) -> list[list[tuple[int, int]]]:
+    """The bands of each piece of a layer that shares. A transformed layer's all read the same rows."""
+    return [[band] for band in source.bands] if source.matrices is None else [source.bands]
+
+
+def _least_rows(profile: Profile, source: TileSource, bands: list[tuple[int, int]]) -> int:
+    block = profile.map_format.palette_block
+    whole = -(-source.shape[0] // block) * block
+    lines = bands[0][1] - bands[0][0] + 1 if source.matrices is None else profile.height
+    return whole if source.unbounded else min(whole, ((lines - 2) // (8 * block) + 2) * block)
 
 
 def _unit(profile: Profile, name: str, base: int, sources: list[TileSource]) -> Unit:
@@ -75,18 +108,9 @@ def _unit(profile: Profile, name: str, base: int, sources: list[TileSource]) -> 
 def _share(profile: Profile, sources: list[TileSource]) -> list[Piece]:
     """Each band gets the rows that it must have. The rest are dealt out, as room to scroll in."""
     (columns, room), block = profile.map_sizes[0], profile.map_format.palette_block
-    parts: list[tuple[TileSource, list[tuple[int, int]]]] = []
-    for source in sources:
-        parts += (
-            [(source, [band]) for band in source.bands]
-            if source.matrices is None
-            else [(source, source.bands)]
-        )
+    parts = [(source, bands) for source in sources for bands in _parts(source)]
     whole = [-(-source.shape[0] // block) * block for source, _ in parts]
-    rows = []
-    for (source, bands), most in zip(parts, whole, strict=True):
-        lines = bands[0][1] - bands[0][0] + 1 if source.matrices is None else profile.height
-        rows.append(most if source.unbounded else min(most, ((lines - 2) // (8 * block) + 2) * block))
+    rows = [_least_rows(profile, *part) for part in parts]
     if sum(rows) > room:
         raise limit_error(
             profile,

@@ -11,11 +11,20 @@ from numpy.typing import NDArray
 
 from bios.video.checks import limit_error
 from bios.video.slots import PaletteSlots, TileSlots, blank_tile
-from bios.video.tile_content import Content, read_content
+from bios.video.tile_content import Art, Content, read_content
 from bios.video.tile_layout import Piece, Unit
 from bios.video.tile_looks import Looks
 from bios.video.tile_source import View
-from bios.video.tile_view import Reach, box_cells, eased_reach, line_cells, reach_of, spans_of, whole_reach
+from bios.video.tile_view import (
+    Reach,
+    box_cells,
+    eased_reach,
+    line_cells,
+    reach_of,
+    spans_of,
+    swayed_reach,
+    whole_reach,
+)
 from vconsole.hardware import HardwareLimitError, Profile
 from vconsole.hardware.map_formats import CELL_FLIP_X, CELL_PALETTE_SHIFT, CELL_TILE
 
@@ -33,6 +42,9 @@ class Residency(IntEnum):
     VIEW = 2
 
 
+_WHOLE = Residency.WHOLE
+
+
 class Stream(NamedTuple):
     """What a piece has in VRAM."""
 
@@ -45,7 +57,7 @@ class Stream(NamedTuple):
 
 def stream_key(piece: Piece) -> tuple[str, int]:
     """Names a piece from frame to frame."""
-    return piece.source.layer.key, piece.source.bands.index(piece.bands[0])
+    return piece.source.key, piece.source.bands.index(piece.bands[0])
 
 
 def stream(
@@ -66,8 +78,11 @@ def stream(
         # The window's edges snap, so a tile layer that stands in for it must not slide within them.
         snaps = not profile.has_window and shown.scroll != source.scroll
         shown = None
-    if source.unbounded or (fits and residency is Residency.WHOLE and height * width <= _WHOLE_MAP_CELLS):
-        spans = spans_of(piece, whole_reach(piece))
+    everything = range(height), range(width)
+    if fits and (source.unbounded or (residency is _WHOLE and height * width <= _WHOLE_MAP_CELLS)):
+        spans: tuple[range, range] | None = everything
+    elif source.unbounded:
+        spans = None
     else:
         reach = reach_of(piece, profile, source.view)
         spans = spans_of(piece, reach)
@@ -75,6 +90,9 @@ def stream(
             both = spans_of(piece, eased)
             snaps = both is None or (both != spans and residency is Residency.VIEW)
             spans = spans if snaps else both
+        if source.swayed and residency is not Residency.VIEW:
+            held = eased_reach(piece, profile, reach, shown) if shown and not snaps else reach
+            spans = spans_of(piece, held.joined(swayed_reach(piece, profile, source.swayed))) or spans
     if spans is not None and before and (before.shape, before.spans) == (shape, spans):
         cells = before.content.cells
     elif spans is not None:
@@ -83,9 +101,10 @@ def stream(
         cells, snaps = sparse, shown is not None
     else:
         raise _too_large(profile, piece, reach or whole_reach(piece))
-    whole = spans == (range(height), range(width))
-    content = read_content(source.layer, cells, whole, looks, before.content if before else None)
-    return Stream(shape, source.view, spans, content, snaps)
+    content = read_content(
+        source.layer, cells, spans == everything, looks, before.content if before else None
+    )
+    return tuple.__new__(Stream, (shape, source.view, spans, content, snaps))
 
 
 def _too_large(profile: Profile, piece: Piece, reach: Reach) -> HardwareLimitError:
@@ -116,19 +135,21 @@ def fill_map(
         words = np.zeros((rows, columns), np.uint32)
     for piece in unit.pieces:
         content = streams[stream_key(piece)].content
-        table = np.full(len(content.arts), blank, np.uint32)
-        for index, art in enumerate(content.arts):
-            if art:
-                number, stored = tiles[art[0].family]
-                flips = (art[0].flips ^ stored.flips) * CELL_FLIP_X
-                table[index] = number | palettes[art[1]] << CELL_PALETTE_SHIFT | flips
-        places = np.broadcast_arrays(content.cells.ring_rows + piece.top, content.cells.ring_columns)
-        placed = table[content.which].reshape(places[0].shape)
+        table = np.array([_word(art, tiles, palettes) if art else blank for art in content.arts], np.uint32)
+        down, across = content.cells.ring_rows + piece.top, content.cells.ring_columns
+        placed = table.take(content.which).reshape((len(down), across.size) if down.ndim == 2 else -1)
         if profile.map_format.palette_block > 1:
+            places = np.broadcast_arrays(down, across)
             _share_palettes(profile, piece, content, words, (places[0], places[1]), placed)
         else:
-            words[places[0], places[1]] = placed
+            words.put(down * columns + across, placed)
     return words
+
+
+def _word(art: Art, tiles: TileSlots, palettes: PaletteSlots) -> int:
+    look, use = art
+    number, stored = tiles[look.family]
+    return number | palettes[use] << CELL_PALETTE_SHIFT | (look.flips ^ stored.flips) * CELL_FLIP_X
 
 
 def _share_palettes(

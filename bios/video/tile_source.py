@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from bios.video.geometry import IDENTITY
 from bios.video.layers import Edge, TileLayer, TileWrap
 from bios.video.line_sets import bands_of, lines_of
 from vconsole.hardware import Profile
+from vconsole.hardware.hdma import LineTable
 
 MAX_MAP_SIDE = 65535
 _FAR = 1 << 29
@@ -31,39 +33,53 @@ class TileSource:
     """What placing a layer needs to know, without reading its cells."""
 
     def __init__(self, layer: TileLayer, profile: Profile) -> None:
-        self.layer, self.owner = layer, f"layer {layer.key!r}"
+        self.layer, self.key, self.owner = layer, layer.key, f"layer {layer.key!r}"
         self.shape = self._shape(layer.tiles)
-        if not isinstance(layer.wrap, TileWrap) or not isinstance(layer.transform_edge, Edge | None):
+        wrap, edge, height = layer.wrap, layer.transform_edge, profile.height
+        if type(wrap) is not TileWrap or (type(edge) is not Edge and edge is not None):
             raise TypeError(f"{self.owner}: wrap takes a TileWrap, and transform_edge an Edge or None")
-        self.matrices = self._matrices(layer, profile.height)
+        transformed = layer.transform is not IDENTITY or layer.line_transform is not None
+        self.matrices = self._matrices(layer, height) if transformed else None
         """Nine coefficients, once or for each line; None without a transform."""
-        self.scroll = whole_point(layer.scroll, self.owner, "scroll")
+        transformed, windowed = self.matrices is not None, layer.window is not None
+        self.unbounded = transformed and edge is None
+        """Whether any cell of the map might show."""
+        x, y = whole_point(layer.scroll, self.owner, "scroll")
         self.line_scroll: NDArray[np.int64] | None = None
         self.left = 0
-        if layer.window is not None:
-            if self.matrices is not None:
+        if windowed:
+            if transformed:
                 raise ValueError(
                     f"{self.owner}: the window cannot be transformed; use `lines` in place of `window`"
                 )
             x, y = whole_point(layer.window, self.owner, "window")
-            self.scroll, self.left = (-x, -y), min(max(x, 0), profile.width)
+            x, y, self.left = -x, -y, min(max(x, 0), profile.width)
         elif layer.line_scroll is not None:
-            self.line_scroll = self._offsets(layer.line_scroll, profile.height)
-        if max(map(abs, self.scroll)) > _FAR:
-            self.scroll = (
-                self._nearer(self.scroll[0], self.shape[1]),
-                self._nearer(self.scroll[1], self.shape[0]),
-            )
-        self.lines = lines_of(layer, profile.height) if self.left < profile.width else 0
-        self.bands = bands_of(self.lines)
-        self.view = View(
-            self.scroll, self.line_scroll, self.matrices is not None, layer.window is not None, self.bands
-        )
+            self.line_scroll = self._offsets(layer.line_scroll, height)
+        if not (-_FAR <= x <= _FAR and -_FAR <= y <= _FAR):
+            x, y = self._nearer(x, self.shape[1]), self._nearer(y, self.shape[0])
+        self.scroll = x, y
+        if windowed or layer.lines is not None:
+            self.lines = lines_of(layer, height) if self.left < profile.width else 0
+            self.bands = bands_of(self.lines)
+        else:
+            self.lines, self.bands = (1 << height) - 1, [(0, height - 1)]
+        self.view = tuple.__new__(View, (self.scroll, self.line_scroll, transformed, windowed, self.bands))
+        self.form = self.shape, self.lines, wrap, edge, transformed, windowed and self.scroll
+        """All that the layer's place in the hardware depends on. Scrolling and turning leave it alone."""
+        self.swayed: View | None = None
+        """The view under the cartridge's own HDMA, if that scrolls the layer."""
 
-    @property
-    def unbounded(self) -> bool:
-        """Whether any cell of the map might show."""
-        return self.matrices is not None and self.layer.transform_edge is None
+    def sway(self, tables: Sequence[LineTable | None], height: int) -> None:
+        """Note the cartridge's tables for X and Y, which stand in for the scroll on their lines."""
+        offsets = np.zeros((height, 2), np.int64)
+        if self.line_scroll is not None:
+            offsets[:, : self.line_scroll.shape[1]] = self.line_scroll
+        for axis, table in enumerate(tables):
+            if table:
+                lines = slice(table.first, table.first + len(table.values))
+                offsets[lines, axis] = table.values - self.scroll[axis]
+        self.swayed = self.view._replace(line_scroll=offsets)
 
     def _nearer(self, scroll: int, cells: int) -> int:
         """A scroll that shows the same and fits the registers."""
@@ -74,11 +90,11 @@ class TileSource:
             shape = tiles.shape if isinstance(tiles, np.ndarray) else (len(tiles), *set(map(len, tiles)))
         except TypeError:
             shape = ()
-        if len(shape) != 2 or not all(shape):
+        if len(shape) != 2 or 0 in shape:
             raise ValueError(
                 f"{self.owner}: tiles must be [row][column], not empty, with rows all of one length"
             )
-        if max(shape) > MAX_MAP_SIDE:
+        if shape[0] > MAX_MAP_SIDE or shape[1] > MAX_MAP_SIDE:
             raise ValueError(f"{self.owner}: a map has at most {MAX_MAP_SIDE} cells on a side; split it")
         return shape[0], shape[1]
 
@@ -93,7 +109,8 @@ class TileSource:
         if offsets.shape in ((height,), (height, 2)) and offsets.dtype.kind in "iuf":
             if offsets.dtype.kind == "f":
                 offsets = np.floor(offsets + np.float64(0.5))
-            if offsets.min() >= -_FAR and offsets.max() <= _FAR:
+            # Finding where the extremes lie takes NumPy a fifth as long as finding them.
+            if offsets.item(offsets.argmin()) >= -_FAR and offsets.item(offsets.argmax()) <= _FAR:
                 return offsets.astype(np.int64).reshape(height, -1)
         raise ValueError(
             f"{self.owner}: line_scroll needs a finite dx or (dx, dy) for each of the {height} lines; "

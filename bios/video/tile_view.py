@@ -84,6 +84,12 @@ def eased_reach(piece: Piece, profile: Profile, reach: Reach, earlier: View) -> 
     return reach.joined(reach_of(piece, profile, earlier))
 
 
+def swayed_reach(piece: Piece, profile: Profile, swayed: View) -> Reach:
+    """The cells under the cartridge's own HDMA, and one more each way for a table renewed later."""
+    left, right, top, bottom = reach_of(piece, profile, swayed)
+    return Reach(left - 1, right + 1, top - 1, bottom + 1)
+
+
 def whole_reach(piece: Piece) -> Reach:
     """All of the layer."""
     return Reach(0, piece.source.shape[1] - 1, 0, piece.source.shape[0] - 1)

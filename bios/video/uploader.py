@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import groupby
+from itertools import compress, groupby
+from operator import ne
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 from numpy.typing import NDArray
 
 from bios.video.palette import Rgba
@@ -31,6 +33,7 @@ class Uploader:
         self._waiting: tuple[Handle, bool] | None = None
         self._tables: dict[str, tuple[NDArray[Any], Handle]] = {}
         self._palettes: dict[int, tuple[object, tuple[Rgba, ...]]] = {}
+        self._palette_state: object = None
         self.flicker = False
 
     def shown(self) -> Submission:
@@ -39,6 +42,11 @@ class Uploader:
         if console.frame > self._written_in_frame or console.drawing or self._shown is NOTHING:
             self._shown = self._written
         return self._shown
+
+    def leaves_scenery(self) -> bool:
+        """Whether the cartridge has turned the first tile layer on by itself."""
+        control: int = self._console.reg.get("BG0_CONTROL", timed=False)
+        return bool(control & 1) and "BG0_CONTROL" not in self._written.registers
 
     def send(self, submission: Submission, loading: bool) -> None:
         """Write now, or in the next VBlank if the picture has begun."""
@@ -90,7 +98,10 @@ class Uploader:
     def write_palettes(self) -> None:
         """Bring the slots of the submission in force up to date with their palettes' colours."""
         plan, size, held = self._written.vram, self._profile.palette_size, self._palettes
-        self._palettes = {}
+        colors_now = [palette.colors for palette, _ in (*plan.tile_palettes, *plan.sprite_palettes)]
+        if (state := (plan.tile_palettes, plan.sprite_palettes, colors_now)) == self._palette_state:
+            return
+        self._palettes, self._palette_state = {}, state
         for first, slots in (
             (0, plan.tile_palettes),
             (self._profile.first_sprite_palette, plan.sprite_palettes),
@@ -100,7 +111,7 @@ class Uploader:
                 if known is None or known[0] != (palette.colors, hole):
                     padded = (*palette.colors, *[_CLEAR] * (size - len(palette)))
                     colors = padded if hole is None else (*padded[:hole], _CLEAR, *padded[hole + 1 :])
-                    changed = [at for at in range(size) if known is None or known[1][at] != colors[at]]
+                    changed = list(compress(range(size), map(ne, known[1], colors)) if known else range(size))
                     if changed:
                         run = colors[changed[0] : changed[-1] + 1]
                         self._console.palette_ram.write(first + slot, run, first=changed[0])
@@ -114,12 +125,14 @@ class Uploader:
             defaults = layout_of(self._profile).by_name
             values = {name: defaults[name].default for name in before.registers if name not in wanted}
         for name, value in wanted.items():
-            if type(value) is not np.ndarray:
+            if type(value) is not ndarray:
                 values[name] = value
-            elif (running := self._tables.get(name)) and running[0].tobytes() == value.tobytes():
+            elif (running := self._tables.get(name)) and (
+                running[0] is value or running[0].tobytes() == value.tobytes()
+            ):
                 tables[name] = running
             else:
-                tables[name] = value, console.hdma(name, value)
+                tables[name] = value, console.hdma(name, value, beneath=True)
         for name, (_, handle) in self._tables.items():
             if name not in tables:
                 handle.remove()

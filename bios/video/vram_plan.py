@@ -10,7 +10,7 @@ from bios.video.slots import PaletteSlots, TileSlots, give_palettes, give_tiles
 from bios.video.tile_layout import Unit
 from bios.video.tile_looks import Look, Looks, PaletteUse
 from bios.video.tile_maps import Residency, Stream, Words, fill_map, stream, stream_key
-from bios.video.tile_source import View
+from bios.video.vram_owners import VramOwners
 from vconsole.hardware import HardwareLimitError, Profile
 
 
@@ -31,6 +31,7 @@ class VramPlan(NamedTuple):
 
 
 EMPTY_PLAN = VramPlan({}, {}, {}, {}, {}, {}, (), None, False)
+_RESIDENCIES = tuple(Residency)
 
 
 def plan_vram(
@@ -43,50 +44,42 @@ def plan_vram(
 ) -> VramPlan:
     """Keep as much of each layer resident as fits beside the sprites' palettes. Layers ease from `shown`."""
     views = {key: one.view for (key, _), one in shown.streams.items()}
-    pieces = [
-        (unit.base, unit.size, stream_key(piece), piece.source.shape)
-        for unit in units
-        for piece in unit.pieces
-    ]
-    layout = pieces, list(sprite_palettes)
-    crowded = before.crowded and isinstance(before.layout, tuple) and before.layout[0] == pieces
-    for residency in (Residency.WHOLE, Residency.BOTH_VIEWS)[crowded:] if units else ():
+    pieces = {stream_key(piece): (piece, unit) for unit in units for piece in unit.pieces}
+    places = [(key, unit.base, unit.size, piece.source.shape) for key, (piece, unit) in pieces.items()]
+    layout = places, list(sprite_palettes)
+    crowded = before.crowded and isinstance(before.layout, tuple) and before.layout[0] == places
+    for residency in _RESIDENCIES[crowded:] if units else _RESIDENCIES[-1:]:
         try:
-            return _plan(profile, units, sprite_palettes, looks, before, views, layout, residency)
+            streams, same = {}, layout == before.layout
+            for key, (piece, _) in pieces.items():
+                old = before.streams.get(key)
+                streams[key] = now = stream(profile, piece, residency, looks, old, views.get(key[0]))
+                same = same and old is not None and now.content is old.content
+            crowded = residency is not _RESIDENCIES[0]
+            if same:
+                return tuple.__new__(VramPlan, (streams, *before[1:-1], crowded))
+            return _plan(profile, units, sprite_palettes, before, streams, layout, crowded)
         except HardwareLimitError:
-            continue
-    return _plan(profile, units, sprite_palettes, looks, before, views, layout, Residency.VIEW)
+            if residency is _RESIDENCIES[-1]:
+                raise
+    raise AssertionError("the last residency returns or raises")
 
 
 def _plan(
     profile: Profile,
     units: list[Unit],
     sprite_palettes: Mapping[Palette, str],
-    looks: Looks,
     before: VramPlan,
-    views: Mapping[str, View],
+    streams: Mapping[tuple[str, int], Stream],
     layout: object,
-    residency: Residency,
+    crowded: bool,
 ) -> VramPlan:
-    streams = {
-        (key := stream_key(piece)): stream(
-            profile, piece, residency, looks, before.streams.get(key), views.get(key[0])
-        )
-        for unit in units
-        for piece in unit.pieces
-    }
-    crowded = residency is not Residency.WHOLE
-    if layout == before.layout and all(
-        now.content is before.streams[key].content for key, now in streams.items()
-    ):
-        return before._replace(streams=streams, crowded=crowded)
-
     wanted_tiles: dict[str, dict[bytes, Look]] = {}
     for_tiles: dict[PaletteUse, str] = {}
     for (name, _), now in streams.items():
         owner, arts = f"layer {name!r}", [art for art in now.content.arts if art]
-        wanted_tiles.setdefault(owner, {}).update((look.family, look) for look, _ in reversed(arts))
-        for_tiles.update((use, owner) for _, use in arts)
+        wanted_tiles.setdefault(owner, {}).update({look.family: look for look, _ in reversed(arts)})
+        for_tiles.update({use: owner for _, use in arts})
     for_sprites: dict[PaletteUse, str] = {
         (palette, None): owner for palette, owner in sprite_palettes.items()
     }
@@ -114,28 +107,9 @@ def _plan(
     owners |= {
         profile.first_sprite_palette + slot: _owner(use, for_sprites) for use, slot in sprite_slots.items()
     }
-    ranges = _vram_owners(profile, units, wanted_tiles, tiles)
+    ranges = VramOwners(profile, units, wanted_tiles, tiles)
     return VramPlan(streams, tiles, maps, tile_slots, sprite_slots, owners, ranges, layout, crowded)
 
 
 def _owner(use: PaletteUse, users: Mapping[PaletteUse, str]) -> str:
     return f"{use[0].name}, for {users[use]}" if use[0].name else users[use]
-
-
-def _vram_owners(
-    profile: Profile, units: list[Unit], wanted: Mapping[str, Mapping[bytes, Look]], tiles: TileSlots
-) -> list[tuple[int, int, str]]:
-    ranges: list[tuple[int, int, str]] = []
-    size = profile.tile_formats[0].size
-    for number, user in sorted(
-        {tiles[family][0]: owner for owner in wanted for family in wanted[owner]}.items()
-    ):
-        start, name = number * size, f"tiles of {user}"
-        if ranges and ranges[-1][1:] == (start, name):
-            start = ranges.pop()[0]
-        ranges.append((start, (number + 1) * size, name))
-    for unit in units:
-        name = "map of " + " and ".join(dict.fromkeys(piece.source.owner for piece in unit.pieces))
-        for start, length in profile.map_format.runs(*profile.map_sizes[unit.size]):
-            ranges.append((unit.base + start, unit.base + start + length, name))
-    return ranges

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import operator
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .bus import Bus
+from .hdma import LineTable
 from .interrupts import Handle, Handler
 from .machine import Machine
 from .ppu.record import FrameRecord
@@ -48,6 +50,8 @@ class Console:
         self.pads = machine.pads
         self.pad = machine.pads[0]
         self.debug = machine.debug
+        self.hdma_tables: Mapping[str, LineTable] = MappingProxyType(machine.hdma.above)
+        """The running tables by register, each with its `first` line and `values`, but for those beneath."""
         self.rng = random.Random(seed)
         self.system: dict[str, Any] = {}
         """Where a system library keeps what it knows about this console."""
@@ -206,9 +210,14 @@ class Console:
         """Run `handler` whenever the sources enabled in STAT go from none to some."""
         return self._beam.interrupts.add("stat", handler)
 
-    def hdma(self, register: str, values: ArrayLike | None, first_line: int = 0) -> Handle:
-        """Give a register a value on each line from `first_line`, in every frame. None stops it."""
-        return self._machine.hdma.start(register, values, first_line)
+    def hdma(
+        self, register: str, values: ArrayLike | None, first_line: int = 0, *, beneath: bool = False
+    ) -> Handle:
+        """Give a register a value on each line from `first_line`, in every frame. None stops it.
+
+        A register has a second table, `beneath`, which shows on the lines that the first leaves.
+        """
+        return self._machine.hdma.start(register, values, first_line, beneath)
 
     def _check_line(self, line: int, lines: int) -> None:
         if not 0 <= operator.index(line) < lines:

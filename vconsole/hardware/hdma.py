@@ -50,13 +50,15 @@ class Hdma:
         self._layout, self._arbiter = layout, arbiter
         self.tables: Tables = {}
         """Replaced, never changed, so that records can hold it."""
+        self.above: dict[str, LineTable] = {}
+        self._beneath: dict[str, LineTable] = {}
 
-    def start(self, name: str, values: ArrayLike | None, first_line: int) -> Handle:
+    def start(self, name: str, values: ArrayLike | None, first_line: int, beneath: bool = False) -> Handle:
         """Run a table on every frame from now on, in place of the register's last one. None stops it."""
         register, height = self._layout.find(name), self._layout.profile.height
         if name not in self._layout.slots:
             raise ValueError(f"HDMA cannot write {name}, which is not part of the picture: use on_hblank")
-        slot, table = self._layout.slots[name], None
+        channel, table = self._beneath if beneath else self.above, None
         if values is not None:
             array = np.asarray(values)
             if array.ndim == 0 and hasattr(values, "__next__"):
@@ -66,12 +68,27 @@ class Hdma:
                     f"an HDMA table is a flat list with a value for each line, within lines 0..{height - 1}; "
                     f"the one for {name} has the shape {array.shape} and starts on line {first_line}"
                 )
+            if beneath and len(array) != height:
+                raise ValueError(f"a table that lies beneath another needs a value for all {height} lines")
             table = LineTable(first_line, _stored(register, array))
-        self._put(slot, table)
-        return Handle(lambda: self._put(slot, None) if self.tables.get(slot) is table else None)
+        self._put(channel, name, table)
+        return Handle(lambda: self._put(channel, name, None) if channel.get(name) is table else None)
 
-    def _put(self, slot: int, table: LineTable | None) -> None:
+    def _merged(self, name: str) -> LineTable | None:
+        above, beneath = self.above.get(name), self._beneath.get(name)
+        if above is None or beneath is None:
+            return above or beneath
+        values = beneath.values.copy()
+        values[above.first : above.first + len(above.values)] = above.values
+        return LineTable(0, values)
+
+    def _put(self, channel: dict[str, LineTable], name: str, table: LineTable | None) -> None:
         self._arbiter.latch()
+        if table:
+            channel[name] = table
+        else:
+            channel.pop(name, None)
+        slot, table = self._layout.slots[name], self._merged(name)
         tables = {**self.tables}
         if table:
             tables[slot] = table
