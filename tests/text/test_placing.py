@@ -176,8 +176,8 @@ def test_sheets_are_reused_and_released(profile, monkeypatch):
     game, live, uploads = Game(profile), set(), []
     upload, release = game.video.upload_atlas, game.video.release_atlas
 
-    def counting(*arguments):
-        uploads.append(upload(*arguments))
+    def counting(*arguments, **options):
+        uploads.append(upload(*arguments, **options))
         live.add(uploads[-1])
         return uploads[-1]
 
