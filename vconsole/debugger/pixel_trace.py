@@ -25,8 +25,8 @@ from vconsole.hardware.ppu.kernels.interface import (
     LayerStyle,
     PlaneStyle,
 )
+from vconsole.hardware.ppu.kernels.numpy_fragments import read_art, undo_warp
 from vconsole.hardware.ppu.kernels.numpy_placement import place
-from vconsole.hardware.ppu.kernels.numpy_sprites import read_art, undo_warp
 from vconsole.hardware.ppu.kernels.numpy_tiles import sample_tiles
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.plan import Unit

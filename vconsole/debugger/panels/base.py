@@ -13,7 +13,7 @@ from vconsole.debugger.game_view import Screen
 from vconsole.debugger.ui.canvas import Canvas
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu.kernels.interface import TILE_ORDERS
-from vconsole.hardware.ppu.kernels.numpy_sprites import read_art
+from vconsole.hardware.ppu.kernels.numpy_fragments import read_art
 from vconsole.hardware.tile_formats import TileFormat
 
 OPAQUE = np.uint32(255 << 24)

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from .. import kernels
 from ..bands import Band
 from ..kernels.interface import DIRECT_COLOR, ENTRY, PLACEMENT, Image, PlaneStyle, Sheet
+from ..kernels.numpy_fragments import read_art
 from ..kernels.numpy_placement import IDENTITY, Warp, warp
-from ..kernels.numpy_sprites import read_art
 from ..plan import Unit
 from .box import Box
 from .program import MAX_SPRITE_PIXELS, PixelProgram, Shaded, program_in

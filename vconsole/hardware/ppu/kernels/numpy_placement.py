@@ -14,6 +14,10 @@ from .interface import ENTRY, FAR, PLACEMENT, TIE_BIAS, Buffer, LineLimits
 Matrix = Sequence[float]
 IDENTITY = np.eye(3).ravel()
 _EDGE_SLACK = 2.0**-10
+_CORNERS = np.array([[0.0, 1, 0, 1], [0, 0, 1, 1]])[:, :, None]
+_AFFINE = IDENTITY[6:, None]
+_FEW = 10
+"""Up to this many sprites are warped more quickly one by one."""
 
 
 class Warp(NamedTuple):
@@ -79,6 +83,13 @@ def _box(forward: Matrix, quad: tuple[int, int], width: int, height: int) -> tup
     return (left, top, right, bottom) if left < right and top < bottom else None
 
 
+def _compose(own: Any, back: Any, outer: Any, outer_back: Any, pivot: Any, place: Any) -> tuple[Any, Any]:
+    """The maps from the screen to the quad and back, from numbers or from arrays of them."""
+    (pivot_x, pivot_y), (x, y) = pivot, place
+    inverse = _multiply(_multiply(_multiply(_shift(pivot_x, pivot_y), back), _shift(-x, -y)), outer_back)
+    return inverse, _multiply(outer, _multiply(_shift(x, y), _multiply(own, _shift(-pivot_x, -pivot_y))))
+
+
 def warp(entry: np.void, plane: np.void, width: int, height: int) -> Warp | None:
     """Place a sprite that has a transform, or whose plane has one. None if nothing of it can show."""
     own, outer = entry["transform"].tolist(), plane["matrix"].tolist()
@@ -86,13 +97,33 @@ def warp(entry: np.void, plane: np.void, width: int, height: int) -> Warp | None
     back, outer_back = _invert(own), _invert(outer)
     if back is None or outer_back is None:
         return None
-    (pivot_x, pivot_y), (origin_x, origin_y) = entry["pivot"].tolist(), entry["origin"].tolist()
-    x = float(entry["x"]) - int(plane["x"].astype(np.int32)) + pivot_x - origin_x
-    y = float(entry["y"]) - int(plane["y"].astype(np.int32)) + pivot_y - origin_y
-    inverse = _multiply(_multiply(_multiply(_shift(pivot_x, pivot_y), back), _shift(-x, -y)), outer_back)
-    forward = _multiply(outer, _multiply(_shift(x, y), _multiply(own, _shift(-pivot_x, -pivot_y))))
+    pivot, (origin_x, origin_y) = entry["pivot"].tolist(), entry["origin"].tolist()
+    x = float(entry["x"]) - int(plane["x"].astype(np.int32)) + pivot[0] - origin_x
+    y = float(entry["y"]) - int(plane["y"].astype(np.int32)) + pivot[1] - origin_y
+    inverse, forward = _compose(own, back, outer, outer_back, pivot, (x, y))
     box = _box(forward, (int(entry["width"]) & ~7, int(entry["height"]) & ~7), width, height)
     return box and Warp(box, inverse, own[6:] == outer[6:] == [0, 0, 1])
+
+
+def _warp_all(
+    entries: NDArray[np.void], planes: NDArray[np.void], width: int, height: int
+) -> list[Warp | None]:
+    """`warp` for each entry, in the same operations on arrays."""
+    own, outer, pivot = entries["transform"].T, planes["matrix"].T, entries["pivot"].T.astype(float)
+    corner = np.array([entries[axis].astype(float) - planes[axis].astype(np.int32) for axis in "xy"])
+    u, v = (_CORNERS[axis] * (entries[side] & 0xFFF8) for axis, side in enumerate(("width", "height")))
+    cofactors, determinant, regular = adjugate(np.stack([own, outer], axis=1))
+    back, outer_back = (np.array(cofactors) / determinant).swapaxes(0, 1)
+    inverse, m = _compose(own, back, outer, outer_back, pivot, corner + pivot - entries["origin"].T)
+    k = m[6] * u + m[7] * v + m[8]
+    points, in_front = np.array([m[row] * u + m[row + 1] * v + m[row + 2] for row in (0, 3)]) / k, k > 0
+    drawn = regular.all(axis=0) & in_front.any(axis=0) & (np.isfinite(points) | ~in_front).all(axis=(0, 1))
+    edges = np.ceil(points.min(axis=1) - 0.5 - _EDGE_SLACK), np.floor(points.max(axis=1) + 0.5 + _EDGE_SLACK)
+    boxes = np.where(in_front.all(axis=0), np.vstack(edges).clip(-FAR, FAR), [[0], [0], [width], [height]])
+    drawn &= (boxes[:2] < boxes[2:]).all(axis=0)
+    affine = ((own[6:] == _AFFINE) & (outer[6:] == _AFFINE)).all(axis=0)
+    columns = map(tuple, boxes.T.astype(int).tolist()), np.array(inverse).T.tolist(), affine.tolist()
+    return [Warp(*one) if shown else None for shown, *one in zip(drawn.tolist(), *columns, strict=True)]
 
 
 def place(
@@ -100,31 +131,56 @@ def place(
 ) -> tuple[NDArray[np.int32], dict[int, Warp]]:
     """Each entry's (left, top, right, bottom), all zero if it is not drawn, and the transformed ones' warps.
 
-    `planes` holds each entry's plane.
+    `planes` holds each entry's plane, or one for them all.
     """
-    sizes = np.stack([entries["width"], entries["height"]], axis=1).astype(np.int32) & ~7
-    drawn = (entries["enabled"] != 0) & sizes.all(axis=1)
-    plain = (entries["transform"] == IDENTITY).all(axis=1) & (planes["matrix"] == IDENTITY).all(axis=1)
-    corners = np.stack([entries[axis].astype(float) - planes[axis].astype(np.int32) for axis in "xy"], axis=1)
+    edges = np.empty((4, len(entries)))
+    edges[2], edges[3] = entries["width"] & 0xFFF8, entries["height"] & 0xFFF8
+    drawn = (entries["enabled"] != 0) & (edges[2] * edges[3] != 0)
+    plain = _are_identity(entries["transform"]) & _are_identity(planes["matrix"])
     with np.errstate(all="ignore"):
-        corners -= np.floor(entries["origin"].astype(float) + 0.5 + TIE_BIAS)
-    chosen = drawn & plain & (np.abs(corners) < FAR).all(axis=1)
-    boxes = np.zeros((len(entries), 4), np.int32)
-    boxes[chosen] = np.hstack([corners[chosen], corners[chosen] + sizes[chosen]])
-    warps = {}
-    for index in np.flatnonzero(drawn & ~plain).tolist():
-        if warped := warp(entries[index], planes[index], width, height):
-            warps[index], boxes[index] = warped, warped.box
+        edges[0], edges[1] = entries["x"], entries["y"]
+        edges[0] -= planes["x"].astype(np.int32)
+        edges[1] -= planes["y"].astype(np.int32)
+        edges[:2] -= np.floor(entries["origin"].T.astype(float) + 0.5 + TIE_BIAS)
+        edges[2:] += edges[:2]
+        chosen = drawn & plain & (np.abs(edges[0]) < FAR) & (np.abs(edges[1]) < FAR)
+        boxes = np.where(chosen, edges, 0).T.astype(np.int32, order="C")
+        warped = (drawn & ~plain).nonzero()[0]
+        pairs = entries.take(warped), planes.take(warped, mode="clip")
+        if len(warped) > _FEW:
+            found = _warp_all(*pairs, width, height)
+        else:
+            found = [warp(pairs[0][at], pairs[1][at], width, height) for at in range(len(warped))]
+    warps = {index: one for index, one in zip(warped.tolist(), found, strict=True) if one}
+    if warps:
+        boxes[list(warps)] = [one.box for one in warps.values()]
     return boxes, warps
+
+
+def _are_identity(matrices: NDArray[np.float64]) -> NDArray[np.bool_]:
+    same: NDArray[np.bool_] = (matrices.T.copy() == IDENTITY[:, None]).all(axis=0)
+    return same
 
 
 def sprite_boxes(oam: Buffer, planes: Buffer, enabled: int, width: int, height: int) -> bytes:
     """Every entry's box as four int32. `planes` is 16 placements, and `enabled` a bit for each."""
     entries = np.frombuffer(oam, ENTRY)
     numbers = np.minimum(entries["plane"], 16).astype(np.int32)
-    boxes, _ = place(entries, np.frombuffer(planes, PLACEMENT)[numbers % 16], width, height)
+    boxes, _ = place(entries, np.frombuffer(planes, PLACEMENT).take(numbers % 16), width, height)
     boxes[(enabled & 0xFFFF) >> numbers & 1 == 0] = 0
     return boxes.tobytes()
+
+
+def _all_fit(boxes: NDArray[np.int32], height: int, limits: LineLimits) -> bool:
+    """Whether every line has room for all that touches it."""
+    ends = np.minimum(np.maximum(boxes[:, 1::2], 0), height).ravel()
+    for amounts, limit in (
+        (np.ones(len(boxes)), limits.sprites),
+        (boxes[:, 2] - 1.0 * boxes[:, 0], limits.pixels),
+    ):
+        if np.bincount(ends, np.outer(amounts, (1, -1)).ravel(), 1).cumsum().max() > limit:
+            return False
+    return True
 
 
 def limit_sprites(
@@ -132,7 +188,7 @@ def limit_sprites(
 ) -> bytes | None:
     """The column at which each entry stops on each line, as int32 [entry, line]. None if nothing is lost."""
     boxes = np.frombuffer(sprite_boxes(oam, planes, enabled, width, height), np.int32).reshape(-1, 4)
-    if not len(boxes):
+    if _all_fit(boxes, height, limits):
         return None
     left, top, right, bottom = np.roll(boxes, -first_entry, axis=0).astype(np.int64).T[:, :, None]
     lines = np.arange(height)

@@ -5,9 +5,19 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ...map_formats import CELL_EMPTY, CELL_PALETTE_SHIFT, CELL_PRIORITY, CELL_TILE, Cells
+from ...map_formats import (
+    CELL_EMPTY,
+    CELL_FLIP_X,
+    CELL_FLIP_Y,
+    CELL_PALETTE_SHIFT,
+    CELL_PRIORITY,
+    CELL_TILE,
+    CELL_TRANSPOSE,
+    Cells,
+)
 from .interface import (
     COVER_HIGH,
     EDGE_BLANK,
@@ -126,6 +136,57 @@ def sample_tiles(
     return Samples(x, y, cell, index, color, shown)
 
 
+def _sample_runs(
+    lines: range, columns: range, paint: Paint, cells: Cells, placed: Array, style: LayerStyle, marked: bool
+) -> tuple[Array, Any, Any]:
+    """The same for an untransformed layer, eight pixels at a time.
+
+    Gives the colours, in which holes are clear; and if `marked`, the colour indices and the priorities.
+    """
+    start = placed["x"].astype(np.int32).astype(np.int64) + columns.start
+    y = np.arange(lines.start, lines.stop) + placed["y"].astype(np.int32)
+    x = (start & ~7)[:, None] + np.arange(0, len(columns) + 7, 8)
+    x, inside_x = _wrap(x, style.wrap_columns, cells.shape[1], style.wrap)
+    y, inside_y = _wrap(y[:, None], style.wrap_rows, len(cells), style.wrap)
+    cell = cells.view(np.int32).take((y >> 3) * cells.shape[1] + (x >> 3))
+    used = int(np.bitwise_or.reduce(cell, axis=None))
+    down = y & 7 ^ (cell & CELL_FLIP_Y != 0) * np.int32(7) if used & CELL_FLIP_Y else y & 7
+    runs = paint.tiles.reshape(-1).view("<u8").take((cell & CELL_TILE) << 3 | down, mode="clip")
+    if used & CELL_TRANSPOSE:
+        turned = cell & CELL_TRANSPOSE != 0
+        firsts = ((cell & CELL_TILE) << 6 | down)[turned]
+        runs[turned] = paint.tiles.take(firsts[:, None] + np.arange(0, 64, 8), mode="clip").view("<u8")[:, 0]
+    if used & CELL_FLIP_X:
+        runs = np.where(cell & CELL_FLIP_X, runs.byteswap(), runs)
+
+    # A table of just the palettes in use, with holes made clear, and a last row for cells that draw nothing.
+    rows = paint.rows if len(paint.rows) == 1 else paint.rows[lines.start : lines.stop]
+    palette = cell >> CELL_PALETTE_SHIFT & 255
+    palette *= palette < rows.shape[1]
+    row = rows.take(palette if len(rows) == 1 else palette + np.arange(0, rows.size, rows.shape[1])[:, None])
+    least, most = int(row.min()), int(row.max())
+    table = np.zeros((most - least + 2, 256), np.uint32)
+    table[:-1] = paint.colors[least : most + 1]
+    table[:, 0] *= bool(style.solid_zero)
+    drawn = (cell & (CELL_EMPTY | CELL_TILE) < min(len(paint.tiles), CELL_EMPTY)) & inside_x & inside_y
+    indices = runs.view(np.uint8)
+    places = (np.where(drawn, row - least, len(table) - 1).astype(np.intp) << 8).repeat(8, axis=1)
+    places |= indices
+
+    def seen(pixels: Array) -> Array:
+        if len(start) == 1:
+            return pixels[:, start[0] & 7 :][:, : len(columns)]
+        windows: Array = sliding_window_view(pixels, len(columns), axis=1)[np.arange(len(lines)), start & 7]
+        return windows
+
+    colors = seen(table.take(places))
+    return (
+        (colors, seen(indices), seen((cell & CELL_PRIORITY != 0).repeat(8, 1)))
+        if marked
+        else (colors, None, None)
+    )
+
+
 def draw_tiles(
     image: Image,
     cover: Cover | None,
@@ -144,15 +205,24 @@ def draw_tiles(
     """
     if first >= last or left >= right or not len(paint.tiles):
         return
-    samples = sample_tiles(
-        image.shape, range(first, last), range(left, right), paint, cells, placements, style
-    )
-    shown, block = samples.shown, image[first:last, left:right]
-    if cover is not None:
-        marks, high = cover[first:last, left:right], samples.cell & CELL_PRIORITY != 0
-        shown &= high | (marks != COVER_HIGH)
-        np.copyto(marks, (high + np.uint8(1)) * (samples.color_index != 0), where=shown)
-    if style.alpha == 255 and not style.blend and not (shown & (samples.color < 255 << 24)).any():
-        np.copyto(block, samples.color, where=shown)
+    lines, columns, placed = range(first, last), range(left, right), np.frombuffer(placements, PLACEMENT)
+    placed = placed if len(placed) == 1 else placed[first:last]
+    clamps = style.wrap == WRAP_CLAMP and style.wrap_columns
+    if style.mosaic > 1 or clamps or (placed["matrix"] != IDENTITY).any():
+        samples = sample_tiles(image.shape, lines, columns, paint, cells, placements, style)
+        colors, indices = samples.color * samples.shown, samples.color_index
+        high = samples.cell & CELL_PRIORITY != 0
     else:
-        block[shown] = blend_pixels(block[shown], samples.color[shown], style.alpha, style.blend)
+        colors, indices, high = _sample_runs(lines, columns, paint, cells, placed, style, cover is not None)
+    block = image[first:last, left:right]
+    if cover is not None:
+        marks = cover[first:last, left:right]
+        shown = (colors >= 1 << 24) & (high | (marks != COVER_HIGH))
+        np.copyto(marks, (high + np.uint8(1)) * (indices != 0), where=shown)
+        colors = colors * shown
+    opaque = (colors.view(np.int32) >> 31).view(np.uint32)
+    if style.alpha == 255 and not style.blend and (colors ^ opaque).max() < 1 << 24:
+        block ^= (block ^ colors) & opaque
+    else:
+        shown = colors >= 1 << 24
+        block[shown] = blend_pixels(block[shown], colors[shown], style.alpha, style.blend)

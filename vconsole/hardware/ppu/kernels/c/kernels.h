@@ -17,9 +17,11 @@
 #ifdef _MSC_VER
 #pragma fp_contract(off)
 #define INLINE static __forceinline
+#define APART static __declspec(noinline)
 #define ALIGNED __declspec(align(64))
 #else
 #define INLINE static inline __attribute__((always_inline))
+#define APART static __attribute__((noinline)) /* so that a hot loop has the registers to itself */
 #define ALIGNED __attribute__((aligned(64)))
 #endif
 #define RESTRICT __restrict
@@ -137,21 +139,38 @@ typedef struct {
     const uint8_t *flip_x;
 } Batch;
 
+INLINE uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 /* Compared as words, which is quicker. The shift drops the sign of a zero. */
-INLINE int is_identity(const double *matrix) {
-    const uint64_t one = 0x3FF0000000000000u;
-    uint64_t m[9];
-    memcpy(m, matrix, sizeof m);
-    return !((m[0] ^ one) | (m[4] ^ one) | (m[8] ^ one) | (m[1] | m[2] | m[3] | m[5] | m[6] | m[7]) << 1);
+INLINE int is_identity(const double *m) {
+    uint64_t zeros = bits_of(m[1]) | bits_of(m[2]) | bits_of(m[3]) | bits_of(m[5]) | bits_of(m[6]) | bits_of(m[7]);
+    return !(zeros << 1 | (bits_of(m[0]) ^ bits_of(1)) | (bits_of(m[4]) ^ bits_of(1)) | (bits_of(m[8]) ^ bits_of(1)));
 }
 
 int invert(const double *matrix, double *inverse);
-int place_sprite(const Entry *entry, const Placement *plane, int width, int height, Placed *placed);
-void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width,
-                  int height, Box *boxes);
+int place_any(const Entry *entry, const Placement *plane, int width, int height, Placed *placed);
+void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width, int height,
+                  Box *boxes);
 int limit_sprites(const Box *boxes, size_t count, const Limits *limits, int width, int height, int32_t *clips);
 void draw_tiles(const Target *target, const Paint *paint, const Layer *layer);
 void draw_sprites(const Target *target, const Paint *paint, const Plane *plane);
 int pack_batch(const Entry *model, const Batch *batch, const int64_t *order, size_t count, Entry *entries);
+
+/* Returns 0 if the sprite is not drawn. Most have no transform and no origin, and need only whole numbers. */
+INLINE int place_sprite(const Entry *entry, const Placement *plane, int width, int height, Placed *placed) {
+    if (!entry->enabled || entry->width < 8 || entry->height < 8) return 0;
+    placed->plain = is_identity(entry->transform) && is_identity(plane->matrix);
+    if (!placed->plain || entry->origin[0] != 0 || entry->origin[1] != 0)
+        return place_any(entry, plane, width, height, placed);
+    int64_t x = (int64_t)entry->x - (int32_t)plane->x, y = (int64_t)entry->y - (int32_t)plane->y, reach = (int64_t)FAR;
+    if (x <= -reach || x >= reach || y <= -reach || y >= reach) return 0;
+    Box box = {(int32_t)x, (int32_t)y, (int32_t)x + (entry->width & ~7), (int32_t)y + (entry->height & ~7)};
+    placed->box = box;
+    return 1;
+}
 
 #endif

@@ -59,12 +59,17 @@ INLINE void stamp_run(uint32_t *RESTRICT row, const uint32_t *RESTRICT above, in
     for (int x = 0; x < count; x++) row[x] ^= (row[x] ^ above[x]) & (0u - (above[x] >> 31));
 }
 
-static void stamp(Patch onto, const uint32_t *colors, size_t stride) {
-    for (int y = 0; y < onto.height; y++) stamp_run(onto.pixels + y * onto.stride, colors + y * stride, onto.width);
+static void stamp(uint32_t *onto, size_t onto_stride, int width, int height, const uint32_t *colors, size_t stride) {
+    for (; height--; onto += onto_stride, colors += stride) stamp_run(onto, colors, width);
 }
 
 static void to_screen(const uint32_t *pixels, uint8_t *screen, size_t count, int brightness) {
-    finish_screen(pixels, screen, 0, count, brightness);
+    size_t i = 0;
+    for (; i + 3 <= count; i += 2) { /* Each store runs 2 bytes past its 6, so the last few are left over. */
+        uint64_t two = (pixels[i] & 0xFFFFFFu) | (uint64_t)pixels[i + 1] << 24;
+        memcpy(screen + i * 3, &two, 8);
+    }
+    finish_screen(pixels, screen, i, count, brightness);
 }
 
-const Loops portable_loops = {color, sample, project, stamp, blend, fill, to_screen};
+const Loops portable_loops = {color, sample, project, stamp, NULL, blend, fill, to_screen};

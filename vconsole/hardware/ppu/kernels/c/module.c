@@ -66,8 +66,10 @@ static PyObject *py_draw_tiles(PyObject *self, PyObject *args) {
     door_require(&door, placed.count == 1 || placed.count == (size_t)target.height,
                  "there must be one placement, or one for each line");
     door_require(&door, layer.left >= 0 && layer.right <= target.width, "the columns lie outside the image");
-    if (door_require(&door, (unsigned)layer.wrap_columns <= 65535 && (unsigned)layer.wrap_rows <= 65535 &&
-                                (unsigned)layer.alpha <= 255, "a layer setting is out of range")) {
+    if (door_require(&door,
+                     (unsigned)layer.wrap_columns <= 65535 && (unsigned)layer.wrap_rows <= 65535 &&
+                         (unsigned)layer.alpha <= 255,
+                     "a layer setting is out of range")) {
         layer.cells = map.data;
         layer.columns = (int)map.columns;
         layer.rows = (int)(map.count / map.columns);
@@ -90,9 +92,10 @@ static Sheet *take_sheets(Door *door, PyObject *store, Plane *plane) {
         Sheet *sheet = sheets + source;
         if (item == Py_None || !door_require(door, PyTuple_Check(item), "a sheet must be a tuple")) continue;
         if (!PyArg_ParseTuple(item, "Siii", &pixels, &sheet->width, &sheet->height, &sheet->hole)) door->failed = 1;
-        else if (door_require(door, sheet->width > 0 && sheet->height > 0 && !((sheet->width | sheet->height) & 7) &&
-                                        (uint64_t)PyBytes_Size(pixels) == (uint64_t)sheet->width * sheet->height *
-                                                                              (sheet->hole == DIRECT_COLOR ? 4 : 1),
+        else if (door_require(door,
+                              sheet->width > 0 && sheet->height > 0 && !((sheet->width | sheet->height) & 7) &&
+                                  (uint64_t)PyBytes_Size(pixels) ==
+                                      (uint64_t)sheet->width * sheet->height * (sheet->hole == DIRECT_COLOR ? 4 : 1),
                               "a sheet's size does not match its pixels"))
             sheet->pixels = (const uint8_t *)PyBytes_AsString(pixels);
     }
@@ -125,8 +128,9 @@ static PyObject *py_draw_sprites(PyObject *self, PyObject *args) {
         plane.clips = limits.data;
     }
     door_require(&door, placed.count == 1, "a plane has one placement");
-    if (!door_require(&door, (unsigned)plane.alpha <= 255 && plane.first_palette >= 0 && plane.palettes > 0 &&
-                                 (size_t)plane.first_palette + plane.palettes <= paint.palette_count,
+    if (!door_require(&door,
+                      (unsigned)plane.alpha <= 255 && plane.first_palette >= 0 && plane.palettes > 0 &&
+                          (size_t)plane.first_palette + plane.palettes <= paint.palette_count,
                       "a plane setting is out of range"))
         return door_close(&door, NULL);
     Sheet *sheets = take_sheets(&door, store, &plane);
@@ -144,8 +148,7 @@ static PyObject *py_draw_sprites(PyObject *self, PyObject *args) {
     return door_close(&door, NULL);
 }
 
-static Box *take_boxes(Door *door, PyObject *oam, PyObject *planes, int enabled, int width, int height,
-                       size_t *count) {
+static Box *take_boxes(Door *door, PyObject *oam, PyObject *planes, int enabled, int width, int height, size_t *count) {
     Items entries = door_take(door, oam, sizeof(Entry), 0), placed = door_take(door, planes, sizeof(Placement), 0);
     door_require(door, placed.count == 16, "there must be a placement for each of the 16 planes");
     if (!door_require(door, width > 0 && width <= MAX_SIDE && height > 0 && height <= MAX_SIDE, "bad screen size"))
@@ -259,7 +262,8 @@ static PyObject *py_pack_batch(PyObject *self, PyObject *args) {
     for (size_t i = 0; i < order.count; i++) within &= ((const uint64_t *)order.data)[i] < xs.count;
     if (door_require(&door, within, "an element lies outside the batch"))
         result = to_bytes(&door, NULL, order.count * sizeof(Entry));
-    if (result && !pack_batch(model, &batch, order.data, order.count, (Entry *)PyBytes_AsString(result))) Py_CLEAR(result);
+    if (result && !pack_batch(model, &batch, order.data, order.count, (Entry *)PyBytes_AsString(result)))
+        Py_CLEAR(result);
     return door_close(&door, result);
 }
 

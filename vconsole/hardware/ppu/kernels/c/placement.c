@@ -74,10 +74,8 @@ static int place_transformed(const Entry *entry, const Placement *plane, double 
     return box.left < box.right && box.top < box.bottom;
 }
 
-int place_sprite(const Entry *entry, const Placement *plane, int width, int height, Placed *placed) {
-    if (!entry->enabled || entry->width < 8 || entry->height < 8) return 0;
+int place_any(const Entry *entry, const Placement *plane, int width, int height, Placed *placed) {
     double x = (double)entry->x - (int32_t)plane->x, y = (double)entry->y - (int32_t)plane->y;
-    placed->plain = is_identity(entry->transform) && is_identity(plane->matrix);
     if (!placed->plain) return place_transformed(entry, plane, x, y, width, height, placed);
     if (entry->origin[0] != 0) x -= floor((double)entry->origin[0] + 0.5 + TIE_BIAS);
     if (entry->origin[1] != 0) y -= floor((double)entry->origin[1] + 0.5 + TIE_BIAS);
@@ -87,8 +85,8 @@ int place_sprite(const Entry *entry, const Placement *plane, int width, int heig
     return 1;
 }
 
-void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width,
-                  int height, Box *boxes) {
+void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width, int height,
+                  Box *boxes) {
     memset(boxes, 0, count * sizeof(Box));
     for (size_t i = 0; i < count; i++) {
         Placed placed;

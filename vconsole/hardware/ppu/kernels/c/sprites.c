@@ -53,8 +53,12 @@ typedef struct {
 static int find_art(const Job *job, const Entry *entry, Art *art) {
     const Plane *plane = job->plane;
     int turn = entry->turn & 3;
-    Art found = {.width = entry->width & ~7, .height = entry->height & ~7, .transpose = turn & 1, .stride = 8,
-                 .mirror_x = !!entry->flip_x ^ (turn == 1 || turn == 2), .mirror_y = !!entry->flip_y ^ (turn >= 2)};
+    Art found = {.width = entry->width & ~7,
+                 .height = entry->height & ~7,
+                 .transpose = turn & 1,
+                 .stride = 8,
+                 .mirror_x = !!entry->flip_x ^ (turn == 1 || turn == 2),
+                 .mirror_y = !!entry->flip_y ^ (turn >= 2)};
     *art = found;
     if (!entry->source) {
         size_t columns = (art->transpose ? art->height : art->width) / 8;
@@ -81,7 +85,8 @@ static int find_art(const Job *job, const Entry *entry, Art *art) {
 INLINE const uint8_t *art_at(const Paint *paint, const Art *art, int u, int v) {
     int across = art->mirror_x ? art->width - 1 - u : u, down = art->mirror_y ? art->height - 1 - v : v;
     int x = art->transpose ? down : across, y = art->transpose ? across : down;
-    if (art->pixels) return x < art->room_x && y < art->room_y ? art->pixels + y * art->stride + x * art->pixel_size : NULL;
+    if (art->pixels)
+        return x < art->room_x && y < art->room_y ? art->pixels + y * art->stride + x * art->pixel_size : NULL;
     size_t tile = art->tile + (x >> 3) * art->tile_across + (y >> 3) * art->tile_down;
     return tile < paint->tile_count ? paint->tiles + tile * 64 + (y & 7) * 8 + (x & 7) : NULL;
 }
@@ -95,11 +100,12 @@ INLINE uint32_t color_at(const Paint *paint, const Art *art, const uint32_t *pal
 }
 
 /* Colours a whole quad. Returns whether some pixel may be translucent. */
-static int color_quad(const Paint *paint, const Art *art, const uint32_t *palette, uint32_t *pixels) {
+APART int color_quad(const Paint *paint, const Art *art, const uint32_t *palette, uint32_t *pixels) {
     uint32_t translucent = 0;
     if (art->hole == DIRECT_COLOR) {
         for (int v = 0; v < art->height; v++)
-            for (int u = 0; u < art->width; u++) translucent |= translucency(*pixels++ = color_at(paint, art, NULL, u, v));
+            for (int u = 0; u < art->width; u++)
+                translucent |= translucency(*pixels++ = color_at(paint, art, NULL, u, v));
         return translucent >> 24;
     }
     ptrdiff_t across = art->transpose ? (ptrdiff_t)art->stride : 1, down = art->transpose ? 1 : (ptrdiff_t)art->stride;
@@ -128,7 +134,8 @@ INLINE const Look *look_of(Job *job, const Sprite *sprite, Box seen) {
     uint32_t turns = (entry->turn & 3) << 2 | !!entry->flip_y << 1 | !!entry->flip_x;
     LookKey key = {(uint64_t)entry->tile << 32 | (uint32_t)entry->height << 16 | entry->width,
                    (uint64_t)row << 32 | turns << 16 | entry->source};
-    uint64_t hash = ((key.art ^ key.art >> 29) + (key.style ^ key.style >> 25) * 0x2545F4914F6CDD1Du) * 0x9E3779B97F4A7C15u;
+    uint64_t hash =
+        ((key.art ^ key.art >> 29) + (key.style ^ key.style >> 25) * 0x2545F4914F6CDD1Du) * 0x9E3779B97F4A7C15u;
     Look *pair = looks + (hash >> 54 & (job->slots - 2));
     for (Look *look = pair; look < pair + 2; look++)
         if (look->key.art == key.art && look->key.style == key.style) return look;
@@ -137,10 +144,11 @@ INLINE const Look *look_of(Job *job, const Sprite *sprite, Box seen) {
     Art art;
     if (area > LOOK_PIXELS || area / 16 > (size_t)(seen.right - seen.left) * (seen.bottom - seen.top)) return NULL;
     if (!find_art(job, entry, &art)) return NULL;
-    if (job->pixels_used + area > 2 * LOOK_PIXELS) forget_looks(job);
+    if (job->pixels_used + area >= 2 * LOOK_PIXELS) forget_looks(job);
     Look made = {key, look_pixels + job->pixels_used, 0};
     made.translucent = color_quad(paint, &art, paint->colors + (size_t)row * 256, made.pixels);
-    job->pixels_used += area;
+    made.pixels[area] = 0;
+    job->pixels_used += area + 8;
     pair[1] = pair[0], pair[0] = made;
     return pair;
 }
@@ -155,8 +163,8 @@ static void yield_to_cover(uint32_t *RESTRICT row, const uint32_t *RESTRICT unde
     }
 }
 
-static void land_by_line(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
-                         int translucent) {
+APART void land_by_line(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
+                        int translucent) {
     static uint32_t kept[MAX_SIDE];
     const Target *target = job->target;
     for (int y = box.top; y < box.bottom; y++, colors += stride) {
@@ -191,7 +199,7 @@ INLINE void narrow(Box *box, const double *row, int size) {
     if (right < box->right) box->right = (int32_t)MAX(right, box->left);
 }
 
-static void draw_affine(const Job *job, const Sprite *sprite, Box seen, const Look *look) {
+APART void draw_affine(const Job *job, const Sprite *sprite, Box seen, const Look *look) {
     const double *inverse = sprite->placed.inverse;
     Patch art = {look->pixels, sprite->entry->width & ~7, sprite->entry->width & ~7, sprite->entry->height & ~7};
     for (int top = seen.top; top < seen.bottom; top += 8) {
@@ -226,7 +234,7 @@ INLINE int undo_warp(const Sprite *sprite, const Art *art, int x, int y, int *qu
 }
 
 /* For what has no look: perspective, huge quads, slivers, and palettes that change part of the way down. */
-static void draw_by_pixel(const Job *job, const Sprite *sprite, Box seen) {
+APART void draw_by_pixel(const Job *job, const Sprite *sprite, Box seen) {
     Art art;
     if (!find_art(job, sprite->entry, &art)) return;
     for (int y = seen.top; y < seen.bottom; y++) {
@@ -258,7 +266,8 @@ void draw_sprites(const Target *target, const Paint *paint, const Plane *plane) 
         sprite.entry = entry;
         sprite.alpha = (entry->alpha * plane->alpha + 127) / 255;
         sprite.loses_to = !target->cover || entry->priority > 1 ? 0 : entry->priority ? COVER_LOW : COVER_HIGH;
-        sprite.palette = plane->first_palette + (entry->palette < plane->palettes ? entry->palette : entry->palette % plane->palettes);
+        sprite.palette = plane->first_palette +
+                         (entry->palette < plane->palettes ? entry->palette : entry->palette % plane->palettes);
         sprite.clips = plane->clips ? plane->clips + i * target->height : NULL;
         const Look *look = sprite.placed.plain || sprite.placed.affine ? look_of(&job, &sprite, seen) : NULL;
         size_t width = entry->width & ~7;

@@ -83,7 +83,8 @@ static void land_line(const Job *job, int y, uint32_t *RESTRICT colors, const ui
     if (job->target->cover) {
         uint8_t *RESTRICT cover = job->target->cover + start;
         for (int x = 0; x < onto.width; x++) {
-            uint32_t held = cover[x], shown = (colors[x] >> 24 != 0) & ((held != COVER_HIGH) | marks[x] / MARK_PRIORITY);
+            uint32_t held = cover[x],
+                     shown = (colors[x] >> 24 != 0) & ((held != COVER_HIGH) | marks[x] / MARK_PRIORITY);
             cover[x] = (uint8_t)(held ^ ((held ^ marks[x]) & (0u - shown)));
             colors[x] &= 0u - shown;
         }
@@ -97,7 +98,7 @@ INLINE int32_t edged(int32_t pixel, int size, int edge) {
     return edge == EDGE_BLANK ? NOWHERE : pixel < 0 ? 0 : size - 1;
 }
 
-static void draw_line_by_pixel(const Job *job, int y) {
+APART void draw_line_by_pixel(const Job *job, int y) {
     const Layer layer = *job->layer;
     const Paint paint = *job->paint;
     const Axis across = job->across, down = job->down;
@@ -136,29 +137,44 @@ static void draw_line_by_pixel(const Job *job, int y) {
 }
 
 /* Fills `blocks` for `count` cells from the layer pixel `start`, which is a multiple of eight. */
-static void find_blocks(const Job *job, int y, int map_y, int64_t start, int count) {
+APART void find_blocks(const Job *job, int y, int map_y, int64_t start, int count) {
     const Paint paint = *job->paint;
     const Axis across = job->across;
     const uint32_t *cells = job->layer->cells + (size_t)(map_y >> 3) * job->layer->columns;
-    const int marked = job->target->cover != NULL;
-    for (int i = 0; i < count; i++, start += 8) {
-        int map_x = wrap(start, across);
-        uint32_t cell = map_x < 0 ? CELL_EMPTY : cells[map_x >> 3];
-        Block block = block_of(&paint, cell, y, map_y & 7);
-        if (!across.mask && across.mode == WRAP_CLAMP && across.extent && block.first &&
-            (start < 0 || start >= across.extent)) /* Beyond the edge, one column repeats. */
-            block.first += (map_x & 7) * block.across, block.across = 0;
-        blocks[i] = block;
-        if (marked) {
-            block.palette = mark_palettes[!!(cell & CELL_PRIORITY)];
-            mark_blocks[i] = block;
+    if (across.mask)
+        for (int i = 0; i < count; i++)
+            blocks[i] = block_of(&paint, cells[((start + 8 * i) & across.mask) >> 3], y, map_y & 7);
+    else
+        for (int i = 0; i < count; i++) {
+            int64_t x = start + 8 * i;
+            int map_x = wrap(x, across);
+            Block block = block_of(&paint, map_x < 0 ? CELL_EMPTY : cells[map_x >> 3], y, map_y & 7);
+            if (across.mode == WRAP_CLAMP && across.extent && block.first && (x < 0 || x >= across.extent))
+                block.first += (map_x & 7) * block.across, block.across = 0; /* One column repeats. */
+            blocks[i] = block;
         }
+    for (int i = 0; job->target->cover && i < count; i++) {
+        mark_blocks[i] = blocks[i];
+        if (blocks[i].first)
+            mark_blocks[i].palette = mark_palettes[!!(cells[wrap(start + 8 * i, across) >> 3] & CELL_PRIORITY)];
     }
 }
 
 static int same_palettes(const Paint *paint, int y, int other) {
-    return !paint->rows_stride || !memcmp(paint->rows + y * paint->rows_stride, paint->rows + other * paint->rows_stride,
-                                          paint->palette_count * sizeof *paint->rows);
+    return !paint->rows_stride ||
+           !memcmp(paint->rows + y * paint->rows_stride, paint->rows + other * paint->rows_stride,
+                   paint->palette_count * sizeof *paint->rows);
+}
+
+/* The short cut for eight lines that simply replace what they cover. Returns 0 if they are still to be drawn. */
+static int stamp_cells(const Job *job, int y, const int *shifts, int count, int hole) {
+    const Target *target = job->target;
+    const Layer *layer = job->layer;
+    if (!loops()->stamp_cells || target->cover || layer->alpha != 255 || layer->blend != NORMAL) return 0;
+    if (y == 0 || y + 8 == target->height || target->width < SPREAD + 8) return 0; /* It needs room either side. */
+    Patch onto = {target->pixels + (size_t)y * target->width + layer->left, target->width, layer->right - layer->left,
+                  8};
+    return loops()->stamp_cells(onto, shifts, blocks, count, hole);
 }
 
 /* Draws the untransformed line `y`, and those after it that read on down the same cells. Returns how many. */
@@ -173,17 +189,21 @@ static int draw_lines_by_cell(const Job *job, int y) {
         int64_t x = (int32_t)next->x;
         if (wrap((int64_t)y + lines + (int32_t)next->y, job->down) != map_y + lines) break;
         if (MAX(most, x) - MIN(least, x) > SPREAD || !same_palettes(job->paint, y, y + lines)) break;
-        if (next != first && memcmp(next->matrix, first->matrix, sizeof first->matrix)) break;
+        if (next != first && !is_identity(next->matrix)) break;
         least = MIN(least, x), most = MAX(most, x);
     }
     int64_t start = (least + layer->left) & ~(int64_t)7;
     int width = (int)(most + layer->right - start + 7) & ~7;
     find_blocks(job, y, map_y, start, width / 8);
+    int shifts[8], hole = layer->solid_zero ? NO_HOLE : 0;
+    for (int line = 0; line < lines; line++)
+        shifts[line] = (int)((int64_t)(int32_t)placement_on(layer, y + line)->x + layer->left - start);
+    if (lines == 8 && stamp_cells(job, y, shifts, width / 8, hole)) return lines;
     Patch colors = {strip_colors, width, width, lines}, marks = {strip_marks, width, width, lines};
-    int translucent = loops()->color(colors, blocks, layer->solid_zero ? NO_HOLE : 0);
+    int translucent = loops()->color(colors, blocks, hole);
     if (job->target->cover) loops()->color(marks, mark_blocks, NO_HOLE);
     for (int line = 0; line < lines; line++) {
-        size_t at = (size_t)line * width + (size_t)((int64_t)(int32_t)placement_on(layer, y + line)->x + layer->left - start);
+        size_t at = (size_t)line * width + shifts[line];
         land_line(job, y + line, strip_colors + at, strip_marks + at, translucent);
     }
     return lines;
