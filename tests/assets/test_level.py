@@ -245,3 +245,10 @@ def test_only_a_hidden_image_layer_may_lack_its_picture(load):
     assert load(sketch.format(0)).layer_names[-1] == "sketch"
     with pytest.raises(bios.AssetError, match=r"gone\.png"):
         load(sketch.format(1))
+
+
+def test_bounds_hold_all_of_a_polyline_or_a_turned_box(load):
+    line = '<object id="1" x="50" y="20"><polyline points="0,0 -30.5,0 4,-9"/></object>'
+    box = '<object id="2" x="10" y="10" width="8" height="4" rotation="90"/>'
+    level = load(f"{TWO_LAYERS}<objectgroup>{line}{box}</objectgroup>")
+    assert [tuple(item.bounds) for item in level.objects] == [(19, 11, 35, 9), (6, 10, 4, 8)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from bios.assets.limits import MAX_NESTING, check_limit
 from bios.assets.tiled.document import Node, follow
 from bios.assets.tiled.tilesets import Tilesets
-from bios.video.geometry import Transform, Vec2
+from bios.video.geometry import IntRect, Transform, Vec2
 
 if TYPE_CHECKING:
     from bios.motion.sprite_path import SpritePath
@@ -49,6 +50,15 @@ class MapObject:
     def center(self) -> Vec2:
         middle = (self.x + self.width / 2, self.y + self.height / 2)
         return Transform.rotation(self.rotation, self.handle).apply(middle)
+
+    @property
+    def bounds(self) -> IntRect:
+        """The upright box around it: rotation applied, and all the points of a polygon or polyline."""
+        turn = Transform.rotation(self.rotation, self.handle)
+        corners = [turn.apply((self.x + x, self.y + y)) for x in (0, self.width) for y in (0, self.height)]
+        xs, ys = zip(*((round(x, 6), round(y, 6)) for x, y in self.points or corners), strict=True)
+        left, top = math.floor(min(xs)), math.floor(min(ys))
+        return IntRect(left, top, math.ceil(max(xs)) - left, math.ceil(max(ys)) - top)
 
     def route(
         self, speed: float = 30, *, back: bool = False, wait: float = 0, **node_fields: Any
