@@ -1,12 +1,21 @@
 """A guard. His round comes from the map, and all else that he does is an interrupt of it."""
 
+from functools import lru_cache
+from math import dist
+
 import bios
 from bios import PathPacing, SpritePathMove, SpritePathNode
 
 SPREAD = 56  # degrees
 TURN = 6  # degrees a frame
-CERTAIN = 36  # frames for which he must see Wick before he gives chase
+CERTAIN = 32  # frames for which he must see Wick before he gives chase, or half that from nearby
+NEARBY = 30
 WALK, RUN = 36, 66  # pixels a second; Wick makes 60
+
+
+@lru_cache(16)  # Much of the time a guard stands still.
+def beam(screens, position, sight, heading):
+    return screens.field_of_view(position, sight, heading, SPREAD)
 
 
 def stand(seconds, label):
@@ -22,7 +31,7 @@ class Guard:
     def __init__(self, drawn):
         """`drawn` is a map object: a polygon to go round, a polyline to pace, or a point to stand at."""
         settings = {"look": "guard", "speed": 28, "wait": 1.0, "sight": 54, "heading": 0} | drawn.properties
-        self.key, self.look, self.sight = f"guard {drawn.id}", settings["look"], settings["sight"]
+        self.key, self.look, self.calm_sight = f"guard {drawn.id}", settings["look"], settings["sight"]
         if drawn.shape == "point":
             self.path = bios.SpritePath([stand(1, "post")], drawn.center)
         else:
@@ -37,16 +46,20 @@ class Guard:
         return self.path.current_node.label
 
     @property
+    def sight(self):
+        return self.calm_sight * (1.4 if self.doing == "chase" else 1)
+
+    @property
     def wary(self):
         return self.doubt > 0 or self.doing == "chase"
 
     def view(self, room):
-        return room.screens.field_of_view(self.position, self.sight, self.heading, SPREAD)
+        return beam(room.screens, self.position, self.sight, self.heading)
 
     def update(self, room):
         if self.sees_wick(room):
-            self.doubt = min(self.doubt + 1, 2 * CERTAIN)
             self.interest = room.wick.position
+            self.doubt = min(self.doubt + 1 + (dist(self.interest, self.position) < NEARBY), 2 * CERTAIN)
             if self.doubt >= CERTAIN:
                 self.chase(room)
             elif self.doing not in ("startle", "chase"):
@@ -60,8 +73,8 @@ class Guard:
 
     def sees_wick(self, room):
         wick = room.wick.position
-        distance = (wick - self.position).length
-        if distance > self.sight or room.hidden:
+        distance = dist(wick, self.position)
+        if room.hidden or distance > self.sight:
             return False
         if distance < room.glow:  # Light gives Wick away even from behind.
             return room.screens.raycast(self.position, wick) is None

@@ -1,6 +1,7 @@
 """The dark: a layer of one colour that multiplies the scene, with a stencil cut for each light."""
 
 import math
+from functools import lru_cache
 
 from room import KINDLING_FRAMES, LAMP_GLOW
 
@@ -16,6 +17,7 @@ CALM_BEAM = ColorFill("#b8e8ff")
 RING_FRAMES = 14
 
 
+@lru_cache(64)
 def light(center, radius):
     """A pool of firelight: a warm rim, and a hole through which the scene shows as it is."""
     rim = Region("rim", ShapePoints.circle(center, radius), [FIRELIGHT], alpha=0.4)
@@ -31,11 +33,13 @@ def night(room, camera, lantern_radius):
         if camera.sees(lamp, 8):
             growth = room.kindling / KINDLING_FRAMES if room.near_wick([lamp], 24) else 0
             regions += bios.stencil(ShapePoints.circle(camera.to_screen(lamp), 6 + 12 * growth), feather=8)
-    regions += light(camera.to_screen(room.wick.position), lantern_radius + flicker * room.wick.lantern_open)
+    x, y = camera.to_screen(room.wick.position)
+    regions += light((round(x), round(y)), lantern_radius + flicker * room.wick.lantern_open)
 
     corner = camera.to_screen((0, 0))
     for guard in room.guards:
-        if camera.sees(guard.position + bios.Vec2.from_angle(guard.heading, guard.sight / 2), 36):
+        sight = guard.sight
+        if camera.sees(guard.position + bios.Vec2.from_angle(guard.heading, sight / 2), 0.7 * sight):
             beam = BEAMS.get(guard.doing, CALM_BEAM)
             regions.append(Region("beam", guard.view(room).moved(corner), [beam], alpha=0.8))
 

@@ -1,5 +1,7 @@
 """The rules of one room. Nothing here draws or sounds: what happens is listed in `events`."""
 
+from math import dist
+
 import numpy as np
 from guard import Guard
 from wick import Wick
@@ -39,7 +41,7 @@ class Room:
         return bool(self.level.grid(kind, default=False)[row, column])
 
     def near_wick(self, places, distance):
-        return [place for place in places if (place - self.wick.position).length < distance]
+        return [place for place in places if dist(place, self.wick.position) < distance]
 
     def update(self, pad):
         self.events = []
@@ -70,5 +72,5 @@ class Room:
         self.events.append(event)
         self.noise = position, reach, self.frames
         for guard in self.guards:
-            if (guard.position - position).length < reach:
+            if dist(guard.position, position) < reach:
                 guard.hear(self, position)

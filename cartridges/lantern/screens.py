@@ -75,7 +75,7 @@ class Title(Vista):
 
 
 class Lesson(bios.Scene):
-    backdrop = INK
+    backdrop = "#283060"
     RULES = (
         (LANTERN, "B opens or shuts the lantern.\nOpen, it lights cold lamps."),
         (PEBBLE, "A throws a pebble. Guards\ngo to look at any noise."),
@@ -129,8 +129,8 @@ class Caught(bios.Scene):
                 self.stack.replace(Snuffed())
 
     def render(self):
-        flash = bios.Region("flash", effects=[bios.ColorFill("#c02030")], alpha=0.6 - self.frames / 150)
-        return bios.Frame([notice("Caught!")], regions=[flash])
+        flash = bios.Region("flash", effects=[bios.ColorFill("#c02030")], alpha=0.6 - self.frames / 120)
+        return [bios.SpriteLayer("flash", regions=[flash]), notice("Caught!")]
 
 
 class Snuffed(Vista):

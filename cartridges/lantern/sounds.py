@@ -1,4 +1,4 @@
-"""The music and the effects. Effects keep to pulse 2 and noise, so the tune and the bass play through them."""
+"""The music, and effects that keep to pulse 2 and noise so that the tune and the bass play on."""
 
 from bios import Music, SoundEffect
 
@@ -25,8 +25,9 @@ pulse1: t104 @flute v11 l8 o5
     d4 f4 a4  g4. f e4  f4 d4 <a4>  c+2.  d4 f4 a4  b-4. a g4  f4 e4 c+4  d2.
     b-4 a4 g4  a4. f d4  g4 f4 e4  f2 a4  b-4 >d4< b-4  a4. g f4  e4 g4 c+4  d2.
 pulse2: @harp v6 l8 o4
-    [ d f a f a f  c e g e g e  d f a f a f  c+ e a e a e |
-      d f a f a f  d g b- g b- g  c+ e a e a e  d f a f a f ]2
+    d f a f a f  c e g e g e  d f a f a f  c+ e a e a e
+    d f a f a f  d g b- g b- g  c+ e a e a e  d f a f a f
+    d g b- g b- g  d f a f a f  c e g e g e  c f a f a f
     d g b- g b- g  d f a f a f  c+ e a e a e  d f a f a f
 wave: @saw v6 q7 l2. o3  d c d <a> d <g a> d  <g> d c <f g> d <a> d
 """)

@@ -19,15 +19,15 @@ RECORDINGS = Path(__file__).resolve().parents[2] / "tests" / "games" / "recordin
 NOTHING = Button(0)
 WAYS = {Button.LEFT: (-1, 0), Button.RIGHT: (1, 0), Button.UP: (0, -1), Button.DOWN: (0, 1)}
 BACK = dict(zip(WAYS, (Button.RIGHT, Button.LEFT, Button.DOWN, Button.UP), strict=True))
-# (extra cost, step, buttons). A cell takes 16 frames.
+# (step, buttons). A cell takes 16 frames.
 MOVES = [
-    (0, (0, 0), wait(16)),
-    (1, (0, 0), wait(64)),
-    *((0, step, [way] * 16) for way, step in WAYS.items()),
-    *((4, (0, 0), [way | Button.A, BACK[way], *wait(142)]) for way in WAYS),
+    ((0, 0), wait(16)),
+    ((0, 0), wait(64)),
+    *((step, [way] * 16) for way, step in WAYS.items()),
+    *(((0, 0), [way | Button.A, BACK[way], *wait(142)]) for way in WAYS),
 ]
 # The search heads for the goal, but tires of any situation that it has often been in.
-GREED, BOREDOM = 8, 12
+GREED, BOREDOM = 4, 3
 
 
 def scene_of(console):
@@ -107,7 +107,7 @@ def plan(first):
         tried.add(state)
         lamps = frozenset(map(cell, room.cold))
         lured = tuple(guard.doing for guard in room.guards if guard.path.interrupted)
-        for extra, (across, down), buttons in MOVES:
+        for (across, down), buttons in MOVES:
             there = column + across, row + down
             if there == cell(room.gate) and not lamps:
                 left = 0
@@ -115,8 +115,8 @@ def plan(first):
                 continue
             else:
                 left = steps_left(there, lamps) - (room.kindling / 16 if there == here else 0)
-            spent = cost + 1 + extra
-            situation = there, lamps, lured, room.kindling // 16, buttons[0] * bool(extra)
+            spent = cost + len(buttons) / 16
+            situation = there, lamps, lured, room.kindling // 16, buttons[0] * (there == here)
             visits[situation] += 1
             rank = spent + GREED * left + BOREDOM * visits[situation]
             heapq.heappush(waiting, (rank, next(order), spent, room, story, buttons))
@@ -130,10 +130,9 @@ def begin(console):
 
 
 def read(console):
-    """Turn each page of the dialogue a moment after it has been typed."""
     panels = scene_of(console).panels
     while panels.talking:
-        yield from wait(1) if panels.dialogue.typing else [*wait(20), Button.A]
+        yield from [*wait(8), Button.A]
 
 
 def win(console):

@@ -74,8 +74,9 @@ def room(plan, tiles):
     rows, names = plan["plan"].split(), list(tiles)
     size = {"width": len(rows[0]), "height": len(rows)}
     root = add(
-        None, "map", {"title": plan["title"], "night": plan["night"]}, version="1.10", orientation="orthogonal",
-        renderorder="right-down", tilewidth=TILE, tileheight=TILE, infinite=0, nextlayerid=3, **size,
+        None, "map", {"title": plan["title"], "night": plan["night"]},
+        version="1.10", orientation="orthogonal", renderorder="right-down",
+        tilewidth=TILE, tileheight=TILE, infinite=0, nextlayerid=3, **size,
     )  # fmt: skip
     add(root, "tileset", firstgid=1, source="keep.tsx")
     lines = [

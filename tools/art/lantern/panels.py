@@ -5,14 +5,14 @@ import numpy as np
 from tools.art.lantern import cast
 from tools.art.pixels import blank, draw, save, sheet
 
-# One palette serves the bar, the box and their text.
-LEGEND = {".": "#181020", "r": "#c04838", "y": "#f8c838", "f": "#f8e0b0"}
+# One palette serves the bar, the box and all text. Text cannot use colour 0, so red goes there.
+LEGEND = {"r": "#c04838", ".": "#181020", "y": "#f8c838", "f": "#f8e0b0"}
 ICONS = [
     "........ ........ ........ ........ ........ ........ ........ ........",
     "........ .rr.rr.. rfrrrrr. rrrrrrr. .rrrrr.. ..rrr... ...r.... ........",  # heart
     "........ .rr.rr.. r..r..r. r.....r. .r...r.. ..r.r... ...r.... ........",  # lost heart
     "....y... ...yy... ..yyyy.. .yyffy.. .yyffyy. ..yffy.. .rrrrrr. ..rrrr..",  # lit lamp
-    "........ ........ ........ ....r... ...r.... ...r.... .rrrrrr. ..rrrr..",  # cold lamp
+    "........ ....r... ...r.r.. ..r..r.. ..r...r. ...r.r.. .rrrrrr. ..rrrr..",  # cold lamp
 ]
 CORNER = ".yy..... y..y.rrr y.yy.... .yy..... ........ .r...... .r...... .r......"
 
@@ -35,8 +35,8 @@ BARON = """
 
 
 def box():
-    pixels = blank(160, 48)
-    pixels[[1, -2], 5:-5] = pixels[5:-5, [1, -2]] = 1
+    pixels = blank(160, 48, 1)
+    pixels[[1, -2], 5:-5] = pixels[5:-5, [1, -2]] = 0
     corner = draw(CORNER, LEGEND)
     pixels[:8, :8], pixels[:8, -8:] = corner, corner[:, ::-1]
     pixels[-8:] = pixels[7::-1]

@@ -11,7 +11,7 @@ KEY = {
 }  # fmt: skip
 
 GARDEN = {
-    "title": "The Garden", "night": "#5860b0", "start": (3, 9),
+    "title": "The Garden", "night": "#6068c0", "start": (3, 9),
     "plan": """
         ###W####W###NGN##W##
         H..*..H....,,,,,,.vH
@@ -37,7 +37,7 @@ GARDEN = {
     ],
 }  # fmt: skip
 COURT = {
-    "title": "The Gravel Court", "night": "#4c54a0", "start": (2, 12),
+    "title": "The Gravel Court", "night": "#5860b0", "start": (2, 12),
     "plan": """
         ##W###W###W###W##NGN##
         #L,,,ss#,,,,,,,,,,,,b#
@@ -65,7 +65,7 @@ COURT = {
     ],
 }  # fmt: skip
 CISTERN = {
-    "title": "The Cistern", "night": "#303878", "start": (2, 2),
+    "title": "The Cistern", "night": "#384488", "start": (2, 2),
     "plan": """
         ###################G##
         #b,,,,,#L,,ss#b,,,,,,#
@@ -95,7 +95,7 @@ CISTERN = {
     ],
 }  # fmt: skip
 LIBRARY = {
-    "title": "The Library", "night": "#4c4898", "start": (10, 13),
+    "title": "The Library", "night": "#6868c0", "start": (10, 13),
     "plan": """
         ##W##W###NGN###W##W##
         #L--x-BB-===-BB-x--L#
@@ -125,7 +125,7 @@ LIBRARY = {
     ],
 }  # fmt: skip
 HALL = {
-    "title": "The Great Hall", "night": "#504090", "start": (1, 7),
+    "title": "The Great Hall", "night": "#6050a8", "start": (1, 7),
     "plan": """
         ###W##N##W##N##W##N##G##
         #bs,,#L,,,,,,,,,ss#,,,,#
@@ -155,7 +155,7 @@ HALL = {
     ],
 }  # fmt: skip
 ROOF = {
-    "title": "The Baron's Roof", "night": "#4858a8", "start": (10, 14),
+    "title": "The Baron's Roof", "night": "#5060b0", "start": (10, 14),
     "plan": """
         ###W###W#NGN#W###W###
         #L,,s#,,,===,,,#s,,L#

@@ -62,7 +62,7 @@ def valley(lit):
     if lit:
         sky[np.hypot(columns - 56, rows - 94) + dither / 2 < 27] = BRIGHT
     else:
-        sky[np.hypot(columns - 124, rows - 64) + dither < 40] = PALE
+        sky[np.hypot(columns - 124, rows - 64) + dither / 2 < 32] = PALE
         sky[np.hypot(columns - 124, rows - 64) < 23.5] = BRIGHT
     sky[rows > 90 + 5 * np.sin(columns / 13) + 2 * np.sin(columns / 5)] = DEEP
     image = Image.fromarray(sky.astype(np.uint8))
