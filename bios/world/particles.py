@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from bios.video.batch import SpriteBatch
 from bios.video.geometry import Point
+from bios.video.masks import FrozenSpriteMask, SpriteMask
 from vconsole.hardware import BlendMode
 
 if TYPE_CHECKING:
     from bios.assets.art import Art
-    from bios.video.masks import FrozenSpriteMask, SpriteMask
 
 __all__ = ["Particles"]
 
@@ -143,13 +143,23 @@ class Particles(SpriteBatch):
         found: Indices = alive[dx * dx + dy * dy <= radius * radius]
         return found
 
-    def touching(self, mask: SpriteMask | FrozenSpriteMask) -> Indices:
-        """The living particles whose centres are on a mask, such as `sprite.mask(Space.LAYER)`."""
-        if not hasattr(mask, "contains_each"):
-            raise TypeError(f"touching takes a mask, such as sprite.mask(Space.LAYER), not {type(mask)}")
-        x, y, width, height = mask.bounds()
-        close = self.near((x + width / 2, y + height / 2), math.hypot(width, height) / 2 + 1)
-        return close[mask.contains_each(*self.centers(close))] if len(close) else close
+    def touching(self, *masks: SpriteMask | FrozenSpriteMask) -> Indices:
+        """The living particles whose centres are on any of the masks, such as `sprite.mask(Space.LAYER)`."""
+        for mask in masks:
+            if not isinstance(mask, SpriteMask | FrozenSpriteMask):
+                raise TypeError(f"touching takes a mask, such as sprite.mask(Space.LAYER), not {type(mask)}")
+        alive = self.alive
+        if not len(alive) or not masks:
+            return alive[:0]
+        x, y = self.centers(alive)
+        left, top, width, height = np.array([mask.bounds() for mask in masks]).T[..., None]
+        # A pixel's slack, since masks nudge points that lie exactly on an edge.
+        close = (x >= left - 1) & (x <= left + width) & (y >= top - 1) & (y <= top + height)
+        hit = np.zeros(len(alive), np.bool_)
+        for number in close.any(axis=1).nonzero()[0]:
+            inside = close[number]
+            hit[inside] |= masks[number].contains_each(x[inside], y[inside])
+        return alive[hit]
 
     def remove(self, indices: ArrayLike) -> None:
         """End these particles. `remove(particles.alive)` ends them all."""

@@ -94,6 +94,9 @@ def test_touching_agrees_with_contains_under_any_transform(video, art, seed):
     mask = sprite.mask(bios.Space.LAYER)
     expected = [index for index in born if mask.contains(particles.centers(index))]
     assert expected and particles.touching(mask).tolist() == expected
+    before = sprite.freeze_mask(bios.Space.LAYER)
+    sprite.x += 9
+    assert set(particles.touching(before, mask)) == {*expected, *particles.touching(mask)} != set(expected)
     sprite.transform = bios.Transform.scale(0)
     assert not mask.contains_each(*particles.centers(born)).any()
 
