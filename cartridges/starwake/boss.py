@@ -1,4 +1,4 @@
-"""A hull with jointed arms. Hits go by mask, so shots pass between the links and through the open jaws."""
+"""A hull with jointed arms. Hits go by mask, so shots slip past a claw and between the open jaws."""
 
 import itertools
 import math
@@ -23,6 +23,7 @@ class Arm:
         joints = {"origin": HINGE, "pivot": HINGE, "anchors": [Anchor("end", 18, 12)], "flip_y": side > 0}
         frames = [LINK] * links + [CLAW]
         self.parts = [boss.limbs.sprite(boss.mission.new_key(), frame, **joints) for frame in frames]
+        self.masks = [part.mask(Space.LAYER) for part in self.parts]  # these follow their sprites
         self.gun = guns.forever(guns.snipe, boss.mission, self)
 
     def update(self):
@@ -35,9 +36,8 @@ class Arm:
             self.position = part.anchor("end", Space.LAYER)
             bend -= 15 + 13 * math.sin(boss.ticks / 40 - 0.6 * number + self.spread + self.side)
         claw.tile = boss.limbs.frames[CLAW + boss.ticks // 16 % 2].tile
-        for link in self.parts[:-1]:
-            mission.absorb(mission.shots.touching(link.mask(Space.LAYER)))
-        damage = mission.absorb(mission.shots.touching(claw.mask(Space.LAYER)))
+        damage = mission.absorb(mission.shots.touching(self.masks[-1]))
+        mission.absorb(mission.shots.touching(*self.masks[:-1]))
         claw.regions = HURT if damage else ()
         self.health -= damage
         if boss.attack not in (None, guns.tide):
@@ -52,7 +52,7 @@ class Arm:
 class Boss:
     def __init__(self, mission):
         self.mission, stage = mission, mission.stage
-        self.health = self.full_health = stage.health * (1 + len(mission.ships)) // 2
+        self.health = self.full_health = mission.toughened(stage.health)
         self.limbs = art(mission.video, f"limbs{mission.number}", (24, 24))
         self.hull = art(mission.video, f"hull{mission.number}").sprite(
             "hull", x=470, y=116, z=1, origin=(48, 48), anchors=SOCKETS
@@ -71,9 +71,10 @@ class Boss:
 
     def fight(self):
         yield from range(130)
-        for self.attack in itertools.cycle(self.mission.stage.attacks):
+        for attack in itertools.cycle(self.mission.stage.attacks):
+            self.attack = attack
             yield from range(50)
-            yield from self.attack(self.mission, self)
+            yield from attack(self.mission, self)
 
     def update(self):
         self.ticks += 1
@@ -94,7 +95,8 @@ class Boss:
             next(self.script)
 
     def touches(self, point):
-        return self.health and any(part.mask(Space.LAYER).contains(point) for part in self.parts)
+        close = (part for part in self.parts if abs(part.x - point.x) < part.size[0])
+        return self.health and any(part.mask(Space.LAYER).contains(point) for part in close)
 
     def hurt(self, damage):
         self.health = max(self.health - damage, 0)

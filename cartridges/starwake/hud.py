@@ -1,19 +1,21 @@
 """What is drawn over the play: the status line, banners, the nova's wave and the pause."""
 
-from assets import GOLD, GREY, ICE, WIDTH, art
+from assets import GOLD, GREY, WIDTH, art
 
 import bios
-from bios import Text, Transform
+from bios import BlendMode, Text, Transform
 from vconsole import Button
 
 MIDDLE = WIDTH // 2
 COLORS = ["#7cdcfc", "#fcc868"]
-FULL, EMPTY = 5, 6  # in the stars' sheet
+FULL, EMPTY = 4, 5  # in the stars' sheet
 BAR_WIDTH = 160
+INK = "#0c0820"
+BELOW = bios.Scope.BELOW
 
 
 def centered(text, y, color=None, scale=1):
-    return Text(text, MIDDLE, y, color, align="center", outline="#0c0820", scale=scale)
+    return Text(text, MIDDLE, y, color, align="center", outline=INK, scale=scale)
 
 
 def banner(heading, text, color):
@@ -24,9 +26,9 @@ def status(mission):
     stocks = [f"{'♥' * ship.lives} {'★' * ship.novas}" if ship.lives else "DOWN" for ship in mission.ships]
     second = (f"{stocks[1]}  2P", COLORS[1]) if stocks[1:] else ("2P: PRESS START", GREY)
     items = [
-        Text(f"1P  {stocks[0]}", 4, 2, COLORS[0]),
-        Text(f"{mission.score:07}", MIDDLE, 2, align="center"),
-        Text(second[0], WIDTH - 4, 2, second[1], align="right"),
+        Text(f"1P  {stocks[0]}", 4, 2, COLORS[0], outline=INK),
+        centered(f"{mission.score:07}", 2),
+        Text(second[0], WIDTH - 4, 2, second[1], align="right", outline=INK),
     ]
     if boss := mission.boss:
         sheet, bars = art(mission.video, "stars", (8, 8)), []
@@ -35,20 +37,27 @@ def status(mission):
             bars.append(
                 sheet.sprite(f"bar {frame}", frame, x=MIDDLE - BAR_WIDTH / 2, y=13, transform=stretch)
             )
-        items.append(bios.SpriteLayer("health", bars, z=4))
+        items.append(bios.SpriteLayer("health", bars, z=5))
     return items
 
 
-def shock_wave(ring):
-    return bios.Region("nova", ring, [bios.ColorFill(ICE)], 1 - ring.radius / 420, bios.BlendMode.ADD)
+def shock_wave(center, radius):
+    """A layer of rings, brightest at the front, that light and bend what lies below them."""
+    bend = bios.Ripple(5, 6, center=center, edge=bios.Edge.STRETCH, scope=BELOW)
+    rings = [(44, bend, BlendMode.NORMAL)]
+    for width, color in ((44, "#101848"), (20, "#184870"), (8, "#308090"), (2, "#ffffff")):
+        rings.append((width, bios.ColorFill(color, scope=BELOW), BlendMode.ADD))
+    regions = []
+    for width, effect, blend in rings:
+        shape = bios.ShapePoints([center], max(radius - width / 2, 1), stroke_width=width)
+        regions.append(bios.Region("ring", shape, [effect], blend=blend))
+    return bios.SpriteLayer("nova", z=4, regions=regions)
 
 
 def dimmed():
     """A layer that darkens everything below it."""
-    shade = bios.ColorFill("#585878", scope=bios.Scope.BELOW)
-    return bios.SpriteLayer(
-        "shade", z=5, regions=[bios.Region("shade", effects=[shade], blend=bios.BlendMode.MULTIPLY)]
-    )
+    shade = bios.Region("shade", effects=[bios.ColorFill("#585878", scope=BELOW)], blend=BlendMode.MULTIPLY)
+    return bios.SpriteLayer("shade", z=6, regions=[shade])
 
 
 class Pause(bios.Scene):

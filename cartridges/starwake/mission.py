@@ -112,8 +112,13 @@ class Mission(bios.Scene):
         self.pods = [pod for pod in self.pods if not pod.gone]
         self.spread_nova()
         self.gather_stars()
+        if self.ticks % 120 == 0:  # the window may be closed at any time
+            self.keep_best()
 
     def finish(self):
+        self.keep_best()
+
+    def keep_best(self):
         self.save["best"] = max(self.save["best"], self.score)
 
     @property
@@ -122,6 +127,10 @@ class Mission(bios.Scene):
 
     def new_key(self):
         return f"thing {next(self.serials)}"
+
+    def toughened(self, health):
+        """Enemies take half as much again from two players."""
+        return health * (1 + len(self.ships)) // 2
 
     def aim(self, origin):
         """The degrees from a point to the nearest ship."""
@@ -165,7 +174,7 @@ class Mission(bios.Scene):
         stars.vy[alive] *= 0.9
         alive = alive[stars.age[alive] > 18]
         for turn, ship in enumerate(self.flying):
-            mine = alive[turn :: len(self.flying)]
+            mine = alive[alive % len(self.flying) == turn]
             x, y = stars.centers(mine)
             dx, dy = ship.position.x - x, ship.position.y - y
             distance = np.hypot(dx, dy) + 0.01
@@ -178,7 +187,7 @@ class Mission(bios.Scene):
                     self.play("star", ship.position)
 
     def start_nova(self, center):
-        self.nova = bios.ShapePoints.circle(center, 1)
+        self.nova = center, 0
         self.play("nova", center)
         for enemy in self.enemies:
             if enemy.position.x < WIDTH:
@@ -186,9 +195,9 @@ class Mission(bios.Scene):
 
     def spread_nova(self):
         if self.nova:
-            center, radius = self.nova.points[0], self.nova.radius + NOVA_SPEED
+            center, radius = self.nova
             self.cash_in(self.bullets.near(center, radius))
-            self.nova = bios.ShapePoints(self.nova.points, radius, stroke_width=14) if radius < 380 else None
+            self.nova = (center, radius + NOVA_SPEED) if radius < 380 else None
 
     def render(self):
         actors = [thing.sprite for thing in (*self.raiders, *self.pods)]
@@ -204,4 +213,4 @@ class Mission(bios.Scene):
             *hud.status(self),
             *(self.banner or ()),
         ]
-        return bios.Frame(layers, regions=[hud.shock_wave(self.nova)] if self.nova else [])
+        return [*layers, hud.shock_wave(*self.nova)] if self.nova else layers

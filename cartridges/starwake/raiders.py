@@ -9,13 +9,13 @@ from stages import CARRIER, DART, SCOUT
 import bios
 from bios import FacingPolicy, Vec2
 
-HURT = [bios.Region("hurt", effects=[bios.ColorFill("#ffffff")], alpha=0.5)]
+HURT = [bios.Region("hurt", effects=[bios.ColorFill("#ffffff")], alpha=0.35)]
 ONCE = bios.PlaybackMode.single()
 
 
 class Raider:
     def __init__(self, mission, kind, route, y):
-        self.mission, self.kind, self.health = mission, kind, kind.health
+        self.mission, self.kind, self.health = mission, kind, mission.toughened(kind.health)
         sheet, turns = art(mission.video, kind.name, kind.size), kind in (SCOUT, DART)
         facing = FacingPolicy.ROTATE_TO_FACING if turns else FacingPolicy.NONE
         look = {"facing": facing, "animation": sheet.animation(duration=0.06)}
@@ -30,16 +30,15 @@ class Raider:
         self.path.advance(ONCE)
         self.path.apply_to(self.sprite)
         self.position, self.gone = self.path.position, self.path.finished
-        if self.position.x > WIDTH:
+        if self.position.x > WIDTH - 16:  # out of the fight until it can be seen
             return
         hits = mission.shots.near(self.position, self.kind.radius + 3)
         self.sprite.regions = HURT if len(hits) else ()
         if len(hits):
             self.hurt(mission.absorb(hits))
-        # Nobody is shot in the back, or from too close to dodge.
-        if self.position.x > 110 and all(
-            (ship.position - self.position).length > 56 for ship in mission.flying
-        ):
+        # It holds its fire on the ships' side of the screen, and when too close to dodge.
+        distances = ((ship.position - self.position).length for ship in mission.flying)
+        if self.position.x > 110 and min(distances, default=0) > 56:
             next(self.gun)
 
     def touches(self, point):
@@ -68,9 +67,7 @@ class Pod:
         self.sprite.x, self.sprite.y = self.position
         self.spin.advance()
         self.spin.apply_to(self.sprite)
-        self.gone = self.position.x < -8
-        for ship in self.mission.flying:
-            if (ship.position - self.position).length < 22:
-                self.gone = True
-        if self.gone and self.position.x >= -8:
+        caught = any((ship.position - self.position).length < 22 for ship in self.mission.flying)
+        if caught:
             self.mission.power_up()
+        self.gone = caught or self.position.x < -8

@@ -6,7 +6,7 @@ from assets import GOLD, GREY, ICE, PINK, art, music
 from hud import centered, dimmed
 from mission import Mission
 from scenery import Scenery
-from ship import Ship
+from ship import CORE, Ship
 
 import bios
 from bios import Text
@@ -19,6 +19,7 @@ class Menu(bios.Scene):
     """Scenery, a tune and a list of choices, each a label and the function that it calls."""
 
     sky, tune, top = 1, "title", 160
+    deaf_frames = 0
 
     def prepare(self):
         self.sound, self.save = bios.Sound(self.console), bios.Save(self.console, {"best": 0, "wins": 0})
@@ -33,7 +34,7 @@ class Menu(bios.Scene):
         if step := (Button.DOWN in pressed) - (Button.UP in pressed):
             self.chosen = (self.chosen + step) % len(self.choices())
             self.sound.play("select")
-        elif pressed & CONFIRM:
+        elif pressed & CONFIRM and self.ticks > self.deaf_frames:
             self.sound.play("coin")
             list(self.choices().values())[self.chosen]()
 
@@ -70,7 +71,7 @@ class Title(Menu):
         }
 
     def picture(self):
-        effects = [bios.Glow("#2040b0", radius=8)]
+        effects = [bios.Glow("#2040b0", radius=8, intensity=110)]
         if (sweep := self.ticks % 240 / 40) < 1.5:
             effects.insert(0, bios.Gleam(sweep, gain=1.5))
         logo = art(self.video, "logo").sprite("logo", x=28, y=30, effects=effects)
@@ -103,8 +104,8 @@ class Instructions(Menu):
         return [
             *items,
             art(self.video, "ship1", (32, 24)).sprite("ship", 2, x=24, y=130),
-            stars.sprite("core", 4, x=36, y=137),
-            Text("Only the bright core of your ship can be hit.", 68, 138),
+            stars.sprite("core", CORE, x=36, y=137),
+            Text("Only your core can be hit. ♥ ships, ★ novas.", 68, 138),
             art(self.video, "pod", (16, 16)).sprite("pod", self.ticks // 5 % 4, x=32, y=156),
             Text("Carriers drop pods. Each adds a gun.", 68, 160),
             stars.sprite("star", self.ticks // 12 % 2, x=36, y=182),
@@ -113,6 +114,8 @@ class Instructions(Menu):
 
 
 class Ending(Menu):
+    deaf_frames = 30  # the player may still be firing
+
     def __init__(self, mission):
         self.mission = mission
 

@@ -10,7 +10,7 @@ from vconsole import Button
 
 SPEED, FOCUSED_SPEED = 2.3, 1.15
 CORE_RADIUS = 3  # to a bullet's centre
-CORE = 4  # in the stars' sheet
+CORE = 3  # in the stars' sheet
 NOVAS = 2
 GRACE = 8  # frames after a hit in which a nova still saves the ship
 HALOS = ["#2464d8", "#dc5820"]
@@ -20,13 +20,14 @@ class Ship:
     def __init__(self, video, player):
         self.player, self.pad = player, video.console.pads[player]
         self.sheet = art(video, f"ship{player + 1}", (32, 24))
-        self.glow = bios.Glow(HALOS[player], radius=4)
+        self.glow = bios.Glow(HALOS[player], radius=4, intensity=130)
         self.core = art(video, "stars", (8, 8)).sprite(f"core {player}", CORE, z=1, origin=(4, 4))
         self.lives, self.novas = 4, NOVAS
         self.launch()
 
     def launch(self):
         self.position = Vec2(48, 100 + 36 * self.player)
+        self.bank = 0
         self.shield = 170  # these four count frames down
         self.absent = self.struck = self.reload = 0
 
@@ -39,6 +40,7 @@ class Ship:
             self.absent = max(self.absent - 1, 0)
             return
         self.shield, self.reload = max(self.shield - 1, 0), max(self.reload - 1, 0)
+        self.bank = self.pad.dy
         focused = Button.C in self.pad.held
         x, y = self.position + Vec2(self.pad.dx, self.pad.dy).unit * (FOCUSED_SPEED if focused else SPEED)
         self.position = Vec2(min(max(x, 12), WIDTH - 16), min(max(y, 22), HEIGHT - 8))
@@ -75,7 +77,7 @@ class Ship:
         self.lives, self.novas, self.absent = self.lives - 1, NOVAS, 60
 
     def sprite(self, ticks):
-        frame = 2 * (1 + self.pad.dy) + ticks // 3 % 2
+        frame = 2 * (1 + self.bank) + ticks // 3 % 2
         self.core.x, self.core.y = x, y = self.position
         alpha = 0.4 if self.shield // 4 % 2 else 1
         effects = [bios.ColorFill("#ff4060")] if self.struck else [self.glow]

@@ -19,10 +19,10 @@ class Kind(NamedTuple):
 
 
 SCOUT = Kind("dart", (16, 16), 8, 1, 100, guns.silent)
-DART = Kind("dart", (16, 16), 8, 2, 150, guns.snipe)
-WHIRL = Kind("whirl", (24, 24), 10, 6, 300, guns.burst)
-GUNSHIP = Kind("gunship", (32, 32), 14, 20, 800, guns.spray)
-CARRIER = Kind("carrier", (56, 48), 22, 90, 3000, guns.spiral)
+DART = Kind("dart", (16, 16), 8, 3, 150, guns.snipe)
+WHIRL = Kind("whirl", (24, 24), 10, 10, 300, guns.burst)
+GUNSHIP = Kind("gunship", (32, 32), 14, 34, 800, guns.spray)
+CARRIER = Kind("carrier", (56, 48), 22, 110, 3000, guns.spiral)
 
 
 # A route is a list of (move, pacing). It starts off the right edge, at the height given to it.
@@ -60,7 +60,7 @@ class Wave(NamedTuple):
     heights: list[int]
     count: int = 1
     gap: int = 14
-    rest: int = 100
+    rest: int = 80
 
 
 class Stage(NamedTuple):
@@ -79,13 +79,15 @@ DUSK = [
     Wave(DART, swoop, [180], 6),
     Wave(GUNSHIP, stand, [112], rest=170),
     Wave(SCOUT, loop, [50], 10, rest=130),
-    Wave(CARRIER, stand, [112], rest=340),
+    Wave(CARRIER, stand, [112], rest=220),
+    Wave(SCOUT, weave, [50, 174], 6),
     Wave(WHIRL, hook, [50], 4, gap=36),
     Wave(DART, swoop, [45, 180], 6, rest=130),
     Wave(GUNSHIP, stand, [60, 164], rest=200),
     Wave(DART, loop, [175], 8),
     Wave(CARRIER, stand, [80], rest=150),
     Wave(SCOUT, weave, [170], 8),
+    Wave(SCOUT, loop, [45, 180], 8),
 ]
 NIGHT = [
     Wave(DART, loop, [50], 8, rest=60),
@@ -101,6 +103,7 @@ NIGHT = [
     Wave(CARRIER, stand, [70], rest=130),
     Wave(GUNSHIP, stand, [180], rest=200),
     Wave(DART, hook, [40], 8),
+    Wave(SCOUT, swoop, [40, 184], 9),
 ]
 ECLIPSE = [
     Wave(SCOUT, swoop, [40, 184], 10, rest=50),
@@ -116,7 +119,7 @@ ECLIPSE = [
     Wave(DART, swoop, [40, 184], 6),
 ]
 STAGES = [
-    Stage("THE EMBER SEA", DUSK, "NAUTILUS", 700, [(5, 70)], [guns.petals, guns.spiral, guns.tide]),
+    Stage("THE EMBER SEA", DUSK, "NAUTILUS", 800, [(6, 85)], [guns.petals, guns.tide, guns.spiral]),
     Stage("AURORA SOUND", NIGHT, "NIGHT MANTA", 1100, [(7, 80)], [guns.lattice, guns.tide, guns.petals]),
     Stage(
         "THE EATEN SUN",

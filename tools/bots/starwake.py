@@ -3,7 +3,6 @@
 The bots read the running scene for what is on screen, and act only through the pads.
 """
 
-import gc
 from pathlib import Path
 
 import numpy as np
@@ -26,21 +25,18 @@ AHEAD = np.array([1, 2, 4, 6, 9, 12, 16, 22])
 OFFSETS = np.array([step for _, step in MOVES])[:, None] * np.minimum(AHEAD, 9)
 
 
-def stack_of(console):
-    return next(one for one in gc.get_objects() if type(one) is bios.SceneStack and one.console is console)
-
-
 def goal(mission, ship):
     """Where the ship would like to be: on a pod, or level with the most valuable target."""
     if mission.pods:
         return complex(*mission.pods[0].position)
+    side = (2 * ship.player - 1) * (len(mission.ships) - 1)
     if mission.boss:
-        return complex(70 + 30 * ship.player, mission.boss.position.y)
+        return complex(70 + 30 * ship.player, mission.boss.position.y + 12 * side)
     targets = [raider for raider in mission.raiders if ship.position.x + 20 < raider.position.x < 320]
     best = max(
         targets, key=lambda one: one.kind.radius * 9 - abs(one.position.y - ship.position.y), default=None
     )
-    return complex(50 + 20 * ship.player, best.position.y if best else 112)
+    return complex(50 + 20 * ship.player, best.position.y + 9 * side if best else 112 + 36 * side)
 
 
 def steer(mission, ship):
@@ -60,7 +56,7 @@ def steer(mission, ship):
 
 def ace(console):
     """Dodge and shoot, with every ship, until the game ends."""
-    stack = stack_of(console)
+    stack = bios.SceneStack.of(console)
     while hasattr(mission := stack.scenes[-1], "bullets"):
         pads = [steer(mission, ship) for ship in mission.ships]
         yield (*pads, NOTHING)[:2]
@@ -68,7 +64,7 @@ def ace(console):
 
 def rammer(console):
     """Shoot for a while, and then fly into whatever comes."""
-    stack = stack_of(console)
+    stack = bios.SceneStack.of(console)
     while hasattr(mission := stack.scenes[-1], "bullets"):
         ship = mission.ships[0]
         ahead = [raider.position.y for raider in mission.raiders if raider.position.x > ship.position.x]
@@ -82,9 +78,9 @@ TWO_PLAYERS = wait(30) + tap(Button.DOWN) + tap(Button.START)
 
 def main():
     RECORDINGS.mkdir(parents=True, exist_ok=True)
-    for name, menu, bot in (("win", TWO_PLAYERS, ace), ("loss", ONE_PLAYER, rammer)):
+    for name, menu, bot in (("win", TWO_PLAYERS, ace), ("lose", ONE_PLAYER, rammer)):
         console = record("starwake", RECORDINGS / f"starwake_{name}.vrec", menu, wait(20), bot, wait(60))
-        print(f"{name}: {console.steps} steps, {type(stack_of(console).scenes[-1]).__name__}")
+        print(f"{name}: {console.steps} steps, {type(bios.SceneStack.of(console).scenes[-1]).__name__}")
 
 
 if __name__ == "__main__":

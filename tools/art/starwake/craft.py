@@ -43,8 +43,8 @@ def ship(bank, flicker):
 
 def dart(frame):
     hull = Hull(16, 16)
-    hull.plate(f"1,{1 + frame} 7,{2 + frame} 12,6 4,7", PAINT, 1, mirror=True)
-    hull.plate("3,6 9,5.5 15,7.5 15,8 3,8", STEEL[1:], 2, mirror=True)
+    hull.plate(f"1,{1 + frame} 7,{2 + frame} 13,6 3,7.5", PAINT[2:], 1, mirror=True)
+    hull.plate("3,6 9,5.5 15,7.5 15,8 3,8", STEEL[3:], 2, mirror=True)
     hull.lamp(8, 8, 2.2, 1.6)
     hull.pixels[7:9, frame:2] = GOLD[4]
     return hull.pixels
@@ -55,7 +55,7 @@ def whirl(frame):
     for blade in range(3):
         degrees = 120 * blade + 20 * frame
         hull.plate(
-            turned([(0, -4), (6, -6), (10.5, -2), (10.5, 4), (7, 0), (0, 3)], degrees, (12, 12)), PAINT
+            turned([(0, -4), (6, -6), (10.5, -2), (10.5, 4), (7, 0), (0, 3)], degrees, (12, 12)), PAINT[1:]
         )
     hull.dome(12, 12, 5, STEEL)
     hull.lamp(12, 12, 2.6)

@@ -10,12 +10,11 @@ from tools.art.starwake.metal import GOLD, LAMP, PAINT, WHITE, palette, save
 BALL = "..aaaa.. .acddca. acdWWdca adWWWWda adWWWWda acdWWdca .acddca. ..aaaa.."
 BEAD = "........ ...bb... ..cddc.. .bdWWdb. .bdWWdb. ..cddc.. ...bb... ........"
 SHOT = "......mmnnooppo. mmnnooppqqrrWWWq mmnnooppqqrrWWWq ......mmnnooppo."
-# Three sizes of star, a streak of wind, a ship's core, and a health bar full and empty.
+# Three sizes of star, a ship's core, and a health bar full and empty.
 STARS = [
     "...j.... ...k.... ..jWj... jkWWWkj. ..jWj... ...k.... ...j.... ........",
     "........ ........ ...k.... ..kWk... ...k.... ........ ........ ........",
     "........ ........ ........ ...k.... ........ ........ ........ ........",
-    "........ ........ ........ 1233456. ........ ........ ........ ........",
     "........ ...##... ..#WW#.. .#WppW#. .#WppW#. ..#WW#.. ...##... ........",
     "eeeeeeee dddddddd cccccccc ........ ........ ........ ........ ........",
     "######## 11111111 11111111 ........ ........ ........ ........ ........",
