@@ -48,7 +48,7 @@ class Watched(Protocol):
         """Describe the present state, changing nothing."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Symbols:
     """Names for one frame's hardware state. Never changed once published."""
 

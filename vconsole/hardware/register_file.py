@@ -42,7 +42,7 @@ class RegisterFile:
     def write_named(self, name: str, value: Any) -> None:
         """A timed `write`, with a short cut for a number that a picture register can store as it is."""
         kind, low, high = self.layout.plain_values.get(name, _NO_VALUES)
-        if type(value) is not kind or not low <= value <= high:
+        if value.__class__ is not kind or not low <= value <= high:
             self.write(self.layout.find(name), value, True)
             return
         arbiter, beam, (view, slot) = self._arbiter, self._beam, self.places[name]

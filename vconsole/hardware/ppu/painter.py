@@ -146,7 +146,7 @@ class Painter:
         for band in self.bands:
             if not band.plan.display_on:
                 screen[band.first : band.last] = 0
-        screen.setflags(False)
+        screen.setflags(write=False)
         return screen
 
 
