@@ -89,11 +89,13 @@ class Level:
 
     @property
     def objects(self) -> tuple[MapObject, ...]:
+        """Every `MapObject`, in the file's order."""
         self._left_out.hand_over(self._objects)
         return self._objects
 
     @property
     def palettes(self) -> tuple[Palette, ...]:
+        """The palettes of the map's tiles, for `Video.load(palettes=...)`."""
         return tuple(self._art.palettes)
 
     def view(

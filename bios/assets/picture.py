@@ -60,6 +60,7 @@ class Picture:
 
     @property
     def size(self) -> tuple[int, int]:
+        """The (width, height) of a frame."""
         height, width = self.frames[0].shape[:2]
         return width, height
 

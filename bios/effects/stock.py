@@ -26,11 +26,15 @@ class Scope(Enum):
 
 
 class Axis(Enum):
+    """The way in which a `RowDisplacement` slides pixels."""
+
     HORIZONTAL = 0
     VERTICAL = 1
 
 
 class StencilMode(Enum):
+    """Which side of a shape's outline is cut away."""
+
     TRANSPARENT_INSIDE = 0
     TRANSPARENT_OUTSIDE = 1
 

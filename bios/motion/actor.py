@@ -72,6 +72,7 @@ class Actor:
 
     @property
     def size(self) -> Vec2:
+        """The (width, height) of the art."""
         return self._size
 
     @size.setter
@@ -128,6 +129,7 @@ class Actor:
 
     @property
     def x(self) -> float:
+        """The centre's x in the layer. Setting it changes the offset from the anchor."""
         return self._place()[0]
 
     @x.setter
@@ -138,6 +140,7 @@ class Actor:
 
     @property
     def y(self) -> float:
+        """The centre's y in the layer. Setting it changes the offset from the anchor."""
         return self._place()[1]
 
     @y.setter
@@ -146,6 +149,7 @@ class Actor:
 
     @property
     def flip_x(self) -> bool:
+        """Whether it is mirrored. It turns round when its parent does."""
         return self._place()[2]
 
     @flip_x.setter
@@ -163,6 +167,7 @@ class Actor:
 
     @property
     def relative_y(self) -> float:
+        """The offset down from the anchor."""
         return self._y.get()
 
     @relative_y.setter
@@ -180,6 +185,7 @@ class Actor:
 
     @property
     def velocity_y(self) -> float:
+        """Pixels a second, added to `relative_y`."""
         return self._y.velocity
 
     @velocity_y.setter

@@ -84,6 +84,8 @@ class Pivots(Mapping[str, tuple[Vec2, ...]]):
 
 
 class AnimationSample(NamedTuple):
+    """What an animation shows on one tick. `frame` is None if it has no frames."""
+
     frame_index: int
     frame: AnimationFrame | None
     finished: bool
@@ -117,6 +119,7 @@ class Animation:
         return next((index for index, frame in enumerate(self.frames) if frame.label == label), None)
 
     def total_ticks(self, profile: Cadence | None = None) -> int:
+        """The ticks in one pass."""
         return AnimationTrack(self, period_of(profile)).total
 
     def sample(
@@ -171,10 +174,12 @@ class AnimationPlayer(Cursor):
 
     @property
     def frame_index(self) -> int:
+        """The number of the frame that shows."""
         return self._track.index_at(self._tick)
 
     @property
     def frame(self) -> AnimationFrame | None:
+        """The frame that shows; None if the animation has none."""
         return self._track.frames[self.frame_index] if self._track.frames else None
 
     def seek_frame(self, index_or_label: int | str) -> None:

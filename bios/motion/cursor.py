@@ -66,6 +66,7 @@ class Cursor(ABC):
 
     @property
     def finished(self) -> bool:
+        """Whether playback has ended under the mode of the last `advance`."""
         return self._finished
 
     def advance(self, mode: PlaybackMode = LOOP, delta_ticks: int = 1) -> None:
@@ -78,9 +79,11 @@ class Cursor(ABC):
         self._resample()
 
     def play(self) -> None:
+        """Let `advance` add ticks again."""
         self.playing = True
 
     def pause(self) -> None:
+        """Hold the clock where it is."""
         self.playing = False
 
     def stop(self) -> None:

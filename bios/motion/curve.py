@@ -68,14 +68,17 @@ class Curve:
 
     @classmethod
     def line(cls, a: Point, b: Point) -> Curve:
+        """A straight segment from `a` to `b`."""
         return cls([_named(a=a, b=b)])
 
     @classmethod
     def quadratic(cls, a: Point, c: Point, b: Point) -> Curve:
+        """A Bézier segment from `a` to `b`, drawn towards `c`."""
         return cls([_named(a=a, c=c, b=b)])
 
     @classmethod
     def cubic(cls, a: Point, c0: Point, c1: Point, b: Point) -> Curve:
+        """A Bézier segment from `a` to `b`, drawn towards `c0` and then `c1`."""
         return cls([_named(a=a, c0=c0, c1=c1, b=b)])
 
     @classmethod
@@ -94,12 +97,15 @@ class Curve:
         return from_axes(bezier.catmull_rom(xs, closed), bezier.catmull_rom(ys, closed), closed)
 
     def line_to(self, b: Point) -> Curve:
+        """This curve with a straight segment added."""
         return self._extend(_named(b=b))
 
     def quadratic_to(self, c: Point, b: Point) -> Curve:
+        """This curve with a quadratic segment added."""
         return self._extend(_named(c=c, b=b))
 
     def cubic_to(self, c0: Point, c1: Point, b: Point) -> Curve:
+        """This curve with a cubic segment added."""
         return self._extend(_named(c0=c0, c1=c1, b=b))
 
     def at(self, t: float) -> Vec2:
@@ -113,10 +119,12 @@ class Curve:
         return Vec2(*span.tangent(u))
 
     def arc_table(self) -> ArcLengthTable:
+        """The curve's `ArcLengthTable`, which is measured once."""
         return self._table
 
     @property
     def length(self) -> float:
+        """The length in pixels."""
         return self._table.length
 
     def at_distance(self, s: float) -> Vec2:
@@ -124,6 +132,7 @@ class Curve:
         return self._table.at_distance(s)
 
     def tangent_at_distance(self, s: float) -> Vec2:
+        """The unit direction `s` pixels along."""
         return self._table.tangent_at_distance(s)
 
     @cached_property
@@ -164,13 +173,16 @@ class ArcLengthTable:
 
     @property
     def length(self) -> float:
+        """The sum of the chords, in pixels."""
         return chords_of(self).length
 
     def at_distance(self, s: float) -> Vec2:
+        """The point `s` pixels along; `s` is clamped to the curve."""
         span, u = self._locate(s)
         return Vec2(*span.point(u))
 
     def tangent_at_distance(self, s: float) -> Vec2:
+        """The unit direction `s` pixels along, or (0, 0) where the curve has none."""
         span, u = self._locate(s)
         return Vec2(*span.tangent(u))
 

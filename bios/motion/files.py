@@ -121,6 +121,7 @@ class SheetAnimation(AnimationFile):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
+        """Read the binary form: a rate byte, a flag byte, and x, y, w, h bytes for each frame."""
         data = _check_bytes(data)
         if len(data) < 2:
             raise ValueError(f"the data ends at byte {len(data)}, before the rate and flags are complete")
@@ -133,6 +134,7 @@ class SheetAnimation(AnimationFile):
 
     @classmethod
     def from_text(cls, text: str) -> Self:
+        """Read the text form, such as `12 128 |0 0 16 16| |16 0 16 16|`."""
         text = _check_text(text)
         # People who give each frame a line of its own often leave the bars out.
         pieces = [piece for piece in (text.split("|") if "|" in text else text.splitlines()) if piece.strip()]
@@ -151,9 +153,11 @@ class SheetAnimation(AnimationFile):
         return data[1:2] in (b"\x00", b"\x40", b"\x80", b"\xc0") or bool(_CONTROL.search(data))
 
     def to_bytes(self) -> bytes:
+        """The binary form."""
         return bytes([self.frame_rate, self._flags(), *(number for rect in self.rects for number in rect)])
 
     def to_text(self) -> str:
+        """The text form."""
         frames = " ".join(f"|{x} {y} {w} {h}|" for x, y, w, h in self.rects)
         return f"{self.frame_rate} {self._flags()} {frames}"
 
@@ -162,6 +166,7 @@ class SheetAnimation(AnimationFile):
 
     @property
     def mode(self) -> PlaybackMode:
+        """The `PlaybackMode` that `loop` stands for."""
         return LOOP if self.loop else ONCE
 
     def to_animation(
@@ -200,6 +205,7 @@ class PaletteAnimation(AnimationFile):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
+        """Read the binary form: a rate byte, and a byte for each frame."""
         data = _check_bytes(data)
         if not data:
             raise ValueError("the data ends at byte 0, before the frame rate")
@@ -207,6 +213,7 @@ class PaletteAnimation(AnimationFile):
 
     @classmethod
     def from_text(cls, text: str) -> Self:
+        """Read the text form, such as `8 0 1 2`."""
         words = _check_text(text).split()
         if not words:
             raise ValueError("the text is blank, with no frame rate and no frames")
@@ -218,7 +225,9 @@ class PaletteAnimation(AnimationFile):
         return bool(_CONTROL.search(data))
 
     def to_bytes(self) -> bytes:
+        """The binary form."""
         return bytes([self.frame_rate, *self.indices])
 
     def to_text(self) -> str:
+        """The text form."""
         return " ".join(map(str, self.to_bytes()))

@@ -27,6 +27,7 @@ class RatePlayer:
 
     @property
     def profile(self) -> Cadence:
+        """The profile whose frames this player counts."""
         return self._profile
 
     @property
@@ -40,6 +41,7 @@ class RatePlayer:
         self._step = Fraction(self._frame_rate) * self._period
 
     def advance(self, delta_ticks: int = 1) -> None:
+        """Add ticks, at the present `frame_rate`."""
         if isinstance(delta_ticks, PlaybackMode):
             raise TypeError("this player's advance takes only delta_ticks: the file says whether it loops")
         self._phase += self._step * checks.count(delta_ticks, "delta_ticks")
@@ -67,11 +69,13 @@ class SheetPlayer(RatePlayer):
 
     @property
     def frame_index(self) -> int:
+        """The number of the rectangle that shows."""
         index, count = math.floor(self._phase), len(self._slots)
         return index % count if self._animation.loop else min(index, count - 1)
 
     @property
     def finished(self) -> bool:
+        """Whether an animation that does not loop has ended."""
         return not self._animation.loop and self._phase >= len(self._slots)
 
     def request(self, animation: SheetAnimation, force: bool = False) -> bool:
@@ -84,6 +88,7 @@ class SheetPlayer(RatePlayer):
         return True
 
     def apply_to(self, sprite: Sprite) -> None:
+        """Write the atlas, the tile and the size."""
         sprite.atlas = self._atlas
         sprite.tile, sprite.size = self._slots[self.frame_index]
 
@@ -115,6 +120,7 @@ class PalettePlayer(RatePlayer):
 
     @property
     def animation(self) -> PaletteAnimation:
+        """What is playing."""
         return self._animation
 
     @property

@@ -63,6 +63,7 @@ class SpritePath:
 
     @property
     def nodes(self) -> list[SpritePathNode]:
+        """The base route, as a list. Once the path is in use, changes wait for a restart."""
         return self._nodes
 
     @nodes.setter
@@ -71,6 +72,7 @@ class SpritePath:
 
     @property
     def start(self) -> Vec2:
+        """Where the first node leaves from."""
         return self._start
 
     @start.setter
@@ -79,6 +81,7 @@ class SpritePath:
 
     @property
     def profile(self) -> Cadence:
+        """The profile whose frames this path counts."""
         return self._profile
 
     @profile.setter
@@ -128,9 +131,11 @@ class SpritePath:
             self._top = level.hand_down(level.below)
 
     def play(self) -> None:
+        """Let `advance` add ticks again."""
         self.playing = True
 
     def pause(self) -> None:
+        """Hold the clock where it is."""
         self.playing = False
 
     def stop(self) -> None:
@@ -191,6 +196,7 @@ class SpritePath:
 
     @property
     def position(self) -> Vec2:
+        """Where the sprite is, unrounded."""
         return self._level().position
 
     @property
@@ -205,14 +211,17 @@ class SpritePath:
 
     @property
     def scale_value(self) -> Vec2:
+        """The scale track, as (x, y)."""
         return Vec2(*self._level().pose[3])
 
     @property
     def flip_x(self) -> bool:
+        """Whether the art is mirrored, as FLIP_X last left it."""
         return self._level().pose[4]
 
     @property
     def frame(self) -> AnimationFrame | None:
+        """The frame of the node's animation; None if it has none."""
         return self._level().pose[5]
 
     @property
@@ -227,19 +236,23 @@ class SpritePath:
 
     @property
     def current_node_index(self) -> int:
+        """The place of `current_node` in its own list of nodes."""
         return self._level().index
 
     @property
     def current_node(self) -> SpritePathNode | None:
+        """The node that is playing at the top of the stack; None if there are no nodes."""
         legs = self._level().route.legs
         return legs[self.current_node_index].node if legs else None
 
     @property
     def interrupted(self) -> bool:
+        """Whether a detour is playing."""
         return self._level().below is not None
 
     @property
     def interrupt_depth(self) -> int:
+        """How many detours are stacked on the base route."""
         return self._level().depth
 
     def _level(self) -> Level:

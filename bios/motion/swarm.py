@@ -55,6 +55,7 @@ class PathSwarm(Cursor):
 
     @property
     def nodes(self) -> tuple[SpritePathNode, ...]:
+        """The route that every member follows."""
         return self._nodes
 
     @property

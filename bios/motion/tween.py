@@ -52,6 +52,8 @@ class TweenSegment:
 
 
 class TweenSample(NamedTuple):
+    """A tween's value on one tick, and whether it has finished."""
+
     value: Any
     finished: bool
 
@@ -83,6 +85,7 @@ class Tween:
         return Tween(self.start, (*self.segments, TweenSegment(to, duration, easing)))
 
     def total_ticks(self, profile: Cadence | None = None) -> int:
+        """The ticks in one pass."""
         return TweenTrack(self, period_of(profile)).total
 
     def sample(self, ticks: int, mode: PlaybackMode = LOOP, profile: Cadence | None = None) -> TweenSample:

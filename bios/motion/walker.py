@@ -39,6 +39,7 @@ class PathWalker(Cursor):
 
     @property
     def position(self) -> Vec2:
+        """The point on the curve."""
         return self._table.at_distance(self._distance)
 
     @property
@@ -48,6 +49,7 @@ class PathWalker(Cursor):
 
     @property
     def distance(self) -> float:
+        """How far along the curve the point is, in pixels."""
         return self._distance
 
     def _bake(self) -> None:

@@ -78,6 +78,7 @@ class Save(MutableMapping[str, Any]):
         return f"Save({self._contents.current()!r})"
 
     def setdefault(self, key: str, default: Any = None) -> Any:
+        """As a dict's. A list or dict that it returns saves its own changes."""
         return self._contents.current().setdefault(key, default)
 
     def update(self, *values: Any, **named: Any) -> None:

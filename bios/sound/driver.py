@@ -120,6 +120,7 @@ class Sound:
         self._update()
 
     def stop_music(self) -> None:
+        """End the music. Effects play on."""
         self._music = None
         self._update()
 
@@ -129,6 +130,7 @@ class Sound:
         self._update()
 
     def resume_music(self) -> None:
+        """Go on from where `pause_music` held it."""
         self._music_paused = False
         self._update()
 
@@ -178,6 +180,7 @@ class Sound:
         return True
 
     def is_playing(self, effect: SoundEffect | Sample | str) -> bool:
+        """Whether an effect or a sample still has a channel."""
         playable = self._playable(effect)
         if isinstance(playable, Sample):
             return self._samples.is_playing(playable)

@@ -44,6 +44,7 @@ class Sample:
 
     @property
     def seconds(self) -> float:
+        """How long it lasts."""
         return len(self.frames) / SAMPLE_RATE
 
     def pitched(self, semitones: float) -> Sample:

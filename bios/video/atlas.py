@@ -27,6 +27,7 @@ class TransparentIndices:
 
     @staticmethod
     def of(indices: Iterable[int]) -> TransparentIndices:
+        """These indices, each 0..255, as holes."""
         try:
             given = list(indices)
         except TypeError:

@@ -70,6 +70,7 @@ class Vec2(NamedTuple):
 
     @property
     def length(self) -> float:
+        """The distance from (0, 0)."""
         return math.hypot(self.x, self.y)
 
     @property
@@ -188,18 +189,22 @@ class Transform:
 
     @property
     def coefficients(self) -> tuple[float, float, float, float, float, float, float, float, float]:
+        """The nine numbers, row by row."""
         return (self.m00, self.m01, self.m02, self.m10, self.m11, self.m12, self.m20, self.m21, self.m22)
 
     @staticmethod
     def identity() -> Transform:
+        """The transform that moves nothing."""
         return IDENTITY
 
     @staticmethod
     def translation(dx: float, dy: float) -> Transform:
+        """A move by (`dx`, `dy`)."""
         return Transform(1, 0, dx, 0, 1, dy)
 
     @staticmethod
     def scale(sx: float, sy: float | None = None, pivot: Point = (0, 0)) -> Transform:
+        """A scale about `pivot`; by `sx` both ways if there is no `sy`."""
         return _about(pivot, sx, 0, 0, sx if sy is None else sy)
 
     @staticmethod
@@ -214,10 +219,12 @@ class Transform:
 
     @staticmethod
     def skew(kx: float, ky: float, pivot: Point = (0, 0)) -> Transform:
+        """A shear about `pivot`: x gains `kx` times y, and y gains `ky` times x."""
         return _about(pivot, 1, kx, ky, 1)
 
     @staticmethod
     def perspective(gx: float, gy: float) -> Transform:
+        """Divides each point by `gx * x + gy * y + 1`."""
         return Transform(m20=gx, m21=gy)
 
     def then(self, other: Transform) -> Transform:
@@ -241,6 +248,7 @@ class Transform:
         )
 
     def inverse(self) -> Transform:
+        """The transform that undoes this one. Raises ValueError if there is none."""
         inverse = inverse_or_none(self)
         if inverse is None:
             raise ValueError(

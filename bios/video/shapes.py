@@ -46,22 +46,27 @@ class ShapePoints:
 
     @staticmethod
     def circle(center: Point, radius: float) -> ShapePoints:
+        """A disc."""
         return ShapePoints((center,), radius)
 
     @staticmethod
     def capsule(a: Point, b: Point, radius: float) -> ShapePoints:
+        """Everything within `radius` of the segment from `a` to `b`."""
         return ShapePoints((a, b), radius)
 
     @staticmethod
     def triangle(a: Point, b: Point, c: Point) -> ShapePoints:
+        """A filled triangle."""
         return ShapePoints((a, b, c))
 
     @staticmethod
     def polygon(points: Iterable[Point], radius: float = 0) -> ShapePoints:
+        """A filled polygon, grown and rounded by `radius`."""
         return ShapePoints(tuple(points), radius)
 
     @staticmethod
     def rectangle(top_left: Point, w: float, h: float) -> ShapePoints:
+        """An upright box of `w` by `h`."""
         x, y = top_left
         return ShapePoints(((x, y), (x + w, y), (x + w, y + h), (x, y + h)))
 
@@ -93,9 +98,11 @@ class ShapePoints:
         return replace(self, points=[Vec2(x + dx, y + dy) for x, y in self.points])
 
     def inverted(self) -> ShapePoints:
+        """Everything outside this shape."""
         return replace(self, invert=not self.invert)
 
     def contains(self, point: Point) -> bool:
+        """Whether a point is in the shape or on its outline. A shape with no points contains none."""
         if not self.points:
             return False
         x, y = point

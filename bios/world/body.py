@@ -32,14 +32,17 @@ class Body:
 
     @property
     def right(self) -> float:
+        """The x of the right edge."""
         return self.x + self.width
 
     @property
     def bottom(self) -> float:
+        """The y of the bottom edge."""
         return self.y + self.height
 
     @property
     def center(self) -> Vec2:
+        """The middle of the box."""
         return Vec2(self.x + self.width / 2, self.y + self.height / 2)
 
     def overlaps(self, other: Body) -> bool:

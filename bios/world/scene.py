@@ -45,6 +45,7 @@ class Scene:
 
     @property
     def objects(self) -> list[Any]:
+        """What the scene updates and draws, in order. It is emptied when the scene leaves the stack."""
         # Made on demand, so that a subclass's __init__ need not call ours.
         objects: list[Any] = self.__dict__.setdefault("_objects", [])
         return objects

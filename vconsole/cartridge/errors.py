@@ -38,10 +38,12 @@ class CartridgeError(Exception):
 
     @property
     def file(self) -> str | None:
+        """The cartridge's file in which it happened, if that is known."""
         return self.places[-1].file if self.places else None
 
     @property
     def line(self) -> int | None:
+        """The line in `file`, if that is known."""
         return self.places[-1].line if self.places else None
 
     def __str__(self) -> str:

@@ -55,6 +55,7 @@ class Contribution:
 
     @property
     def name(self) -> str:
+        """What to call it, such as `sprite 'hero'`."""
         if self.kind == "backdrop":
             return "backdrop"
         if self.kind == "layer":

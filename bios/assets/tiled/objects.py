@@ -48,6 +48,7 @@ class MapObject:
 
     @property
     def center(self) -> Vec2:
+        """The middle of its box, with the rotation applied."""
         middle = (self.x + self.width / 2, self.y + self.height / 2)
         return Transform.rotation(self.rotation, self.handle).apply(middle)
 
