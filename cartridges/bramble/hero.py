@@ -17,7 +17,7 @@ class Hero:
         self.body = bios.Body(x - 5, floor - 18, 10, 18)
         self.facing, self.hearts = 1, HEARTS
         self.coyote = self.buffer = self.safe = 0
-        self.sprung = False
+        self.sprung, self.last_bottom = False, floor
 
     def move(self, pad, walls, platforms):
         """Advance a frame. True if he jumped."""
@@ -79,10 +79,9 @@ class HeroPicture:
 
     def play(self, clip, speed=0):
         if self.player.request(self.clips[clip]) and clip == "run":
-            self.player.frame_rate = 4 + 7 * abs(speed)  # The feet keep up with the ground.
+            self.player.frame_rate = round(4 + 7 * abs(speed))  # The feet keep up with the ground.
         self.player.advance()
         self.player.apply_to(self.sprite)
-        self.flash.advance()
 
     def follow(self, hero, clip=None):
         body = hero.body
@@ -90,6 +89,8 @@ class HeroPicture:
             clip = "hurt"
         elif not body.on_ground:
             clip = clip or ("jump" if body.vy < 0 else "fall")
+        if hero.safe:
+            self.flash.advance()
         self.play(clip or ("run" if body.vx else "stand"), body.vx)
         self.sprite.x, self.sprite.y, self.sprite.flip_x = body.x + 5, body.bottom, hero.facing < 0
 

@@ -97,6 +97,8 @@ class Ending(Menu):
 
     def prepare(self):
         super().prepare()
+        self.sky = self.video.load("levels/ridge_sky.png").layer("sky", z=1, lines=(0, 47))
+        self.home = [self.video.load("home.png").sprite("home", x=140, y=GROUND - 32)] if self.won else []
         self.save["wins"] += self.won
         tune = self.sound.load_music("music/title.mml" if self.won else "music/frost.mml")
         self.sound.play_music(tune, loop=self.won)
@@ -108,4 +110,7 @@ class Ending(Menu):
         won = ["# HOME AT LAST! #", "BRAMBLE SLEEPS UNTIL SPRING."]
         lost = ["$ GAME OVER $", "THE FROST CAME FIRST."]
         scores = [f"SCORE {self.journey.score:06}", f" BEST {self.save['best']:06}"]
-        return self.page(40, [*(won if self.won else lost), "", *scores, "", self.prompt()])
+        return [
+            self.sky,
+            self.page(56, [*(won if self.won else lost), "", *scores, "", self.prompt()], *self.home),
+        ]

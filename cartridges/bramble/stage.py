@@ -65,7 +65,7 @@ class Stage(bios.Scene):
         if self.interlude:
             next(self.interlude, None)
         elif Button.START in self.console.pad.pressed:
-            self.stack.push(Pause(self))
+            self.stack.push(Pause())
         else:
             self.play()
 
@@ -150,13 +150,14 @@ class Stage(bios.Scene):
         more = journey.level < len(LEVELS)
         self.stack.replace(Stage(journey, self.ending) if more else self.ending(journey), fade=20)
 
-    def render(self, message=None):
+    def render(self):
+        message = self.message if self.stack.scenes[-1] is self else "- PAUSED -"
         self.sky.scroll = (self.camera.scroll[0] // 4, -status.LINES)
         sprites = [sprite for ride in self.near(self.rides) for sprite in ride.sprites]
         sprites += [thing.sprite for thing in self.near(self.foes + self.acorns) + self.puffs]
         sprites.append(self.picture.view(flashing=self.hero.safe > 0))
         return [
-            self.bar.view(self.journey, self.hero.hearts, message or self.message),
+            self.bar.view(self.journey, self.hero.hearts, message),
             self.sky,
             self.level.view(*self.camera.scroll, lines=(HORIZON, 239)),
             filter(self.camera.shows, sprites),
@@ -164,20 +165,17 @@ class Stage(bios.Scene):
 
 
 class Pause(bios.Scene):
-    def __init__(self, stage):
-        self.stage, self.backdrop = stage, stage.backdrop
+    overlay = True
 
     def prepare(self):
-        self.stage.sound.pause_music()
-        self.stage.sound.play(sounds.CHOOSE)
+        self.sound = bios.Sound(self.console)
+        self.sound.pause_music()
+        self.sound.play(sounds.CHOOSE)
 
     def update(self):
         if Button.START in self.console.pad.pressed:
-            self.stage.sound.resume_music()
+            self.sound.resume_music()
             self.stack.pop()
-
-    def render(self):
-        return self.stage.render("- PAUSED -")
 
 
 class Retry(bios.Scene):

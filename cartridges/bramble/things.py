@@ -35,7 +35,7 @@ def populate(level, art):
 
 
 def reach(item, margin):
-    return item.x - margin, item.x + item.width + margin
+    return item.bounds.x - margin, item.bounds.x + item.bounds.width + margin
 
 
 def leap(item, **style):
@@ -85,9 +85,9 @@ class Ride:
             self.logs = [actor for actor, _, _ in self.turning[1::2]]
         else:
             self.logs = [self.attach(art["deck"], f"log {item.id}")]
-        self.platforms = [bios.Body(0, 0, 48, 8) for _ in self.logs]
+        self.platforms = [bios.Body(0, 0, 40, 8) for _ in self.logs]
         self.sprites = [sprite for _, sprite in self.parts]
-        self.left, self.right = reach(item, 24 + WHEEL_RADIUS)
+        self.left, self.right = reach(item, 20 + WHEEL_RADIUS)
 
     def attach(self, art, key):
         actor = bios.Actor(self.hub.x, self.hub.y + 4, art.size)
@@ -107,7 +107,7 @@ class Ride:
         for actor, sprite in self.parts:
             actor.apply_to(sprite)
         for log, platform in zip(self.logs, self.platforms, strict=True):
-            platform.x, platform.y = log.x - 24, log.y - 4
+            platform.x, platform.y = log.x - 20, log.y - 4
 
 
 class Acorn:

@@ -132,15 +132,16 @@ ACORN = typed("""
     .....oo+oo......
     .......o........
 """)
+# With the mouse beside it, this just fits in the 64 pixels of a line.
 DECK = typed("""
-    ..oooooooooooooooooooooooooooooooooooooooooooo..
-    .o###oo#o##############################o#oo###o.
-    o#++#o+#o+++###+++++++####+++++##++++++o#+o#++#o
-    o#+o#o+#o++++++++ooo++++++++++++++oo+++o#+o#o+#o
-    o#++#o+#o++oo+++++++++++++oooo+++++++++o#+o#++#o
-    o####o+#o+++++++++++oo+++++++++++++++++o#+o####o
-    .o##ooo#oo+o+o+o+o+o+o+o+o+o+o+o+o+o+ooo#ooo##o.
-    ..oooooooooooooooooooooooooooooooooooooooooooo..
+    ..oooooooooooooooooooooooooooooooooooo..
+    .o###oo#o######################o#oo###o.
+    o#++#o+#o+++###++++++++##++++++o#+o#++#o
+    o#+o#o+#o++++++++ooo++++++oo+++o#+o#o+#o
+    o#++#o+#o++oo++++++++++++++++++o#+o#++#o
+    o####o+#o+++++++++++oo+++++++++o#+o####o
+    .o##ooo#oo+o+o+o+o+o+o+o+o+o+ooo#ooo##o.
+    ..oooooooooooooooooooooooooooooooooooo..
 """)
 LINK = typed("........ ..oooo.. .o##++o. .o#+++o. .o++++o. .o++++o. ..oooo.. ........")
 
