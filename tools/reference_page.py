@@ -1,15 +1,19 @@
 """Write docs/reference.md from `__all__` and the docstrings: `python -m tools.reference_page`."""
 
+import ast
 import dataclasses
 import enum
 import functools
 import importlib
 import inspect
+import itertools
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
 import bios
+from vconsole import Console
 from vconsole.cartridge.files import write_atomically
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
@@ -21,8 +25,8 @@ Every public name, with its arguments. `python -m tools.reference_page` makes th
 docstrings; the pages that it links to explain and give examples.
 
 What is listed here, the [registers](registers.md) and the [command's flags](command.md) are the public
-interface: a program that keeps to them will run on later releases. Modules below these, such as
-`bios.video.slots`, are not.
+interface: a program that keeps to them will run on later releases. Nothing else is promised: not the modules
+below these, such as `bios.video.geometry`, and not the members or constructors that this page leaves out.
 """
 # Where a name is imported from, where it is listed, and the pages about it.
 SECTIONS = (
@@ -40,7 +44,36 @@ SECTIONS = (
 VALUES = {
     "BACKEND": '`"native"` or `"numpy"`: the back end in use.',
     "PANELS": "The names of the overlay's panels.",
+    "Script": "A list with a `Button`, or a pair of them, for each step. Join with `+`; repeat with `*`.",
 }
+# Only the console makes these, so their constructors are not promised.
+HANDED_OUT = {
+    *(
+        "Art",
+        "Atlas",
+        "FrozenSpriteMask",
+        "Level",
+        "MapObject",
+        "MapTile",
+        "Palette",
+        "Picture",
+        "SpriteMask",
+    ),
+    *("Contribution", "Effect", "Explanation"),
+}
+# The parts of a console, and those of their members that are for cartridges rather than for the other parts.
+PARTS = {
+    "pad": ("held", "pressed", "released", "dx", "dy"),
+    "reg": ("get", "set", "update"),
+    "vram": ("tiles", "maps", "write", "cell"),
+    "oam": ("shadow", "set", "dma", "write"),
+    "palette_ram": ("write",),
+    "atlases": ("upload", "release"),
+    "sram": ("load", "dump"),
+    "apu.samples": ("upload", "release"),
+}
+INTERNAL = "Internal:"
+"""How the docstring of a member starts if only the console's own packages are meant to use it."""
 
 
 class _Source(str):
@@ -71,42 +104,99 @@ def _arguments(function: object) -> str:
     return str(inspect.Signature(plain))
 
 
-def _summary(thing: object) -> str:
+def summary(thing: object) -> str:
     text = inspect.cleandoc(thing.__doc__ or "").split("\n\n")[0]
     made_up = re.match(r"\w+\(.*\)$|Alias for field", text, re.DOTALL)  # By dataclass or NamedTuple.
     return "" if made_up else " ".join(text.split())
 
 
-def _members(owner: type) -> Iterator[str]:
-    ours = [base for base in owner.__mro__ if base.__module__.split(".")[0] in ("bios", "vconsole")]
-    fields = {field.name for field in dataclasses.fields(owner)} if dataclasses.is_dataclass(owner) else set()
-    members = {name: value for base in reversed(ours) for name, value in vars(base).items() if name[0] != "_"}
-    constants = []
-    for name, value in members.items():
+def _attributes(owner: type) -> dict[str, str]:
+    """What a class declares or sets on `self`, each with the docstring under it, if it has one."""
+    found: dict[str, str] = {}
+    for block in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(owner)))):
+        body = block.body if isinstance(block, ast.ClassDef | ast.FunctionDef) else []
+        for statement, following in itertools.pairwise([*body, None]):
+            if not isinstance(statement, ast.Assign | ast.AnnAssign):
+                continue
+            text = ""
+            if isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant):
+                text = following.value.value
+            for node in ast.walk(statement):
+                match node:
+                    case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Store()):
+                        found[name] = found.get(name) or text
+                    case ast.Name(id=name, ctx=ast.Store()) if isinstance(block, ast.ClassDef):
+                        found[name] = text
+    return found
+
+
+def members(owner: type) -> dict[str, tuple[str, str | None]]:
+    """Each promised member: how it is written, and its summary. That is None for a plain attribute."""
+    ours = [base for base in reversed(owner.__mro__) if base.__module__.split(".")[0] in ("bios", "vconsole")]
+    found: dict[str, tuple[str, str | None]] = {}
+    for base in ours:
+        found |= {name: (f".{name}", text or None) for name, text in _attributes(base).items()}
+    for name, value in {name: value for base in ours for name, value in vars(base).items()}.items():
         if isinstance(value, property | functools.cached_property):
-            yield f"- `.{name}` {_summary(value)}".rstrip()
-        elif inspect.isfunction(value) or isinstance(value, staticmethod | classmethod):
+            found[name] = f".{name}", summary(value)
+        elif name[0] != "_" and (inspect.isfunction(value) or isinstance(value, staticmethod | classmethod)):
             prefix, method = "" if inspect.isfunction(value) else owner.__name__, getattr(owner, name)
-            yield f"- `{prefix}.{name}{_arguments(method)}` {_summary(method)}".rstrip()
-        elif name.isupper() and name not in fields:
-            constants.append(f"`{name}`")
-    if constants:
-        yield f"- Constants: {', '.join(constants)}"
+            found[name] = f"{prefix}.{name}{_arguments(method)}", summary(method)
+    return {
+        name: (written, text)
+        for name, (written, text) in found.items()
+        if name[0] != "_" and not (text or "").startswith(INTERNAL)
+    }
+
+
+def _member_lines(listed: dict[str, tuple[str, str | None]]) -> Iterator[str]:
+    plain = [name for name, (_, text) in listed.items() if text is None]
+    for title, is_constant in ("Constants", True), ("Attributes", False):
+        if names := [f"`{name}`" for name in plain if name.isupper() == is_constant]:
+            yield f"- {title}: {', '.join(names)}"
+    yield from (f"- `{written}` {text}" for written, text in listed.values() if text is not None)
+
+
+def _class_entry(name: str, owner: type) -> Iterator[str]:
+    listed = members(owner)
+    if issubclass(owner, Exception):
+        yield f"{summary(owner)} Derived from `{owner.__base__.__name__}`."
+    elif name in HANDED_OUT:
+        yield summary(owner)
+    else:
+        yield f"`{name}{_arguments(owner)}` {summary(owner)}"
+        if dataclasses.is_dataclass(owner) or issubclass(owner, tuple):  # The arguments are its attributes.
+            listed = {
+                key: one for key, one in listed.items() if key not in inspect.signature(owner).parameters
+            }
+    if listed:
+        yield from ("", *_member_lines(listed))
 
 
 def _entry(name: str, thing: object) -> Iterator[str]:
     yield from (f"### `{name}`", "")
-    if not callable(thing):
+    if name in VALUES or not callable(thing):
         yield VALUES.get(name) or f"The {thing.title} profile."
     elif isinstance(thing, enum.EnumType):
-        yield f"{_summary(thing)} {', '.join(f'`{member}`' for member in thing.__members__)}".strip()
-    elif isinstance(thing, type) and issubclass(thing, Exception):
-        yield f"{_summary(thing)} A `{thing.__base__.__name__}`.".strip()
+        yield f"{summary(thing)} {', '.join(f'`{member}`' for member in thing.__members__)}"
+    elif isinstance(thing, type):
+        yield from _class_entry(name, thing)
     else:
-        yield f"`{name}{_arguments(thing)}` {_summary(thing)}".rstrip()
-        if isinstance(thing, type) and (members := list(_members(thing))):
-            yield from ("", *members)
+        yield f"`{name}{_arguments(thing)}` {summary(thing)}"
     yield ""
+    if thing is Console:
+        yield from _parts()
+
+
+def _parts() -> Iterator[str]:
+    console = Console()
+    for path, names in PARTS.items():
+        owner = type(functools.reduce(getattr, path.split("."), console))
+        every = members(owner)
+        listed = {name: (every[name][0].removeprefix(owner.__name__), every[name][1]) for name in names}
+        about = summary(owner).removeprefix(f"`console.{path}`").lstrip(".: ")
+        yield from (f"#### `console.{path}`", "", about[0].upper() + about[1:], "")
+        yield from (*_member_lines(listed), "")
 
 
 def page() -> str:

@@ -14,6 +14,7 @@ from bios.assets.borrowing import borrow_palettes
 from bios.assets.files import AssetError, PathLike, read_bytes, resolve
 from bios.assets.fitting import Numbers
 from bios.assets.images import decode_image
+from bios.assets.picture import punch
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.motion.animation import Animation, AnimationFrame
 from bios.video.atlas import TransparentIndices
@@ -50,7 +51,7 @@ def load_art(
     file = resolve(path, video.console)
     picture = decode_image(file, read_bytes(file))
     if color_key is not None:
-        picture.punch(parse_color(color_key))
+        punch(picture, parse_color(color_key))
     return Art(video, Layout(picture, frame_size, margin, spacing), lossy, palettes)
 
 

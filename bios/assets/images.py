@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from bios.assets.aseprite.render import read_aseprite
 from bios.assets.files import AssetError, PathLike, read_bytes, resolve
 from bios.assets.limits import damaged
 from bios.assets.picture import Picture
@@ -48,5 +47,9 @@ def decode_image(path: Path, data: bytes) -> Picture:
         raise AssetError(
             path, cause, f"rename it to {path.stem}{_FORMATS[actual][2][0]}, or export it as {named}"
         )
-    reader = {"PNG": read_png, "GIF": read_gif, "Aseprite": read_aseprite}.get(actual)
+    if actual == "Aseprite":
+        from bios.assets.aseprite.render import read_aseprite
+
+        return read_aseprite(path, data)
+    reader = {"PNG": read_png, "GIF": read_gif}.get(actual)
     return reader(path, data) if reader else read_with_pillow(path, data, actual)

@@ -64,7 +64,8 @@ class Picture:
         height, width = self.frames[0].shape[:2]
         return width, height
 
-    def punch(self, color: tuple[int, ...]) -> None:
-        """Make every pixel of one colour transparent."""
-        for pixels in self.frames if self.colors is None else [*self.frames, self.colors]:
-            pixels[(pixels[..., :3] == color[:3]).all(axis=-1), 3] = 0
+
+def punch(picture: Picture, color: tuple[int, ...]) -> None:
+    """Make every pixel of one colour transparent."""
+    for pixels in picture.frames if picture.colors is None else [*picture.frames, picture.colors]:
+        pixels[(pixels[..., :3] == color[:3]).all(axis=-1), 3] = 0

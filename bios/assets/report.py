@@ -16,7 +16,7 @@ from bios.assets.fitting import FitError, Numbers, Spot, TileSharer, cut, join, 
 from bios.assets.images import MAP_SUFFIXES, decode_image
 from bios.assets.left_out import LeftOut
 from bios.assets.map_fitting import fit_map
-from bios.assets.picture import Pixels
+from bios.assets.picture import Pixels, punch
 from bios.assets.planes import Motifs, Plane, build_planes
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiled.reader import read_map
@@ -61,7 +61,7 @@ def examine(
         else:
             picture = decode_image(path, read_bytes(path))
             if color_key:
-                picture.punch(parse_color(color_key))
+                punch(picture, parse_color(color_key))
             _examine_picture(report, Layout(picture, frame_size, margin, spacing), profile, lossy)
     except AssetError as error:
         report.problems.append(str(error))

@@ -1,8 +1,5 @@
 """Effects and regions, and their translation into programs for the PPU's FX unit."""
 
-from bios.effects.compile import compile_frame as compile_frame
-from bios.effects.compile import compile_layer as compile_layer
-from bios.effects.compile import compile_sprite as compile_sprite
 from bios.effects.region import Region, stencil
 from bios.effects.stock import (
     Axis,

@@ -216,7 +216,7 @@ class Actor:
         sprite.y = lround(y - self._size.y / 2 + sprite.origin[1])
 
     def debug_view(self) -> tuple[MarkerView, ...]:
-        """The midpoint and the pivots, as the debugger draws them."""
+        """Internal: the midpoint and the pivots, as the debugger draws them."""
         key, place = self._applied_to, self._place()
         anchor = None if self._parent is None else self._anchor()[:2]
         names = () if self._player is None else self._player.animation.pivots

@@ -170,7 +170,7 @@ class SpritePath:
                 sprite.transform = _transform(sprite, level.route.legs[index].node.pivot, rotation, scale)
 
     def debug_view(self) -> RouteView:
-        """The route as the debugger draws it. Looking does not bake it."""
+        """Internal: the route as the debugger draws it. Looking does not bake it."""
         return route_view(self._top or self._bake(NOTHING_HELD), self.playing, self._applied_to)
 
     @property

@@ -202,7 +202,9 @@ class Score:
         self.name = name
         self.seconds = timeline.seconds(end)
         self.loop_seconds = timeline.seconds(timeline.loop_point or 0)
+        """Where a repeat begins: at `$`, or else at 0."""
         self.parts = tuple(part.notes() for part in parts)
+        """Internal: each channel's notes, for `Sound`."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}, {self.seconds:.2f} s>"

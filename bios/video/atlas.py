@@ -105,7 +105,8 @@ class Atlas:
         self.height: int = self.indices.shape[0]
         self.width: int = self.indices.shape[1]
         self.name = name
-        self.source = 0  # its number in the console's atlas store; 0 until uploaded
+        self.source = 0
+        """Its number in the console's atlas store, for an OAM entry's `source`; 0 once released."""
 
     def __repr__(self) -> str:
         return f"<Atlas {self.name + ' ' if self.name else ''}{self.width}x{self.height}>"

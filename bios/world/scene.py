@@ -32,10 +32,10 @@ class Scene:
     """
 
     backdrop: Color = (0, 0, 0)
-    #: Whether the scene beneath stays in view, frozen, as under a pause menu.
     overlay = False
-    #: The depth of the layer that loose sprites are put in. None is above the scene's other layers.
+    """Whether the scene beneath stays in view, frozen, as under a pause menu."""
     sprite_z: float | None = None
+    """The depth of the layer that loose sprites are put in. None is above the scene's other layers."""
 
     # The stack sets these before it calls `prepare`.
     console: Console

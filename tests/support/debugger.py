@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pygame
 
-from vconsole.debugger import open_overlay
+from vconsole.debugger.overlay import DebugOverlay
 from vconsole.host.display import pixels_of
 from vconsole.host.session import Session, Setup
 
@@ -24,7 +24,7 @@ class User:
     def __init__(self, cartridge, steps=0, panel=None, **setup):
         self.session = Session(cartridge, Setup(**setup))
         self.play(steps)
-        self.overlay = open_overlay(self.session, panel)
+        self.overlay = DebugOverlay(self.session, panel)
         self.bench, self.canvas = self.overlay.bench, self.overlay.canvas
         self.surface = pygame.Surface(self.overlay.size)
 

@@ -5,7 +5,8 @@ from functools import partial
 import pygame
 
 from tools.benchmarks.timing import Row, interleave
-from vconsole.debugger import PANELS, open_overlay
+from vconsole.debugger import PANELS
+from vconsole.debugger.overlay import DebugOverlay
 from vconsole.host.session import Session
 
 
@@ -27,7 +28,7 @@ def run() -> list[Row]:
         cases = {}
         for panel in PANELS:
             session = played(cartridge)
-            overlay = open_overlay(session, panel)
+            overlay = DebugOverlay(session, panel)
             overlay.bench.pixel = (80, 70)
             surface = pygame.Surface(overlay.size)
             cases[panel] = lambda s=session, o=overlay, to=surface: (s.advance(), o.draw(to))
@@ -37,7 +38,7 @@ def run() -> list[Row]:
         detail = ", ".join(f"{panel} {timing.median * 1e3:.1f}" for panel, timing in timings.items()) + " ms"
         rows.append(Row(f"share of a frame, {cartridge} with its slowest panel", share, detail=detail))
     closed = played("patrol")
-    overlay = open_overlay(closed, "paths")
+    overlay = DebugOverlay(closed, "paths")
     overlay.draw(pygame.Surface(overlay.size))
     overlay.close()
     timings = interleave({"never": partial(frame, played("patrol")), "closed": partial(frame, closed)}, 15)

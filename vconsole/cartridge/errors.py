@@ -35,6 +35,7 @@ class CartridgeError(Exception):
         self.cause = cause
         self.remedy = remedy
         self.places = tuple(places)
+        """Internal: the cartridge's own calls that led to it, outermost first."""
 
     @property
     def file(self) -> str | None:

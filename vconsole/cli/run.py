@@ -181,9 +181,9 @@ def _run_headless(session: Session, arguments: argparse.Namespace) -> None:
 
 
 def _open_overlay(session: Session, arguments: argparse.Namespace) -> "Overlay":
-    from vconsole.debugger import open_overlay
+    from vconsole.debugger.overlay import DebugOverlay
 
-    return open_overlay(session, arguments.debug or None)
+    return DebugOverlay(session, arguments.debug)
 
 
 def _run_in_window(session: Session, arguments: argparse.Namespace, fit: Fit | None) -> None:

@@ -50,7 +50,8 @@ class DebugOverlay:
 
     size = SIZE
 
-    def __init__(self, session: Session, panel: str) -> None:
+    def __init__(self, session: Session, panel: str | None = None) -> None:
+        panel = panel or PANELS[0]
         if panel not in PANELS:
             raise ValueError(f"there is no panel {panel!r}: choose one of {', '.join(PANELS)}")
         self.bench = Workbench(session, panel)

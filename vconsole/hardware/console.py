@@ -50,13 +50,14 @@ class Console:
         self.pads = machine.pads
         self.pad = machine.pads[0]
         self.debug = machine.debug
+        """Internal: the port through which `bios` tells the debugger its names."""
         self.hdma_tables: Mapping[str, LineTable] = MappingProxyType(machine.hdma.above)
         """The running tables by register, each with its `first` line and `values`, but for those beneath."""
         self.rng = random.Random(seed)
         self.system: dict[str, Any] = {}
         """Where a system library keeps what it knows about this console."""
         self.asset_root: Any = None
-        """Where the cartridge's files are. The hardware only carries it."""
+        """Internal: where the cartridge's files are. The hardware only carries it."""
 
     def __repr__(self) -> str:
         return f"<Console {self.profile.label}, frame {self.frame}>"
@@ -103,16 +104,16 @@ class Console:
 
     @property
     def record(self) -> FrameRecord:
-        """The last finished frame."""
+        """The last finished frame, to keep for `vconsole.debugger.explain`. Its contents are not promised."""
         return self._recorder.record
 
     @property
     def previous_record(self) -> FrameRecord:
-        """The frame before `record`."""
+        """Internal: the frame before `record`."""
         return self._recorder.previous
 
     def record_so_far(self) -> FrameRecord:
-        """The coming frame, as it would end if nothing else changed."""
+        """Internal: the coming frame, as it would end if nothing else changed."""
         return self._recorder.so_far()
 
     @property
@@ -139,7 +140,7 @@ class Console:
         return self.apu.audio()
 
     def insert(self, program: Program) -> None:
-        """Plug in the program that `step` runs. `vconsole.load` does this."""
+        """Internal: plug in the program that `step` runs. `vconsole.load` does this."""
         self._stepper.insert(program)
 
     @contextmanager
@@ -194,7 +195,7 @@ class Console:
         self._bus.write(address, value, timed)
 
     def on_vblank(self, handler: Handler) -> Handle:
-        """Run `handler` as each VBlank begins, before the cartridge resumes."""
+        """Run `handler` as each VBlank begins, before the cartridge resumes. The result has `remove()`."""
         return self._beam.interrupts.add("vblank", handler)
 
     def on_line(self, line: int, handler: Handler) -> Handle:

@@ -12,7 +12,7 @@ from typing import Any
 from bios.assets.files import AssetError, read_bytes
 from bios.assets.images import decode_image
 from bios.assets.limits import MAX_TOTAL_PIXELS, check_limit
-from bios.assets.picture import Pixels
+from bios.assets.picture import Pixels, punch
 from bios.assets.tiled.cells import FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER, decode_base64
 from bios.assets.tiled.document import Node, follow, named_by
 
@@ -64,7 +64,7 @@ class Images:
             self._pixels += picture.size[0] * picture.size[1] * len(picture.frames)
             check_limit(self._path, self._pixels, MAX_TOTAL_PIXELS, "pixels in its pictures")
             if color:
-                picture.punch(color)
+                punch(picture, color)
             self._known[key] = picture.frames[0]
             picture.frames[0].flags.writeable = False
         return self._known[key]
