@@ -26,7 +26,7 @@ def centered(words, y, color=CREAM, **style):
 
 
 def notice(words):
-    return centered(words, 48, background=INK, border=GOLD)
+    return centered(words, 8, background=INK, border=GOLD)
 
 
 class Vista(bios.Scene):
@@ -101,7 +101,7 @@ class Pause(bios.Scene):
     overlay = True
 
     def __init__(self, place):
-        self.add(notice(f"{place}\nPaused\nStart: go on  Select: quit"))
+        self.add(notice(f"{place}\nPaused\nSelect quits"))
 
     def prepare(self):
         bios.Sound(self.console).pause_music()

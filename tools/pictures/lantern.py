@@ -9,7 +9,7 @@ from vconsole.testing import replay
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "docs" / "images" / "games"
-FIRST, LAST, STILL = 6520, 6820, 6756
+FIRST, LAST, STILL = 6560, 6810, 6756
 
 
 def main() -> None:
