@@ -1,7 +1,8 @@
 """The console's system library: sprites, tile maps, effects, motion, art, worlds, sound and saves."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from bios.lazy import lazy_names
 
 # Every public name, by the part that holds it. A part is imported when one of its names is first used.
 _NAMES = {
@@ -34,7 +35,6 @@ _NAMES = {
         Save SaveError
     """,
 }
-_HOMES = {name: part for part, names in _NAMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
     from bios.assets import *  # noqa: F403
@@ -45,15 +45,8 @@ if TYPE_CHECKING:
     from bios.video import *  # noqa: F403
     from bios.world import *  # noqa: F403
 else:
-    __all__ = list(_HOMES)
-
-    def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(
-                f"module 'bios' has no attribute {name!r}", name=name, obj=import_module("bios")
-            )
-        globals()[name] = value = getattr(import_module(f"bios.{_HOMES[name]}"), name)
-        return value
+    __all__ = " ".join(_NAMES.values()).split()
+    __getattr__ = lazy_names(__name__, _NAMES)
 
     def __dir__():
         return __all__

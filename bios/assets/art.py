@@ -13,7 +13,7 @@ import numpy as np
 from bios.assets.borrowing import borrow_palettes
 from bios.assets.files import AssetError, PathLike, read_bytes, resolve
 from bios.assets.fitting import Numbers
-from bios.assets.images import decode_image
+from bios.assets.formats.images import decode_image
 from bios.assets.picture import punch
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.motion.animation import Animation, AnimationFrame

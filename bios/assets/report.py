@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bios.assets.aseprite.blend import blend
 from bios.assets.colors import PADDING, to_codes
 from bios.assets.files import AssetError, read_bytes
 from bios.assets.fitting import FitError, Numbers, Spot, TileSharer, cut, join, label
-from bios.assets.images import MAP_SUFFIXES, decode_image
-from bios.assets.left_out import LeftOut
-from bios.assets.map_fitting import fit_map
+from bios.assets.formats.aseprite.blend import blend
+from bios.assets.formats.images import MAP_SUFFIXES, decode_image
+from bios.assets.maps.left_out import LeftOut
+from bios.assets.maps.palettes import fit_map
+from bios.assets.maps.planes import Motifs, Plane, build_planes
 from bios.assets.picture import Pixels, punch
-from bios.assets.planes import Motifs, Plane, build_planes
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiled.reader import read_map
 from bios.video.geometry import IntRect

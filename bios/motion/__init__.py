@@ -1,7 +1,8 @@
 """Motion as data: tweens, animations, curves, sprite paths and attachments. It needs no console."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from bios.lazy import lazy_names
 
 __all__ = [
     "Actor",
@@ -44,16 +45,15 @@ _NAMES = {
     "curve": "ArcLengthTable Curve",
     "easing": "Easing ease",
     "files": "PaletteAnimation SheetAnimation",
-    "nodes": "FacingPolicy ResumePolicy SpritePathMove SpritePathNode SpritePathSample",
+    "paths.nodes": "FacingPolicy ResumePolicy SpritePathMove SpritePathNode SpritePathSample",
     "pacing": "PathPacing",
     "rate_players": "PalettePlayer SheetPlayer",
-    "sprite_path": "SpritePath",
-    "swarm": "PathSwarm",
+    "paths.sprite_path": "SpritePath",
+    "swarms.path_swarm": "PathSwarm",
     "timing": "PlaybackMode lround ticks_for_duration",
     "tween": "Tween TweenPlayer TweenSample TweenSegment",
     "walker": "PathWalker",
 }
-_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
     from bios.motion.actor import Actor
@@ -62,17 +62,19 @@ if TYPE_CHECKING:
     from bios.motion.curve import ArcLengthTable, Curve
     from bios.motion.easing import Easing, ease
     from bios.motion.files import PaletteAnimation, SheetAnimation
-    from bios.motion.nodes import FacingPolicy, ResumePolicy, SpritePathMove, SpritePathNode, SpritePathSample
     from bios.motion.pacing import PathPacing
+    from bios.motion.paths.nodes import (
+        FacingPolicy,
+        ResumePolicy,
+        SpritePathMove,
+        SpritePathNode,
+        SpritePathSample,
+    )
+    from bios.motion.paths.sprite_path import SpritePath
     from bios.motion.rate_players import PalettePlayer, SheetPlayer
-    from bios.motion.sprite_path import SpritePath
-    from bios.motion.swarm import PathSwarm
+    from bios.motion.swarms.path_swarm import PathSwarm
     from bios.motion.timing import PlaybackMode, lround, ticks_for_duration
     from bios.motion.tween import Tween, TweenPlayer, TweenSample, TweenSegment
     from bios.motion.walker import PathWalker
 else:
-
-    def __getattr__(name):
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    __getattr__ = lazy_names(__name__, _NAMES)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bios.motion.leg import Leg
+from bios.motion.paths.leg import Leg
 from vconsole.hardware import running_console
 from vconsole.hardware.debug_port import RouteLeg, RouteView, Watched
 
 if TYPE_CHECKING:
-    from bios.motion.level import Level
+    from bios.motion.paths.level import Level
 
 _POINTS_PER_SEGMENT = 12
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .encoding import SaveError
+from bios.saves.encoding import SaveError
 
 MAX_DEPTH = 32
 MAX_VALUES = 2**15  # More could not fit in sram anyway.

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
-from .encoding import decode, encode
-from .live import Adopter, LiveDict
+from bios.saves.encoding import decode, encode
+from bios.saves.live import Adopter, LiveDict
 
 if TYPE_CHECKING:
     from vconsole.hardware import Console

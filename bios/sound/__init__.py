@@ -1,9 +1,9 @@
 """Music from MML text, effects that borrow a channel, and WAV files."""
 
-from .driver import Sound
-from .instruments import Instrument
-from .sample import Sample
-from .scanner import MMLError
-from .score import Music, SoundEffect
+from bios.sound.driver import Sound
+from bios.sound.instruments import Instrument
+from bios.sound.sample import Sample
+from bios.sound.scanner import MMLError
+from bios.sound.score import Music, SoundEffect
 
 __all__ = ["Instrument", "MMLError", "Music", "Sample", "Sound", "SoundEffect"]

@@ -7,21 +7,19 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from bios.assets.files import PathLike, read_bytes, read_text, resolve
-
-from .instruments import check_number
-from .mml import MAX_TEXT
-from .ready import ready_effect
-from .sample import Sample, SamplePlayer
-from .score import Music, Note, Score, SoundEffect
-from .voices import NoiseVoice, PulseVoice, WaveVoice
-from .wav import decode_wav
+from bios.sound.instruments import check_number
+from bios.sound.mml import MAX_TEXT
+from bios.sound.ready import ready_effect
+from bios.sound.sample import Sample, SamplePlayer
+from bios.sound.score import Music, Note, Score, SoundEffect
+from bios.sound.voices import NoiseVoice, PulseVoice, WaveVoice
+from bios.sound.wav import decode_wav
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from bios.sound.instruments import Instrument
     from vconsole.hardware import Console
-
-    from .instruments import Instrument
 
 _START = attrgetter("start")
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .instruments import BUILT_IN, Instrument
-from .scanner import Scanner
+from bios.sound.instruments import BUILT_IN, Instrument
+from bios.sound.scanner import Scanner
 
 CHANNELS = ("pulse1", "pulse2", "wave", "noise")
 MAX_TEXT = 2**18

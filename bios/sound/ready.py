@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .score import SoundEffect
+from bios.sound.score import SoundEffect
 
 READY = {
     "jump": "@up = duty=25 fade=1 slide=110\n t150 @up v13 o4 d8",

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bios.sound.resample import resample
 from vconsole.hardware.apu import SAMPLE_RATE, SAMPLE_VOICES
-
-from .resample import resample
 
 if TYPE_CHECKING:
     from vconsole.hardware import Console

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .instruments import PLAIN, Instrument
-from .mml import CHANNELS, Command, Parser
-from .scanner import Scanner
+from bios.sound.instruments import PLAIN, Instrument
+from bios.sound.mml import CHANNELS, Command, Parser
+from bios.sound.scanner import Scanner
 
 # Positions count in parts of a whole note. Every length from 1 to 192, with dots and gates, divides this,
 # so parts that should line up do so exactly.

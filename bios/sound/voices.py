@@ -6,8 +6,8 @@ import math
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-from .instruments import DUTIES, Instrument
-from .score import Note
+from bios.sound.instruments import DUTIES, Instrument
+from bios.sound.score import Note
 
 if TYPE_CHECKING:
     from vconsole.hardware import Console

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.assets.files import AssetError
-
-from .sample import Sample
+from bios.sound.sample import Sample
 
 _INTEGER, _FLOAT, _A_LAW, _MU_LAW, _EXTENSIBLE = 1, 3, 6, 7, 0xFFFE
 _COMPRESSED = {2: "Microsoft ADPCM", 0x11: "IMA ADPCM", 0x31: "GSM", 0x55: "MP3"}

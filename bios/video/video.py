@@ -19,7 +19,7 @@ from vconsole.hardware import Console
 if TYPE_CHECKING:
     from bios.assets.art import Art
     from bios.assets.files import PathLike
-    from bios.assets.level import Level
+    from bios.assets.maps.level import Level
     from bios.video.text import TextPlacer
 
 __all__ = ["Video"]
@@ -104,7 +104,7 @@ class Video:
 
     def load_map(self, path: PathLike, **options: Any) -> Level:
         """Load a Tiled map from beside the cartridge, fitted to the profile."""
-        from bios.assets.level import load_level
+        from bios.assets.maps.level import load_level
 
         return load_level(self, path, **options)
 

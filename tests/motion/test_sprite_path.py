@@ -15,7 +15,7 @@ from bios.motion import (
     Tween,
     lround,
 )
-from bios.motion.leg import Leg
+from bios.motion.paths.leg import Leg
 from bios.video.geometry import Rotation, Space, Transform
 from bios.video.sprite import Sprite
 from tests.support.motion import LOOP, ONCE, SLOW, flipbook, laps, lasting, leg, ramp, wait

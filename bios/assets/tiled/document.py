@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bios.assets.files import AssetError, beside, decode_text, read_bytes
-from bios.assets.images import picture_format
+from bios.assets.formats.images import picture_format
 from bios.assets.limits import MAX_NESTING, SAVE_AGAIN, check_limit, damaged
 from bios.assets.tiled.xml_form import read_xml
 

@@ -13,7 +13,7 @@ from bios.assets.tiled.tilesets import Tilesets
 from bios.video.geometry import IntRect, Transform, Vec2
 
 if TYPE_CHECKING:
-    from bios.motion.sprite_path import SpritePath
+    from bios.motion.paths.sprite_path import SpritePath
 
 # In all objects. A template repeats its own for each instance, so a small file could claim millions.
 MAX_POINTS, MAX_PROPERTIES = 100_000, 1_000_000
@@ -69,9 +69,9 @@ class MapObject:
         `back` adds the way home. `wait` is the seconds to stand at each corner, in a node labelled "wait".
         """
         from bios.motion.curve import Curve
-        from bios.motion.nodes import SpritePathMove, SpritePathNode
         from bios.motion.pacing import PathPacing
-        from bios.motion.sprite_path import SpritePath
+        from bios.motion.paths.nodes import SpritePathMove, SpritePathNode
+        from bios.motion.paths.sprite_path import SpritePath
 
         if not self.points:
             raise ValueError(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bios.assets.files import AssetError, read_bytes
-from bios.assets.images import decode_image
+from bios.assets.formats.images import decode_image
 from bios.assets.limits import MAX_TOTAL_PIXELS, check_limit
 from bios.assets.picture import Pixels, punch
 from bios.assets.tiled.cells import FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER, decode_base64

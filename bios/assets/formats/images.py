@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from bios.assets.files import AssetError, PathLike, read_bytes, resolve
+from bios.assets.formats.pillow import read_gif, read_with_pillow
+from bios.assets.formats.png import SIGNATURE, read_png
 from bios.assets.limits import damaged
 from bios.assets.picture import Picture
-from bios.assets.pillow_formats import read_gif, read_with_pillow
-from bios.assets.png import SIGNATURE, read_png
 
 # Format: where its mark is, the mark, and its suffixes.
 _FORMATS = {
@@ -48,7 +48,7 @@ def decode_image(path: Path, data: bytes) -> Picture:
             path, cause, f"rename it to {path.stem}{_FORMATS[actual][2][0]}, or export it as {named}"
         )
     if actual == "Aseprite":
-        from bios.assets.aseprite.render import read_aseprite
+        from bios.assets.formats.aseprite.render import read_aseprite
 
         return read_aseprite(path, data)
     reader = {"PNG": read_png, "GIF": read_gif}.get(actual)

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from bios.motion import checks
 from bios.motion.animation import AnimationTrack
 from bios.motion.cursor import Cursor
-from bios.motion.leg import Tracks
-from bios.motion.nodes import SpritePathMove, SpritePathNode, check_nodes
-from bios.motion.swarm_route import Places, SwarmRoute
-from bios.motion.swarm_tables import ENDLESS, Floats, SwarmTrack
+from bios.motion.paths.leg import Tracks
+from bios.motion.paths.nodes import SpritePathMove, SpritePathNode, check_nodes
+from bios.motion.swarms.route import Places, SwarmRoute
+from bios.motion.swarms.tables import ENDLESS, Floats, SwarmTrack
 from bios.motion.timing import Cadence, PlaybackMode
 from bios.motion.tween import TweenTrack
 

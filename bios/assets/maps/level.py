@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from bios.assets.art import Art
 from bios.assets.files import AssetError, PathLike, resolve
-from bios.assets.left_out import LeftOut
-from bios.assets.map_art import MapArt
-from bios.assets.map_fitting import fit_map, spot_at
+from bios.assets.maps.art import MapArt
+from bios.assets.maps.grids import PropertyGrid
+from bios.assets.maps.left_out import LeftOut
+from bios.assets.maps.palettes import fit_map, spot_at
+from bios.assets.maps.planes import Plane, build_planes
 from bios.assets.picture import Picture
-from bios.assets.planes import Plane, build_planes
 from bios.assets.sheet import Layout
-from bios.assets.tile_grids import PropertyGrid
 from bios.assets.tiled.cells import FLIP_X, FLIP_Y, NUMBER
 from bios.assets.tiled.objects import MapObject
 from bios.assets.tiled.reader import MapLayer, TiledMap, read_map
@@ -29,7 +29,7 @@ from bios.video.palette import Palette
 from bios.video.sprite import Sprite
 
 if TYPE_CHECKING:
-    from bios.motion.sprite_path import SpritePath
+    from bios.motion.paths.sprite_path import SpritePath
     from bios.video.video import Video
     from bios.world.body import Body
 

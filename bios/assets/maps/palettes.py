@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from bios.assets import fitting
 from bios.assets.colors import PADDING, Codes, color_sets, to_codes
 from bios.assets.fitting import Fit, FitError, Numbers, Spot, cut
+from bios.assets.maps.planes import Motifs, Plane
 from bios.assets.packing import pack
 from bios.assets.picture import Pixels
-from bios.assets.planes import Motifs, Plane
 from bios.assets.reduction import reduce_colors
 from bios.assets.tiled.reader import TiledMap
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from bios.assets.aseprite.blend import blend, multiply
-from bios.assets.aseprite.parse import Cel, Document, Layer, Tileset, parse
 from bios.assets.files import AssetError
+from bios.assets.formats.aseprite.blend import blend, multiply
+from bios.assets.formats.aseprite.parse import Cel, Document, Layer, Tileset, parse
 from bios.assets.limits import MAX_PIXELS, MAX_TOTAL_PIXELS, check_limit, damaged, inflate
 from bios.assets.picture import Picture, Pixels, Slice
 

@@ -11,9 +11,9 @@ from bios.motion.animation import AnimationFrame, show_frame
 from bios.motion.checks import Number, Point
 from bios.motion.cursor import check_advance
 from bios.motion.curve import Pair
-from bios.motion.level import Level
-from bios.motion.nodes import ResumePolicy, SpritePathNode, SpritePathSample, check_nodes
-from bios.motion.route import NOTHING_HELD, UNIT_SCALE, Held, Route
+from bios.motion.paths.level import Level
+from bios.motion.paths.nodes import ResumePolicy, SpritePathNode, SpritePathSample, check_nodes
+from bios.motion.paths.route import NOTHING_HELD, UNIT_SCALE, Held, Route
 from bios.motion.timing import (
     LOOP,
     ONCE,

@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bios.assets.aseprite.blend import blend
 from bios.assets.files import AssetError
 from bios.assets.fitting import label
+from bios.assets.formats.aseprite.blend import blend
 from bios.assets.limits import MAX_CELLS, check_limit
+from bios.assets.maps.stamps import Clock, Piece, StampedLayer, combine, parallax_shift, relabel
 from bios.assets.picture import Pixels
-from bios.assets.stamps import Clock, Piece, StampedLayer, combine, parallax_shift, relabel
 from bios.assets.tiled.reader import MapLayer, TiledMap
 from vconsole.hardware import BlendMode
 

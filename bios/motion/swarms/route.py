@@ -17,11 +17,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.motion.leg import Leg
-from bios.motion.nodes import SpritePathNode, controls_of
-from bios.motion.route import angle_of
-from bios.motion.swarm_leg import OwnLeg
-from bios.motion.swarm_tables import ENDLESS, Floats, Ticks, TickTable, wrap
+from bios.motion.paths.leg import Leg
+from bios.motion.paths.nodes import SpritePathNode, controls_of
+from bios.motion.paths.route import angle_of
+from bios.motion.swarms.leg import OwnLeg
+from bios.motion.swarms.tables import ENDLESS, Floats, Ticks, TickTable, wrap
 from bios.motion.timing import UNSTARTED, PlaybackMode, to_ticks
 
 

@@ -8,8 +8,8 @@ from fractions import Fraction
 from bios.motion import bezier
 from bios.motion.animation import AnimationTrack
 from bios.motion.curve import Pair, chords_of, from_axes
-from bios.motion.nodes import FacingPolicy, SpritePathNode, controls_of
 from bios.motion.pacing import SpeedPace, make_pace
+from bios.motion.paths.nodes import FacingPolicy, SpritePathNode, controls_of
 from bios.motion.timing import UNSTARTED
 from bios.motion.tween import TweenTrack
 

@@ -10,12 +10,12 @@ import numpy as np
 from bios.assets import fitting
 from bios.assets.colors import HOLE, PADDING, Codes, color_sets, to_rgba
 from bios.assets.fitting import Fit, Spot, TileSharer, cut, join
-from bios.assets.map_fitting import to_units
+from bios.assets.maps.palettes import to_units
+from bios.assets.maps.planes import Motifs, State, frame_at
+from bios.assets.maps.stamps import Clock
 from bios.assets.packing import Colors, pack
 from bios.assets.picture import Pixels
-from bios.assets.planes import Motifs, State, frame_at
 from bios.assets.reduction import nearest_colors
-from bios.assets.stamps import Clock
 from bios.assets.tiled.reader import TiledMap
 from bios.video.atlas import TransparentIndices
 from bios.video.layers import TileCell

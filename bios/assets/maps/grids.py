@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.assets.stamps import relabel
+from bios.assets.maps.stamps import relabel
 from bios.assets.tiled.reader import MapLayer, TiledMap
 from bios.assets.tiled.tilesets import MapTile
 

@@ -10,8 +10,8 @@ from fractions import Fraction
 from bios.motion import bezier
 from bios.motion.animation import AnimationFrame
 from bios.motion.curve import NOWHERE, Pair
-from bios.motion.leg import Leg
-from bios.motion.nodes import SpritePathNode
+from bios.motion.paths.leg import Leg
+from bios.motion.paths.nodes import SpritePathNode
 from bios.motion.timing import UNSTARTED, PlaybackMode, cut_off, to_ticks
 
 #: A sample as a bare tuple, since one is made on every tick: position (without drift), facing, rotation,

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from bios.motion.curve import Pair
-from bios.motion.nodes import ResumePolicy
-from bios.motion.route import Held, Route
+from bios.motion.paths.nodes import ResumePolicy
+from bios.motion.paths.route import Held, Route
 from bios.motion.timing import PlaybackMode
 from bios.video.geometry import Vec2
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from bios.assets.formats.pillow import read_with_pillow
 from bios.assets.limits import check_limit, check_picture_size, damaged, inflate
 from bios.assets.picture import Picture, Pixels
-from bios.assets.pillow_formats import read_with_pillow
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 MAX_CHUNKS = 100_000

@@ -11,9 +11,9 @@ from fractions import Fraction
 import numpy as np
 
 from bios.motion import bezier
-from bios.motion.nodes import FacingPolicy, SpritePathNode
 from bios.motion.pacing import SLACK, EasedPace, SpeedPace, make_pace
-from bios.motion.swarm_tables import ENDLESS, Floats, Ticks, TickTable
+from bios.motion.paths.nodes import FacingPolicy, SpritePathNode
+from bios.motion.swarms.tables import ENDLESS, Floats, Ticks, TickTable
 
 
 class OwnLeg:

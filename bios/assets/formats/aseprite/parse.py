@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from bios.assets.aseprite.blend import MODE_COUNT
 from bios.assets.files import AssetError
+from bios.assets.formats.aseprite.blend import MODE_COUNT
 from bios.assets.limits import MAX_NESTING, check_limit, check_picture_size, damaged
 from bios.assets.picture import Pixels, Slice, Tag
 

@@ -1,0 +1,1 @@
+"""From a map as `tiled` reads it to a `Level`: stamps on planes, cut into squares, fitted and uploaded."""

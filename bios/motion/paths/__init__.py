@@ -1,0 +1,1 @@
+"""`SpritePath`: nodes are baked into legs, legs chained into a route, and routes stacked in levels."""

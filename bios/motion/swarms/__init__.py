@@ -1,0 +1,1 @@
+"""`PathSwarm`: the legs and routes of `paths` again, over arrays."""
