@@ -54,7 +54,9 @@ def blank_tile(profile: Profile) -> int:
 
 def give_tiles(profile: Profile, wanted: Mapping[str, Mapping[bytes, Look]], before: TileSlots) -> TileSlots:
     """A tile for each family that each layer wants. Some out of view stay, in case they come back."""
-    needed = {family: look for looks in wanted.values() for family, look in looks.items()}
+    needed: dict[bytes, Look] = {}
+    for looks in wanted.values():
+        needed.update(looks)
     if len(needed) > profile.layer_tiles:
         raise limit_error(
             profile,
@@ -63,9 +65,9 @@ def give_tiles(profile: Profile, wanted: Mapping[str, Mapping[bytes, Look]], bef
             [f"{owner} ({len(looks)})" for owner, looks in wanted.items()],
             "Repeat more tiles, draw some of the picture with sprites",
         )
-    new = [family for family in needed if family not in before]
-    if not new:
+    if needed.keys() <= before.keys():
         return before
+    new = [family for family in needed if family not in before]
     slots = dict(before)
     surplus = len(slots) + len(new) - min(profile.layer_tiles, 2 * len(needed) + _SPARE_TILES)
     for family in [family for family in slots if family not in needed][: max(surplus, 0)]:

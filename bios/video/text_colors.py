@@ -35,7 +35,7 @@ class Choice(NamedTuple):
 def fit_colors(groups: Sequence[tuple[Rgba, ...]], palette_size: int, room: Room) -> list[Choice]:
     """Choose a palette for each group of colours. Index 0 stays the hole."""
     made: list[list[Rgba]] = []
-    for group in sorted(groups, key=len, reverse=True):
+    for group in sorted(dict.fromkeys(groups), key=len, reverse=True):
         wanted = group[: palette_size - 1]
         missing = [[color for color in wanted if color not in palette] for palette in made]
         fitting = [n for n, palette in enumerate(made) if len(palette) + len(missing[n]) <= palette_size]
@@ -45,7 +45,8 @@ def fit_colors(groups: Sequence[tuple[Rgba, ...]], palette_size: int, room: Room
         elif len(made) < room.free or not (made or room.lent):
             made.append([HOLE, *wanted])
     options: list[Palette | tuple[Rgba, ...]] = [*map(tuple, made), *room.lent]
-    return [_closest(group, options) for group in groups]
+    choices = {group: _closest(group, options) for group in dict.fromkeys(groups)}
+    return [choices[group] for group in groups]
 
 
 def _closest(group: tuple[Rgba, ...], options: list[Palette | tuple[Rgba, ...]]) -> Choice:

@@ -46,6 +46,9 @@ class Content(NamedTuple):
     drawn: list[_Drawn | None]
     arts: list[Art | None]
     solid_zero: bool
+    families: dict[bytes, Look]
+    """The first look of each family among `arts`."""
+    uses: list[PaletteUse]
 
 
 def _read(tiles: Any, cells: Cells, whole: bool) -> NDArray[Any] | list[Any]:
@@ -161,7 +164,11 @@ def read_content(
     if before and before.handles == handles:
         if before.meanings == meanings and before.values == values:
             same = which is before.which
-            return before if same else before._replace(cells=cells, snapshot=snapshot, which=which, tileset=tileset)
+            return (
+                before
+                if same
+                else before._replace(cells=cells, snapshot=snapshot, which=which, tileset=tileset)
+            )
         known = dict(zip(before.values, zip(before.meanings, before.drawn, strict=True), strict=True))
     drawn: list[_Drawn | None] = []
     for value, meaning in zip(values, meanings, strict=True):
@@ -179,4 +186,8 @@ def read_content(
                 look, use = looks.with_solid_zero(one.cell, f"layer {layer.key!r}")
                 one.solid_art = (look, use) if look else None
     arts = [(one.solid_art if solid else one.art) if one else None for one in drawn]
-    return Content(cells, snapshot, values, which, handles, tileset, meanings, drawn, arts, solid)
+    families = {art[0].family: art[0] for art in reversed(arts) if art}
+    used = list({art[1]: None for art in arts if art})
+    return Content(
+        cells, snapshot, values, which, handles, tileset, meanings, drawn, arts, solid, families, used
+    )

@@ -18,7 +18,7 @@ class VramOwners(Sequence[tuple[int, int, str]]):
         self, profile: Profile, units: list[Unit], families: Mapping[str, Collection[bytes]], tiles: TileSlots
     ) -> None:
         self._profile = profile
-        self._tiles = {owner: [tiles[family][0] for family in held] for owner, held in families.items()}
+        self._tiles = {owner: list(map(tiles.__getitem__, held)) for owner, held in families.items()}
         self._maps = [(unit.base, unit.size, [piece.source.owner for piece in unit.pieces]) for unit in units]
 
     def __len__(self) -> int:
@@ -31,7 +31,7 @@ class VramOwners(Sequence[tuple[int, int, str]]):
     def _ranges(self) -> list[tuple[int, int, str]]:
         ranges: list[tuple[int, int, str]] = []
         profile, size = self._profile, self._profile.tile_formats[0].size
-        users = {number: owner for owner, numbers in self._tiles.items() for number in numbers}
+        users = {number: owner for owner, slots in self._tiles.items() for number, _ in slots}
         for number, user in sorted(users.items()):
             start, name = number * size, f"tiles of {user}"
             if ranges and ranges[-1][1:] == (start, name):

@@ -25,12 +25,12 @@ class VramPlan(NamedTuple):
     sprite_palettes: PaletteSlots
     palette_owners: Mapping[int, str]
     vram_owners: Sequence[tuple[int, int, str]]
-    layout: object
+    layout: tuple[object, object]
     crowded: bool
     """Whole maps did not fit with this layout, so they are not tried again."""
 
 
-EMPTY_PLAN = VramPlan({}, {}, {}, {}, {}, {}, (), None, False)
+EMPTY_PLAN = VramPlan({}, {}, {}, {}, {}, {}, (), (None, None), False)
 _RESIDENCIES = tuple(Residency)
 
 
@@ -47,7 +47,7 @@ def plan_vram(
     pieces = {stream_key(piece): (piece, unit) for unit in units for piece in unit.pieces}
     places = [(key, unit.base, unit.size, piece.source.shape) for key, (piece, unit) in pieces.items()]
     layout = places, list(sprite_palettes)
-    crowded = before.crowded and isinstance(before.layout, tuple) and before.layout[0] == places
+    crowded = before.crowded and before.layout[0] == places
     for residency in _RESIDENCIES[crowded:] if units else _RESIDENCIES[-1:]:
         try:
             streams, same = {}, layout == before.layout
@@ -71,15 +71,15 @@ def _plan(
     sprite_palettes: Mapping[Palette, str],
     before: VramPlan,
     streams: Mapping[tuple[str, int], Stream],
-    layout: object,
+    layout: tuple[object, object],
     crowded: bool,
 ) -> VramPlan:
     wanted_tiles: dict[str, dict[bytes, Look]] = {}
     for_tiles: dict[PaletteUse, str] = {}
     for (name, _), now in streams.items():
-        owner, arts = f"layer {name!r}", [art for art in now.content.arts if art]
-        wanted_tiles.setdefault(owner, {}).update({look.family: look for look, _ in reversed(arts)})
-        for_tiles.update({use: owner for _, use in arts})
+        owner = f"layer {name!r}"
+        wanted_tiles.setdefault(owner, {}).update(now.content.families)
+        for_tiles.update(dict.fromkeys(now.content.uses, owner))
     for_sprites: dict[PaletteUse, str] = {
         (palette, None): owner for palette, owner in sprite_palettes.items()
     }
@@ -96,9 +96,12 @@ def _plan(
             profile, for_sprites, before.sprite_palettes, profile.sprite_palettes, "sprite palettes"
         )
     tiles = give_tiles(profile, wanted_tiles, before.tiles)
-    maps = {}
+    maps, same_places = {}, layout[0] == before.layout[0]
     for unit in units:
-        old = before.maps.get(unit.base)
+        old, keys = before.maps.get(unit.base), map(stream_key, unit.pieces)
+        if same_places and all(streams[key].content is before.streams[key].content for key in keys):
+            maps[unit.base] = before.maps[unit.base]  # Its tiles and palettes have kept their slots.
+            continue
         words = fill_map(profile, unit, streams, tiles, tile_slots, old)
         maps[unit.base] = (
             old if old is not None and old.shape == words.shape and (old == words).all() else words

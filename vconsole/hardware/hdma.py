@@ -20,6 +20,14 @@ class LineTable:
 
     first: int
     values: NDArray[np.int64]
+    _changes: list[int] | None = None
+
+    def changes(self) -> list[int]:
+        """The lines on which the table starts, changes value, and has ended."""
+        if self._changes is None:
+            inner = (self.values[1:] != self.values[:-1]).nonzero()[0] + (self.first + 1)
+            self._changes = [self.first, *inner.tolist(), self.first + len(self.values)]
+        return self._changes
 
 
 Tables = Mapping[int, LineTable]

@@ -13,6 +13,7 @@ from .plan import Plan
 from .record import FrameRecord, Latch
 
 _WORD = np.dtype(np.int64)
+_make = tuple.__new__  # A third of the time of a named tuple's own constructor.
 
 
 class Band(NamedTuple):
@@ -36,9 +37,7 @@ def _starts(record: FrameRecord, layout: RegisterLayout) -> Iterator[tuple[int, 
             continue
         cuts = {latch.line}
         for table in tables:
-            changes = (table.values[1:] != table.values[:-1]).nonzero()[0]
-            cuts.update((changes + (table.first + 1)).tolist())
-            cuts.update((table.first, table.first + len(table.values)))
+            cuts.update(table.changes())
         for line in sorted(cuts):
             if latch.line <= line < end:
                 yield line, latch, latch.registers_on(line)
@@ -48,9 +47,7 @@ def cut_bands(record: FrameRecord, layout: RegisterLayout, plan_of: Callable[[by
     """The record's bands, from the top."""
     height, size, latch = record.profile.height, layout.band_bytes, record.latches[0]
     if len(record.latches) == 1 and (not latch.hdma or 8 * min(latch.hdma) >= size):
-        bands = [
-            tuple.__new__(Band, (0, height, latch, latch.registers, plan := plan_of(latch.registers), None))
-        ]
+        bands = [_make(Band, (0, height, latch, latch.registers, plan := plan_of(latch.registers), None))]
         return list(_with_window(bands, layout)) if plan.window else bands
     bands = []
     for line, latch, registers in _starts(record, layout):
@@ -59,8 +56,8 @@ def cut_bands(record: FrameRecord, layout: RegisterLayout, plan_of: Callable[[by
             same_memory = old.vram is latch.vram and old.oam is latch.oam and old.sheets is latch.sheets
             if same_memory and old.fx is latch.fx and above.registers[:size] == registers[:size]:
                 continue
-            bands[-1] = above._replace(last=line)
-        bands.append(Band(line, height, latch, registers, plan_of(registers), None))
+            bands[-1] = _make(Band, (above.first, line, *above[2:]))
+        bands.append(_make(Band, (line, height, latch, registers, plan_of(registers), None)))
     for band in bands:
         if band.plan.window:
             return list(_with_window(bands, layout))

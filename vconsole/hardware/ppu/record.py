@@ -54,8 +54,10 @@ class Latch(NamedTuple):
         if not self.hdma:
             return self.registers
         data = bytearray(self.registers)
-        for slot in self.hdma:
-            _WORD.pack_into(data, 8 * slot, self.word(slot, line))
+        words = memoryview(data).cast("q")
+        for slot, table in self.hdma.items():
+            if 0 <= line - table.first < len(table.values):
+                words[slot] = table.values.item(line - table.first)
         return bytes(data)
 
 

@@ -20,6 +20,12 @@ from .record import FrameRecord
 _PLANS_KEPT = 512
 
 
+def _aligned_image(height: int, width: int) -> Image:
+    """An image that starts on a cache line, so that whole runs of pixels do not straddle two."""
+    memory = np.empty(height * width + 16, np.uint32)
+    return memory[-memory.__array_interface__["data"][0] // 4 % 16 :][: height * width].reshape(height, width)
+
+
 class Renderer:
     """The picture depends on the record alone: what is kept here only saves decoding it again."""
 
@@ -30,7 +36,7 @@ class Renderer:
         """The mirror's tiles in the profile's first format, which it keeps up to date in place."""
         self.pixel_of = lru_cache(1024)(lambda raw: pack_pixel(profile.color.decode(raw)))
         self.screen_shape = profile.height, profile.width, 3
-        self._scene: Image = np.empty((profile.height, profile.width), np.uint32)
+        self._scene: Image = _aligned_image(profile.height, profile.width)
         self._plans: dict[bytes, Plan] = {}
         self._last_plan: tuple[bytes, Plan] | None = None
         self._last_clips: tuple[bytes, bytes, NDArray[np.int32] | None] = (b"", b"", None)

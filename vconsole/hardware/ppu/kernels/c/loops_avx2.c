@@ -157,10 +157,10 @@ AVX2 INLINE Run to_fixed(Reals reals) {
 }
 
 /* Returns 0 if some point is so near a pixel's edge that only the doubles can say which side it falls. */
-AVX2 INLINE int step_down(const Columns *columns, double row_u, double row_v, Run u_step, Run v_step) {
+AVX2 INLINE int step_down(const Columns *columns, int height, double row_u, double row_v, Run u_step, Run v_step) {
     Run u = to_fixed(plus(columns->us, row_u)), v = to_fixed(plus(columns->vs, row_v));
     Run fraction = _mm256_set1_epi32(ONE - 1), nearest = fraction;
-    for (int y = 0; y < columns->out.height; y++) {
+    for (int y = 0; y < height; y++) {
         nearest =
             _mm256_min_epu32(nearest, _mm256_min_epu32(_mm256_and_si256(u, fraction), _mm256_and_si256(v, fraction)));
         store_places(columns, y, _mm256_srai_epi32(u, FRACTION_BITS), _mm256_srai_epi32(v, FRACTION_BITS));
@@ -189,7 +189,9 @@ AVX2 static void sample(Patch out, Patch art, const double *inverse, int left, i
         columns.us = along(inverse[0], left + x), columns.vs = along(inverse[3], left + x);
         columns.wanted =
             _mm256_cmpgt_epi32(_mm256_set1_epi32(out.width - x), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-        if (fixed && step_down(&columns, row_u, row_v, u_step, v_step)) continue;
+        if (fixed && (out.height == 8 ? step_down(&columns, 8, row_u, row_v, u_step, v_step)
+                                      : step_down(&columns, out.height, row_u, row_v, u_step, v_step)))
+            continue;
         for (int y = 0; y < out.height; y++) {
             Reals u = plus(columns.us, inverse[1] * (top + y + 0.5) + inverse[2]);
             Reals v = plus(columns.vs, inverse[4] * (top + y + 0.5) + inverse[5]);

@@ -189,24 +189,26 @@ INLINE void land_box(const Job *job, const Sprite *sprite, Box box, const uint32
     else land(onto, colors, stride, translucent, sprite->alpha, sprite->entry->blend);
 }
 
-/* Trims a box to the columns on which one row of the inverse can give 0..size, erring on the wide side. */
-INLINE void narrow(Box *box, const double *row, int size) {
-    if (!(fabs(row[0]) > 1e-6)) return;
-    double upper = row[1] * (box->top + 0.5) + row[2], lower = row[1] * (box->bottom - 0.5) + row[2], step = 1 / row[0];
+/* Trims the columns left..right of some lines to those on which one row of the inverse can give 0..size, erring on
+ * the wide side. `step` is 1 / row[0]. */
+INLINE void narrow(double *left, double *right, Box lines, const double *row, double step, int size) {
+    if (!(fabs(step) < 1e6)) return;
+    double upper = row[1] * (lines.top + 0.5) + row[2], lower = row[1] * (lines.bottom - 0.5) + row[2];
     double from = (-0.01 - MAX(upper, lower)) * step, to = (size + 0.01 - MIN(upper, lower)) * step;
-    double left = (step > 0 ? from : to) + 0.49, right = (step > 0 ? to : from) + 0.51;
-    if (left > box->left) box->left = (int32_t)MIN(left, box->right);
-    if (right < box->right) box->right = (int32_t)MAX(right, box->left);
+    *left = MAX(MIN(from, to) + 0.49, *left);
+    *right = MIN(MAX(from, to) + 0.51, *right);
 }
 
 APART void draw_affine(const Job *job, const Sprite *sprite, Box seen, const Look *look) {
     const double *inverse = sprite->placed.inverse;
     Patch art = {look->pixels, sprite->entry->width & ~7, sprite->entry->width & ~7, sprite->entry->height & ~7};
+    const double u_step = 1 / inverse[0], v_step = 1 / inverse[3];
     for (int top = seen.top; top < seen.bottom; top += 8) {
-        Box box = {seen.left, top, seen.right, MIN(top + 8, seen.bottom)};
-        narrow(&box, inverse, art.width);
-        narrow(&box, inverse + 3, art.height);
-        if (box.left >= box.right) continue;
+        Box box = {0, top, 0, MIN(top + 8, seen.bottom)};
+        double left = seen.left, right = seen.right;
+        narrow(&left, &right, box, inverse, u_step, art.width);
+        narrow(&left, &right, box, inverse + 3, v_step, art.height);
+        if (!(left < right) || (box.left = (int)left) == (box.right = (int)right)) continue;
         Patch out = {strip, (box.right - box.left + 7) & ~7, box.right - box.left, box.bottom - top};
         loops()->sample(out, art, inverse, box.left, top);
         box.right = MIN(box.left + (int)out.stride, job->target->width); /* Whole runs land quicker. */
