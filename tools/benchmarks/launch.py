@@ -24,6 +24,7 @@ OURS = """
 import os, sys
 from vconsole import cli
 cli._fix_hash_seed()
+cli.prepare_process()
 from vconsole.host.display import Display
 flip = Display.flip
 Display.flip = lambda display: (flip(display), os._exit(0))

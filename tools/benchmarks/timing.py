@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 
@@ -37,14 +38,19 @@ class Row:
 
 
 def interleave(
-    cases: Mapping[str, Callable[[], object]], rounds: int = 7, round_seconds: float = 0.05
+    cases: Mapping[str, Callable[[], object]],
+    rounds: int = 7,
+    round_seconds: float = 0.05,
+    around: Mapping[str, Callable[[], AbstractContextManager[object]]] | None = None,
 ) -> dict[str, Timing]:
-    """Time each case in turn, round after round, in processor time."""
+    """Time each case in turn, round after round, in processor time. `around` gives some a context."""
     samples: dict[str, list[float]] = {name: [] for name in cases}
-    calls = {name: _calls_to_fill(case, round_seconds) for name, case in cases.items()}
+    calls: dict[str, int] = {}
     for _ in range(rounds):
         for name, case in cases.items():
-            samples[name].append(_seconds(case, calls[name]) / calls[name])
+            with (around or {}).get(name, nullcontext)():
+                calls[name] = calls.get(name) or _calls_to_fill(case, round_seconds)
+                samples[name].append(_seconds(case, calls[name]) / calls[name])
     return {
         name: Timing(statistics.median(times), (max(times) - min(times)) / statistics.median(times))
         for name, times in samples.items()

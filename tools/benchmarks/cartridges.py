@@ -1,0 +1,66 @@
+"""Every bundled cartridge against real time, with its picture and its sound.
+
+A game replays its winning recording from start to end, and anything else is played at random. Stretches of
+frames are timed on each back end in turn. The gallery's pages are timed one by one in `effects`.
+"""
+
+import statistics
+import time
+from pathlib import Path
+
+from tools.benchmarks.timing import Row
+from vconsole import load
+from vconsole.cartridge import bundled_names
+from vconsole.cartridge.recording import read_recording
+from vconsole.cartridge.replay import power_on_as_recorded
+from vconsole.hardware.ppu import kernels
+from vconsole.testing import random_play
+
+RECORDINGS = Path(__file__).parents[2] / "tests" / "games" / "recordings"
+SHOWING_EFFECTS = {"crab", "effects", "floor"}
+STRETCH = {"native": 16, "numpy": 2}
+STRETCHES = 40
+
+
+def session(name):
+    """A console, and the buttons for each of its steps."""
+    if (path := RECORDINGS / f"{name}_win.vrec").exists():
+        recording = read_recording(path)
+        return power_on_as_recorded(name, recording).console, list(recording.inputs)
+    return load(name), random_play(STRETCHES * (sum(STRETCH.values()) + 2))
+
+
+def _timed(console, buttons):
+    start = time.process_time()
+    console.step(1, buttons)
+    console.screen, console.audio  # noqa: B018
+    return time.process_time() - start
+
+
+def _seconds_a_frame(name):
+    """By back end, the mean frame of each stretch; and the frame period."""
+    console, script = session(name)
+    console.debug.report_drops = False
+    means = {backend: [] for backend in STRETCH if backend in kernels.available()}
+    every, steps = len(script) // STRETCHES, iter(script)
+    for stretch in range(1, STRETCHES + 1):
+        for backend, found in means.items():
+            with kernels.use(backend):
+                # The first frame catches up with all that changed while nobody looked.
+                frames = [_timed(console, next(steps)) for _ in range(STRETCH[backend] + 1)]
+            found.append(statistics.mean(frames[1:]))
+        while console.steps < stretch * every:
+            console.step(1, next(steps))
+    return means, float(console.profile.frame_period)
+
+
+def run() -> list[Row]:
+    rows = []
+    for name in bundled_names():
+        means, period = _seconds_a_frame(name)
+        for backend, seconds in means.items():
+            mean = statistics.mean(seconds)
+            target = 1 if backend == "numpy" else 3 if name in SHOWING_EFFECTS else 10
+            detail = f"{mean * 1e3:.2f} ms a frame; {max(seconds) * 1e3:.1f} ms in the slowest stretch"
+            rows.append(Row(f"{name} / real time, {backend}", period / mean, target, detail=detail))
+    return rows
