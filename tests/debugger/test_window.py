@@ -22,7 +22,7 @@ def test_the_manuals_walk_through_in_a_real_window(desktop, tmp_path):
     app = desktop.launch("run", cartridge, "--scale", 2)
     app.key("F1")
     app.wait_for(lambda: app.geometry()[2:] == model.overlay.size)
-    app.xdotool("windowmove", "--sync", app.window, 0, 0)
+    app.wait_for(lambda: app.grab().shape[1::-1] == model.overlay.size)  # None of it is off the desktop.
 
     def expect(text, color):
         model.look()

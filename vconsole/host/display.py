@@ -16,6 +16,7 @@ Size = tuple[int, int]
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen")
 _DESKTOP_SHARE = 0.75
+_TITLE_BAR_PX = 32
 
 
 class NoDisplayError(Exception):
@@ -33,6 +34,15 @@ def fit(picture: Size, window: Size) -> pygame.Rect:
     scale = max(1, min(window[0] // picture[0], window[1] // picture[1]))
     width, height = picture[0] * scale, picture[1] * scale
     return pygame.Rect((window[0] - width) // 2, (window[1] - height) // 2, width, height)
+
+
+def _placed(size: Size, middle: Size, desktop: Size) -> pygame.Rect:
+    place = pygame.Rect((0, 0), size)
+    place.center = middle
+    if pygame.Rect((0, 0), desktop).collidepoint(middle):  # Where other monitors lie is not known.
+        place.left = max(min(place.left, desktop[0] - size[0]), 0)
+        place.top = max(min(place.top, desktop[1] - size[1]), _TITLE_BAR_PX)
+    return place
 
 
 def draw_picture(surface: pygame.Surface, picture: Picture) -> pygame.Rect:
@@ -96,9 +106,12 @@ class Display:
         return self._window.size
 
     def resize(self, size: Size, least: Size) -> None:
+        """Grow or shrink about the middle, without leaving the desktop."""
+        place = pygame.Rect(self._window.position, self._window.size)
         self._window.minimum_size = least
         if not self.fullscreen:
             self._window.size = size
+            self._window.position = _placed(size, place.center, pygame.display.get_desktop_sizes()[0]).topleft
 
     def set_title(self, title: str) -> None:
         title = "".join(letter for letter in title if letter.isprintable())
