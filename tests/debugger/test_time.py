@@ -205,6 +205,20 @@ def test_a_fault_is_shown_and_can_be_rewound_from(tmp_path):
     assert user.session.position == 1 and "has stopped" not in user.look()
 
 
+@pytest.mark.parametrize("rewound", [False, True])
+def test_a_broken_edit_is_shown_over_a_pixels_answer(tmp_path, rewound):
+    path = write_faults(tmp_path)
+    user = User(path, 5)
+    user.click_pixel(5, 120)
+    if rewound:
+        user.key("F5")
+    path.write_text("def main(console:")
+    user.session.reload()
+    assert "SyntaxError" in user.look()
+    user.click_pixel(6, 120)
+    assert "pixel (6, 120)" in user.look()
+
+
 def test_the_chart_ends_each_line_where_the_machine_did(tmp_path):
     console = load(write_faults(tmp_path))
     console.step(15)

@@ -55,6 +55,8 @@ class Screen(NamedTuple):
 class GameView:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
+        self._fault: CartridgeError | None = None
+        self._chosen_at_fault: object = None
         self._answer, self._first_unit = Scroller(), 0
 
     @property
@@ -109,10 +111,18 @@ class GameView:
             fate = f"shown only, as {lapse}" if lapse else "kept when the game goes on"
             bar.label(f"{decode.counted(len(bench.edits), 'edit')}: {fate}", theme.ORANGE)
             rect = Rect(rect.x, rect.y + BUTTON + 3, rect.width, rect.height - BUTTON - 3)
-        if bench.session.fault and not bench.session.rewound and not bench.pixel:
-            _draw_fault(canvas, rect, bench.session.fault)
+        if fault := self._fault_to_show():
+            _draw_fault(canvas, rect, fault)
         else:
             self._draw_answer(canvas, rect)
+
+    def _fault_to_show(self) -> CartridgeError | None:
+        """A new fault takes the answer's place until another pixel or frame is chosen."""
+        session, pixel = self._bench.session, self._bench.pixel
+        if session.fault is not self._fault:
+            self._fault, self._chosen_at_fault = session.fault, (session.position, pixel)
+        is_news = self._chosen_at_fault == (session.position, pixel)
+        return session.fault if is_news or not (session.rewound or pixel) else None
 
     def _draw_switches(self, canvas: Canvas, rect: Rect) -> None:
         bench, bar = self._bench, Bar(canvas, rect.x, rect.y)
