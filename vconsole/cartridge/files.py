@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-__all__ = ["atomic_file", "data_folder", "write_atomically"]
+__all__ = ["atomic_file", "data_folder", "spooled_file", "write_atomically"]
 
 
 def data_folder(*parts: str) -> Path:
@@ -21,7 +21,7 @@ def data_folder(*parts: str) -> Path:
 @contextlib.contextmanager
 def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only when the block succeeds. Missing folders are made."""
-    if os.path.exists(path) and not os.path.isfile(path):
+    if _is_special(path):
         # A pipe or a device must not be replaced; a folder fails here with the right error.
         with open(path, "wb") as stream:
             yield stream
@@ -41,6 +41,33 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         if isinstance(error, OSError) and error.filename in (None, str(draft)):
             error.filename = os.fspath(path)
         raise
+
+
+@contextlib.contextmanager
+def spooled_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """As `atomic_file`, for one that stays open for long. Its draft has no name, so a kill leaves nothing."""
+    import shutil
+    import tempfile
+
+    if _is_special(path):
+        with atomic_file(path) as stream:
+            yield stream
+        return
+    # Beside the target, since the system's temporary folder may be in memory.
+    folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
+    with tempfile.TemporaryFile(dir=folder, prefix=".", suffix=".tmp") as spool:
+        try:
+            yield spool
+            spool.seek(0)
+        except OSError as error:
+            error.filename = error.filename or os.fspath(path)
+            raise
+        with atomic_file(path) as stream:
+            shutil.copyfileobj(spool, stream)
+
+
+def _is_special(path: str | os.PathLike[str]) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

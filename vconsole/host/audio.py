@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.cartridge.files import atomic_file
+from vconsole.cartridge.files import spooled_file
 from vconsole.hardware.apu import SAMPLE_RATE
 from vconsole.host.audio_card import NoSoundError, SdlCard
 from vconsole.host.audio_stream import AudioStream, SoundCard
@@ -130,6 +130,6 @@ class WavRecorder(Listener):
 
     def _opened(self) -> BinaryIO:
         if self._stream is None:
-            self._stream = self._file.enter_context(atomic_file(self._path))
+            self._stream = self._file.enter_context(spooled_file(self._path))
             self._stream.write(_wav_header(_LONGEST_WAV_BYTES))  # In a pipe the length stays unknown.
         return self._stream

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from vconsole.cartridge.files import atomic_file, data_folder
+from vconsole.cartridge.files import data_folder, spooled_file
 from vconsole.cartridge.pictures import save_png
 from vconsole.host.listener import Listener
 from vconsole.host.session import Session
@@ -52,7 +52,7 @@ def save_recent_gif(session: Session) -> Iterator[None]:
     if not records:
         return
     path = _new_path(session, ".gif")
-    with _reported(session, path), atomic_file(path) as stream:
+    with _reported(session, path), spooled_file(path) as stream:
         gif = GifWriter(stream)
         for record in records:
             at_s = (record.frame - records[0].frame) * period_s
@@ -69,7 +69,7 @@ class GifRecorder(Listener):
         from vconsole.host.gif import GifWriter
 
         self._file = contextlib.ExitStack()
-        self._gif = GifWriter(self._file.enter_context(atomic_file(path)))
+        self._gif = GifWriter(self._file.enter_context(spooled_file(path)))
         self._elapsed_s = 0.0
         self._frame = 0
         self._empty = True
