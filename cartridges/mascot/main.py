@@ -125,11 +125,12 @@ def main(console):
     video = bios.Video(console)
     land = video.load("land.png").layer("land", wrap=bios.TileWrap.REPEAT)
     fox, tank = Fox(video), Tank(video)
+    parallax = np.resize(PARALLAX, console.profile.height)  # On a taller screen the land repeats.
     while True:
         fox.update(console.pad)
         tank.update()
         camera = bios.lround(fox.body.x) - 80
-        land.line_scroll = (camera * PARALLAX // 1).astype(int)
+        land.line_scroll = (camera * parallax // 1).astype(int)
         # The viaduct repeats, so show the tank on whichever repeat is nearest.
         far = camera // 2 - WORLD * round((camera // 2 + 80 - tank.hull.x) / WORLD)
         layers = [

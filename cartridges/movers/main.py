@@ -9,6 +9,7 @@ from vconsole import Button
 TITLE = "Movers"
 
 LEFT, RIGHT, LANE = 50, 140, 18  # each mover's top-left corner travels from LEFT to RIGHT along its lane
+LONGEST_STEP = 8  # in pixels; any more is a jump
 LOOP = bios.PlaybackMode.loop_indefinitely()
 ACROSS = SpritePathMove.to((RIGHT, 0))
 
@@ -82,12 +83,15 @@ def main(console):
     while True:
         pressed = console.pad.pressed
         chosen = (chosen + (Button.DOWN in pressed) - (Button.UP in pressed)) % len(paths)
-        for path, sprite in zip(paths, sprites, strict=True):
+        for label, path, sprite in zip(labels, paths, sprites, strict=True):
             if Button.A in pressed:
                 path.playing = not path.playing
             path.advance()
             if Button.B in pressed:
                 path.restart()
+            if sprite.x - path.position.x > LONGEST_STEP:
+                # A new key makes the jump back a cut, where smooth motion would slide it.
+                sprite.key = f"{label.lower()} {console.steps}"
             path.apply_to(sprite)
 
         texts = [

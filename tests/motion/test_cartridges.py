@@ -1,6 +1,6 @@
 import pytest
 
-from vconsole import Button
+from vconsole import Button, CartridgeError
 from vconsole.hardware.debug_port import RouteView
 from vconsole.testing import assert_picture, hold, play, random_play, tap, wait
 
@@ -78,3 +78,23 @@ def test_restless_play_stays_within_the_limits(name, capsys):
     console = play(name, random_play(400, seed=3))
     assert (console.profile.name, console.expanded, console.lag_frames) == ("gbc", False, 0)
     assert capsys.readouterr().err == ""
+
+
+def test_a_mover_cuts_back_to_its_start():
+    console = play("movers", wait(175))
+    lefts = []
+    for _ in range(10):
+        lefts.append(play(console, wait(1)).oam[5]["x"])
+        assert (console.render(0.5)[19:37, 70:130] == console.screen[19:37, 70:130]).all()
+    assert lefts[0] > 130 and lefts[-1] < 60  # EASE began a new lap.
+
+
+@pytest.mark.parametrize("name", ["movers", "patrol", "mascot"])
+@pytest.mark.parametrize("profile", ["nes", "snes", "genesis"])
+def test_the_demos_run_on_any_expanded_profile(name, profile):
+    assert play(name, wait(2), profile=profile, expanded=True).screen.any()
+
+
+def test_a_fault_on_another_profile_names_the_cartridges_own():
+    with pytest.raises(CartridgeError, match="written for the gbc profile, and was run on nes"):
+        play("movers", wait(1), profile="nes")

@@ -65,4 +65,9 @@ class CartridgeProgram:
     def explain(self, error: BaseException) -> CartridgeError:
         from vconsole.cartridge.faults import explain
 
-        return explain(error, self.cartridge.main, self._modules.files, self._generator)
+        fault = explain(error, self.cartridge.main, self._modules.files, self._generator)
+        own = self.header.profile.name
+        if self._generator is None or self.console.profile.name == own:
+            return fault
+        note = f"The cartridge is written for the {own} profile, and was run on {self.console.profile.name}."
+        return CartridgeError(fault.cause, f"{fault.remedy} {note}".lstrip(), fault.places)
