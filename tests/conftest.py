@@ -1,16 +1,9 @@
-import os
-from pathlib import Path
-
 import pytest
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+from tests.support.needs import require_backend, unavailable
+from tools.folders import ROOT
 
-
-def unavailable(reason):
-    """CI must not pass by skipping."""
-    if os.environ.get("CI") == "true":
-        pytest.fail(reason)
-    pytest.skip(reason)
+SHARED = ROOT.parent / "shared"
 
 
 @pytest.fixture(autouse=True)
@@ -22,8 +15,7 @@ def _own_data_folder(tmp_path_factory, monkeypatch):
 def backend(request):
     from vconsole.hardware.ppu import kernels
 
-    if request.param not in kernels.available():
-        unavailable("the C extension is not built")
+    require_backend(request.param)
     with kernels.use(request.param):
         yield request.param
 

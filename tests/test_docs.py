@@ -3,32 +3,26 @@
 import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 import vconsole
+from tests.support.manual import examples
+from tools.folders import DOC_ASSETS, DOCS, ROOT
 
-ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-
-def examples(page):
-    text = page.read_text(encoding="utf-8")
-    return [("\n" * text.count("\n", 0, found.start(1))) + found[1] for found in BLOCK.finditer(text)]
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.stem)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     """A page's blocks share their names. One that defines `main` is also played as a cartridge."""
-    assets = ROOT / "tests" / "doc_assets" / page.stem
+    assets = DOC_ASSETS / page.stem
     if assets.is_dir():
         shutil.copytree(assets, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     names = type(sys)("manual_page")
     monkeypatch.setitem(sys.modules, names.__name__, names)
-    for source in examples(page):
+    for source in examples(page, keep_line_numbers=True):
         exec(compile(source, str(page), "exec"), vars(names))
         if re.search(r"^def main\(", source, re.MULTILINE):
             settings = "".join(

@@ -4,17 +4,17 @@ import sys
 
 import numpy as np
 
-from tests.support.tutorial import write_game
+from tests.support.manual import write_tutorial_game
 from vconsole.testing import play, wait
 
 
 def test_the_tutorials_own_test_passes(tmp_path):
-    names = runpy.run_path(str(write_game(tmp_path / "catcher") / "test_catcher.py"))
+    names = runpy.run_path(str(write_tutorial_game(tmp_path / "catcher") / "test_catcher.py"))
     names["test_sweeping_from_side_to_side_catches_something"]()
 
 
 def test_the_tutorials_game_packages(tmp_path):
-    folder = write_game(tmp_path / "catcher")
+    folder = write_tutorial_game(tmp_path / "catcher")
     command = [sys.executable, "-m", "vconsole", "package", ".", "-o", "dist", "--format", "cart"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     packed, source = (play(game, wait(3)).screen for game in (folder / "dist" / "catcher.vcart", folder))

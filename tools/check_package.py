@@ -16,8 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.command import ROOT, VCONSOLE, environment, write_cartridge
+from tests.support.command import VCONSOLE, environment, write_cartridge
 from tests.support.display import Desktop
+from tools.folders import ROOT
 from vconsole.cartridge.pictures import read_png, save_png
 
 MOST_FOLDER_MIB = 80

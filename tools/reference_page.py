@@ -10,13 +10,13 @@ import itertools
 import re
 import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 
 import bios
+from tools.folders import DOCS
 from vconsole import Console
 from vconsole.cartridge.files import write_atomically
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
+PAGE = DOCS / "reference.md"
 
 INTRODUCTION = """\
 # Reference

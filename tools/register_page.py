@@ -1,8 +1,8 @@
 """Write docs/registers.md from the register table and the bus: `python -m tools.register_page`."""
 
 import re
-from pathlib import Path
 
+from tools.folders import DOCS
 from vconsole import GBC, Console
 from vconsole.cartridge.files import write_atomically
 from vconsole.hardware import PROFILES
@@ -13,7 +13,7 @@ from vconsole.hardware.oam import FIELD_HELP
 from vconsole.hardware.ppu.kernels.interface import ENTRY
 from vconsole.hardware.registers import Register
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "registers.md"
+PAGE = DOCS / "registers.md"
 
 INTRODUCTION = """\
 # Registers and memory map

@@ -1,12 +1,12 @@
 """Whatever is bundled must be deterministic, across processes and back ends."""
 
-import os
 import subprocess
 import sys
 
 import pytest
 
 from tests.support.command import environment, vconsole
+from tests.support.needs import require_backend
 from vconsole.cartridge import bundled_names
 from vconsole.cartridge.recording import read_recording
 
@@ -27,8 +27,7 @@ sys.exit(session.failed)
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_random_play_replays_in_a_new_process_on_the_other_back_end(name, tmp_path):
-    if not os.environ.get("CI"):
-        pytest.importorskip("vconsole.hardware.ppu.kernels._native")
+    require_backend("native")
     record = tmp_path / "play.vrec"
     variables = environment(VCONSOLE_BACKEND="native", PYTHONHASHSEED=0)
     subprocess.run([sys.executable, "-c", RECORD, name, record], env=variables, check=True, cwd=tmp_path)

@@ -18,11 +18,6 @@ RED, GREEN, BLUE, WHITE, BLACK = [255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 25
 UNCHANGED = bios.ColorSaturation(255)
 
 
-@pytest.fixture
-def studio(backend):
-    return Studio()
-
-
 def negative(sample, x, y):
     pixels = sample(x, y)
     pixels[..., :3] = 1 - pixels[..., :3]

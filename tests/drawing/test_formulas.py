@@ -10,7 +10,6 @@ import pytest
 import bios
 from bios import BlendMode, Edge, Region, Scope, ShapePoints
 from tests.support import formulas
-from tests.support.drawing import Studio
 
 SCREEN, BACKDROP = (160, 144), (40, 90, 140)
 # The formulas are worked out for the screen's top left corner, and compared away from its cut edges.
@@ -56,11 +55,6 @@ def assert_shows(screen, scene):
     width, height = COMPARED
     expected = np.array([[scene[x, y][:3] for x in range(width)] for y in range(height)]) * 255
     assert np.abs(screen[:height, :width] - expected).max() <= 2
-
-
-@pytest.fixture
-def studio(backend):
-    return Studio()
 
 
 def sprite(studio, key="art", **fields):

@@ -13,11 +13,6 @@ from vconsole import GBC, NES, SNES
 WHITE, RED = (255, 255, 255), (255, 0, 0)
 
 
-@pytest.fixture
-def studio(backend):
-    return Studio()
-
-
 def test_a_sprite_eases_by_key_even_across_layers_and_then_rests(studio):
     sprite = studio.block("a", WHITE, 10, 30)
     studio.show([studio.block("gone", WHITE, 100), sprite])

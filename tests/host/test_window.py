@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from tests.support.command import TALLY, write_cartridge
-from tests.support.display import SCREEN, desktop, require
+from tests.support.display import SCREEN, desktop
+from tests.support.needs import require_programs
 from vconsole.cartridge.pictures import read_png
 from vconsole.cartridge.recording import read_recording
 from vconsole.testing import play, replay, wait
@@ -45,7 +46,7 @@ def test_arrow_keys_move_the_hero_of_hello(desktop, tmp_path):
 
 
 def test_keys_go_by_position_taps_count_and_losing_focus_lets_go(desktop, tmp_path):
-    require("setxkbmap")
+    require_programs("setxkbmap")
     desktop.tool("setxkbmap", "fr")
     game = write_cartridge(tmp_path, REPORTER)
     other = desktop.launch("run", game, "--scale", 1)
@@ -61,7 +62,7 @@ def test_keys_go_by_position_taps_count_and_losing_focus_lets_go(desktop, tmp_pa
 
 
 def test_whole_scaling_with_borders_and_fullscreen(desktop, tmp_path):
-    require("openbox")  # Fullscreen is granted by a window manager.
+    require_programs("openbox")  # Fullscreen is granted by a window manager.
     ready = tmp_path / "ready"
     desktop.start(
         "openbox", "--sm-disable", "--startup", "touch ready", cwd=tmp_path, variables={"HOME": tmp_path}

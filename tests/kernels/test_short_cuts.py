@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.conftest import unavailable
+from tests.support.needs import require_backend, unavailable
 from vconsole.hardware import BlendMode
 from vconsole.hardware.oam import BLANK_ENTRY
 from vconsole.hardware.ppu import kernels
@@ -148,7 +148,6 @@ def test_packing_a_batch(loops):
     [([4], {}, None), ([-1], {}, None), ([0], {"y": np.zeros(3)}, None), ([0, 1], {}, np.zeros(3))],
 )
 def test_the_door_refuses_a_batch_that_does_not_add_up(order, changes, turns):
-    if "native" not in kernels.available():
-        unavailable("the C extension is not built")
+    require_backend("native")
     with kernels.use("native"), pytest.raises(ValueError, match="outside the batch|wrong length"):
         kernels.active.pack_batch(BLANK_ENTRY, np.array(order), batch_arrays(**changes), turns)

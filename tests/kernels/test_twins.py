@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.conftest import unavailable
 from tests.support.machine_states import random_frame
+from tests.support.needs import require_backend
 from vconsole import GBC, GENESIS, NES, SNES
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.kernels.interface import ENTRY, PLACEMENT, LayerStyle, Paint, PlaneStyle, Sheet
@@ -13,8 +13,7 @@ from vconsole.hardware.ppu.renderer import Renderer
 
 @pytest.fixture(autouse=True)
 def _needs_the_extension():
-    if "native" not in kernels.available():
-        unavailable("the C extension is not built")
+    require_backend("native")
 
 
 @pytest.mark.parametrize("wild", [False, True], ids=["plausible", "any bytes"])

@@ -1,17 +1,15 @@
 """What motion takes from a running console, and what it tells the debugger."""
 
 import gc
-import re
-from pathlib import Path
 
 import numpy as np
 
 import bios
+from tests.support.manual import examples
 from tests.support.motion import ONCE, SLOW, flipbook, leg, ramp, wait
+from tools.folders import DOCS, ROOT
 from vconsole import GBC, NES, Console
 from vconsole.hardware.debug_port import MarkerView, RouteLeg
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 def test_every_name_imports_from_bios():
@@ -103,7 +101,6 @@ def test_a_swarm_draws_what_its_sprite_paths_would(backend):
 
 
 def test_the_guard_in_the_manual_takes_twelve_lines():
-    page = (ROOT / "docs" / "motion.md").read_text(encoding="utf-8")
-    guard = re.search(r"```python\n(def main.*?)```", page, re.DOTALL)[1]
+    guard = next(one for one in examples(DOCS / "motion.md") if one.startswith("def main"))
     assert "interrupt" in guard
     assert len(guard.splitlines()) <= 12

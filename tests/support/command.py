@@ -4,9 +4,9 @@ import os
 import subprocess
 import sys
 import textwrap
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from tools.folders import ROOT
+
 VCONSOLE = (sys.executable, "-m", "vconsole")
 
 

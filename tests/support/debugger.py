@@ -1,20 +1,19 @@
 """An overlay worked as a person would: by what is written on it, with pygame's events and no display."""
 
-import re
 from pathlib import Path
 
 import pygame
 
+from tests.support.manual import examples
+from tools.folders import DOCS
 from vconsole.debugger.overlay import DebugOverlay
 from vconsole.host.display import pixels_of
 from vconsole.host.session import Session, Setup
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "debugger.md"
-
 
 def write_faults(folder):
     """The manual's cartridge with four faults."""
-    blocks = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    blocks = examples(DOCS / "debugger.md")
     path = Path(folder) / "faults.py"
     path.write_text(next(block for block in blocks if "def main" in block), encoding="utf-8")
     return path

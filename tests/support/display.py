@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import struct
 import subprocess
 import sys
@@ -13,14 +12,10 @@ import numpy as np
 import pytest
 
 from tests.support.command import VCONSOLE, environment
+from tests.support.needs import require_programs
 
 SCREEN = (1366, 768)
 PATIENCE_S = 40  # Only a failure waits this long.
-
-
-def require(*programs):
-    if missing := [program for program in programs if not shutil.which(program)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {' and '.join(missing)}")
 
 
 class Desktop:
@@ -171,7 +166,7 @@ class App:
 def desktop(tmp_path_factory):
     if sys.platform != "linux":
         pytest.skip("needs an X server")
-    require("Xvfb", "xdotool")
+    require_programs("Xvfb", "xdotool")
     desktop = Desktop(tmp_path_factory.mktemp("desktop"))
     yield desktop
     desktop.close()

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from tools.art.pixels import CARTRIDGES, blank, draw, save, sheet, stamp
-
-ROOT = CARTRIDGES.parent
+from tools.art.pixels import blank, draw, save, sheet, stamp
+from tools.folders import ROOT
 
 DEVICE_COLORS = {".": "#000000", "o": "#181838", "p": "#7868e8", "g": "#98f0c0"}
 DEVICE = """

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tools.art.pixels import CARTRIDGES, blank, save, sheet
+from tools.art.pixels import blank, save, sheet
 from tools.art.shading import ball, dither, grid, outline
+from tools.folders import CARTRIDGES
 
 FOLDER = CARTRIDGES / "crab"
 LEVELS = (0, 52, 87, 116, 144, 172, 206, 255)

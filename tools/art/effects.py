@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tools.art.pixels import CARTRIDGES, blank, save, sheet
+from tools.art.pixels import blank, save, sheet
 from tools.art.shading import ball, dither, grid, outline
+from tools.folders import CARTRIDGES
 
 FOLDER = CARTRIDGES / "effects"
 WIDTH, HEIGHT, SHORE = 256, 224, 152

@@ -1,6 +1,7 @@
 """Draws the hero of `hello`: a walking handheld."""
 
-from tools.art.pixels import CARTRIDGES, draw, save
+from tools.art.pixels import draw, save
+from tools.folders import CARTRIDGES
 
 LEGEND = {".": "#000000", "#": "#281838", "o": "#f86848", "w": "#f8f0d0"}
 HERO = """

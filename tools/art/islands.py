@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from tools.art.pixels import CARTRIDGES, Pixels, blank, draw, save, sheet, stamp
+from tools.art.pixels import Pixels, blank, draw, save, sheet, stamp
+from tools.folders import CARTRIDGES
 
 LEGEND = {
     ".": "#000000",

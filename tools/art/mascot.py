@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from bios.motion import SheetAnimation
-from tools.art.pixels import CARTRIDGES, blank, draw, save, sheet, stamp
+from tools.art.pixels import blank, draw, save, sheet, stamp
+from tools.folders import CARTRIDGES
 
 FOLDER = CARTRIDGES / "mascot"
 

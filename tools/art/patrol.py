@@ -4,7 +4,8 @@ import random
 
 import numpy as np
 
-from tools.art.pixels import CARTRIDGES, blank, draw, save, sheet, stamp
+from tools.art.pixels import blank, draw, save, sheet, stamp
+from tools.folders import CARTRIDGES
 
 # Each figure is typed with o for its dark colour, x for its middle one and w for its light one.
 GUARD = """

@@ -9,7 +9,6 @@ which is saved as transparent:
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -17,10 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
+from vconsole.cartridge.files import atomic_file
+
 Pixels = NDArray[np.uint8]
 Color = str | tuple[int, int, int]
-
-CARTRIDGES = Path(__file__).resolve().parents[2] / "cartridges"
 
 
 def draw(rows: str | Sequence[str], legend: Iterable[str]) -> Pixels:
@@ -77,8 +76,5 @@ def save(
     image.putpalette([channel for triple in triples for channel in triple])
     if transparent:
         image.info["transparency"] = 0
-    target = Path(path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(target.name + ".tmp")
-    image.save(temporary, "PNG", optimize=False)
-    os.replace(temporary, target)
+    with atomic_file(path) as stream:
+        image.save(stream, "PNG", optimize=False)

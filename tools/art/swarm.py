@@ -4,7 +4,8 @@ import random
 
 import numpy as np
 
-from tools.art.pixels import CARTRIDGES, blank, draw, save, sheet, stamp
+from tools.art.pixels import blank, draw, save, sheet, stamp
+from tools.folders import CARTRIDGES
 
 FISH = [
     "........ ........ x..xxx.. xxxxxkx. x.owww.. ........ ........ ........",

@@ -1,14 +1,13 @@
 """What four-channel music costs, in frames of sound made per frame of real time."""
 
-from pathlib import Path
-
 from bios.sound import Sound
 from tools.benchmarks.timing import Row, interleave
+from tools.folders import ROOT
 from tools.sound_drift import SimulatedCard
 from vconsole.hardware import GBC, Console
 from vconsole.host.audio_stream import TARGET_DEPTH, AudioStream
 
-TUNE = Path(__file__).parents[2] / "tests" / "sound" / "samples" / "version1.mml"
+TUNE = ROOT / "tests" / "sound" / "samples" / "version1.mml"
 
 
 class _SteadyCard(SimulatedCard):

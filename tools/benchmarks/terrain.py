@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from itertools import count
-from pathlib import Path
 
 import numpy as np
 
 import bios
 from tools.benchmarks.timing import Row, interleave
+from tools.folders import CARTRIDGES
 from vconsole import GBC, NES, SNES, Console, Profile
 
-SHEET = Path(__file__).resolve().parents[2] / "cartridges" / "islands" / "terrain.png"
+SHEET = CARTRIDGES / "islands" / "terrain.png"
 RANGES = [0.5, 0.545, 0.57, 0.63, 0.7, 0.76, 1]
 
 

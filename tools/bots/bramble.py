@@ -9,14 +9,13 @@ import gc
 import heapq
 import itertools
 from functools import cache
-from pathlib import Path
 from types import SimpleNamespace
 
 import bios
+from tools.folders import RECORDINGS
 from vconsole import Button
 from vconsole.testing import record, tap, wait
 
-RECORDINGS = Path(__file__).resolve().parents[2] / "tests" / "games" / "recordings"
 NOTHING = Button(0)
 MOVES = [way | jump for way in (Button.RIGHT, NOTHING, Button.LEFT) for jump in (NOTHING, Button.A)]
 MOVE_FRAMES, MOST_FRAMES, MOST_STATES = 8, 4000, 60_000

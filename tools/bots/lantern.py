@@ -8,14 +8,13 @@ from collections import Counter, deque
 from copy import copy
 from functools import cache
 from itertools import count
-from pathlib import Path
 from types import SimpleNamespace
 
 import bios
+from tools.folders import RECORDINGS
 from vconsole import Button
 from vconsole.testing import record, tap, wait
 
-RECORDINGS = Path(__file__).resolve().parents[2] / "tests" / "games" / "recordings"
 NOTHING = Button(0)
 WAYS = {Button.LEFT: (-1, 0), Button.RIGHT: (1, 0), Button.UP: (0, -1), Button.DOWN: (0, 1)}
 BACK = dict(zip(WAYS, (Button.RIGHT, Button.LEFT, Button.DOWN, Button.UP), strict=True))

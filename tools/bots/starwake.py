@@ -3,15 +3,13 @@
 The bots read the running scene for what is on screen, and act only through the pads.
 """
 
-from pathlib import Path
-
 import numpy as np
 
 import bios
+from tools.folders import RECORDINGS
 from vconsole import Button
 from vconsole.testing import record, tap, wait
 
-RECORDINGS = Path(__file__).resolve().parents[2] / "tests" / "games" / "recordings"
 NOTHING = Button(0)
 ACROSS, DOWN = {-1: Button.LEFT, 0: NOTHING, 1: Button.RIGHT}, {-1: Button.UP, 0: NOTHING, 1: Button.DOWN}
 MOVES = [

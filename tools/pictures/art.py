@@ -1,21 +1,13 @@
 """Make the files that the examples of docs/art.md and docs/maps.md load, and the marked picture."""
 
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
-
 import numpy as np
 
 from bios.assets.report import examine
 from tools import asset_samples as samples
 from tools.art import pixels
+from tools.folders import DOC_ASSETS
+from tools.pictures.publishing import publish
 from vconsole import GBC
-from vconsole.cartridge.pictures import save_png
-
-ROOT = Path(__file__).resolve().parents[2]
-ASSETS = ROOT / "tests" / "doc_assets"
-IMAGES = ROOT / "docs" / "images"
 
 BLOB = {".": "#000000", "o": "#301838", "r": "#e85868", "w": "#f8f0d8"}
 BLOBS = (
@@ -68,34 +60,33 @@ ACTORS = """<objectgroup name="actors">
 def write_assets() -> None:
     blobs = [pixels.draw(rows, BLOB) for rows in BLOBS]
     for page in "art", "maps":
-        pixels.save(ASSETS / page / "blob.png", pixels.sheet(blobs), BLOB)
+        pixels.save(DOC_ASSETS / page / "blob.png", pixels.sheet(blobs), BLOB)
     colors = [(*bytes.fromhex(color[1:]), 255) for color in BLOB.values()]
     first = [samples.palette_chunk(colors), samples.layer_chunk(), samples.tags_chunk(("walk", 0, 1, 0))]
     first += [samples.slice_chunk("hat", (0, 3, 0, 2, 2), (1, 3, 1, 2, 2)), samples.cel_chunk(0, blobs[0])]
     data = samples.aseprite_bytes((8, 8), [first, [samples.cel_chunk(0, blobs[1])]], depth=8)
-    (ASSETS / "art" / "blob.aseprite").write_bytes(data)
+    (DOC_ASSETS / "art" / "blob.aseprite").write_bytes(data)
 
     tiles = {name: pixels.draw(rows, LAND) for name, rows in TILES.items()}
-    pixels.save(ASSETS / "maps" / "meadow.png", pixels.sheet(list(tiles.values())), LAND)
+    pixels.save(DOC_ASSETS / "maps" / "meadow.png", pixels.sheet(list(tiles.values())), LAND)
     gids = np.array([[list(TILES).index(name) + 1 for name in row] for row in [" " * 40] * 9 + MEADOW])
     body = samples.tileset("meadow.png", inner=TILE_DETAILS)
     body += samples.tile_layer(np.where(gids == 4, 1, gids), "land")
     body += samples.tile_layer(np.where(gids == 4, 4, 0), "items") + ACTORS
-    samples.write_map(ASSETS / "maps" / "meadow.tmx", (40, 18), body, backgroundcolor=LAND["s"])
+    samples.write_map(DOC_ASSETS / "maps" / "meadow.tmx", (40, 18), body, backgroundcolor=LAND["s"])
 
     # A title picture, and one like it in which coins have sunk into the grass: too many colours there.
     scene = pixels.sheet([tiles[name] for row in MEADOW[2:] for name in row[:20].replace("o", " ")], 20)
-    pixels.save(ASSETS / "art" / "title.png", scene, LAND, transparent=False)
+    pixels.save(DOC_ASSETS / "art" / "title.png", scene, LAND, transparent=False)
     pixels.stamp(pixels.stamp(scene, tiles["o"], 44, 38), tiles["o"], 88, 14)
-    pixels.save(ASSETS / "art" / "crowded.png", scene, LAND, transparent=False)
+    pixels.save(DOC_ASSETS / "art" / "crowded.png", scene, LAND, transparent=False)
 
 
 def main() -> None:
     write_assets()
-    marked = examine(ASSETS / "art" / "crowded.png", GBC).marked
+    marked = examine(DOC_ASSETS / "art" / "crowded.png", GBC).marked
     assert marked is not None
-    (IMAGES / "art").mkdir(parents=True, exist_ok=True)
-    save_png(IMAGES / "art" / "marked.png", marked[::2, ::2])
+    publish("art/marked.png", marked[::2, ::2])
 
 
 if __name__ == "__main__":

@@ -7,15 +7,13 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from vconsole.cartridge.pictures import save_png
+from tools.pictures.publishing import publish
 from vconsole.cli.commands import dispatch
 from vconsole.host.display import pixels_of
 from vconsole.host.handheld import Handheld, boot_cartridge
 from vconsole.host.preferences import Preferences
 from vconsole.host.session import Session
 from vconsole.host.window import Window
-
-IMAGES = Path(__file__).resolve().parents[2] / "docs/images/controls"
 
 
 def after(window, *keys, turns=12):
@@ -35,10 +33,10 @@ def main(folder):
     window = Window(Session(boot_cartridge()), scale=3)
     window.add(Preferences(window))
     window.add(Handheld(window, folder))
-    save_png(IMAGES / "menu.png", np.hstack([after(window, "T", turns=60), after(window, "X")]))
+    publish("controls/menu.png", np.hstack([after(window, "T", turns=60), after(window, "X")]))
     after(window, "RETURN", turns=50)
     pages = [after(window, "F3", "RETURN", "DOWN", "RETURN"), after(window, "TAB", "DOWN", "RETURN")]
-    save_png(IMAGES / "settings.png", np.hstack(pages))
+    publish("controls/settings.png", np.hstack(pages))
 
 
 if __name__ == "__main__":

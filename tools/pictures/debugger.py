@@ -1,21 +1,13 @@
 """Make the pictures of docs/debugger.md: python -m tools.pictures.debugger"""
 
 import tempfile
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from tests.support.debugger import User, write_faults
+from tools.pictures.publishing import publish
 from vconsole import GBC, GENESIS, NES, SNES, Button
 from vconsole.debugger import PANELS
-
-FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images" / "debugger"
-
-
-def publish(name: str, picture: np.ndarray) -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(picture).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def panel_of(user: User, panel: str) -> np.ndarray:
@@ -35,14 +27,17 @@ def panels() -> None:
     patrol.play(1, Button.A)
     patrol.play(12)
     patrol.look()
-    publish("overlay", on_sprite(patrol, 5).picture())
+    publish("debugger/overlay.png", on_sprite(patrol, 5).picture())
     raster, crab = User("raster", 90), on_sprite(User("crab", 90), 2)
     town = User("effects", 20)
     town.click_pixel(200, 48)
     raster.click_pixel(80, 110)
     shown = {"vram": town, "maps": raster, "registers": raster, "events": raster, "pixel": crab}
     for panel in PANELS:
-        publish(panel, panel_of(shown.get(panel, crab if panel in ("oam", "paths") else patrol), panel))
+        publish(
+            f"debugger/{panel}.png",
+            panel_of(shown.get(panel, crab if panel in ("oam", "paths") else patrol), panel),
+        )
 
 
 def profiles() -> None:
@@ -53,7 +48,7 @@ def profiles() -> None:
     users["nes"].play(60, Button.RIGHT)
     for name, user in (users | {"expanded": User("swarm", 90)}).items():
         pictures = [panel_of(on_sprite(user, 0), panel) for panel in PANELS]
-        publish(name, np.vstack([np.hstack(pictures[row : row + 3]) for row in (0, 3, 6)]))
+        publish(f"debugger/{name}.png", np.vstack([np.hstack(pictures[row : row + 3]) for row in (0, 3, 6)]))
 
 
 def faults() -> None:
@@ -61,18 +56,18 @@ def faults() -> None:
         user = User(write_faults(folder), 140)
     user.click_pixel(14, 44)
     user.click("OAM 12")
-    publish("fault-dropped", user.picture())
+    publish("debugger/fault-dropped.png", user.picture())
     user.click_pixel(80, 92)
     user.click("colour 0:2")
-    publish("fault-palette", user.picture())
+    publish("debugger/fault-palette.png", user.picture())
     user.key("7")
     user.click("Previous overrun")
     user.click_at(user.control("chart").move(40, 12).topleft)
-    publish("fault-overrun", user.picture())
+    publish("debugger/fault-overrun.png", user.picture())
     user.key("END")
     user.click_pixel(30, 96)
     user.click("BG0 'scenery'")
-    publish("fault-split", user.picture())
+    publish("debugger/fault-split.png", user.picture())
 
 
 if __name__ == "__main__":

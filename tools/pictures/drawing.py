@@ -1,19 +1,13 @@
 """Make the pictures of docs/drawing.md, docs/effects.md and docs/masks.md, from the bundled cartridges."""
 
-import sys
 from dataclasses import replace
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 import bios
 from tools.benchmarks.effects import GALLERY_PAGES
+from tools.folders import CARTRIDGES
+from tools.pictures.publishing import publish
 from vconsole import GENESIS, Button, Console, load
-from vconsole.cartridge.pictures import save_png
 from vconsole.testing import hold, play, wait
-
-ROOT = Path(__file__).resolve().parents[2]
-IMAGES = ROOT / "docs" / "images"
 
 EFFECTS = "colorfill gleam colorsaturation bloom glow transparency rowdisplacement ripple swirl custom"
 # By the gallery's page number.
@@ -31,25 +25,21 @@ PICTURES = {
 }
 
 
-def save(name, pixels, scale=1):
-    path = IMAGES / f"{name}.png"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    save_png(path, pixels.repeat(scale, 0).repeat(scale, 1))
-
-
 def gallery():
     console = load("effects")
     for page in range(1, GALLERY_PAGES + 1):
         console.step(30)
         if name := PICTURES.get(page):
-            save(name, console.screen[52:192, 54:194] if "blend" in name else console.screen[24:204])
+            publish(
+                f"{name}.png", console.screen[52:192, 54:194] if "blend" in name else console.screen[24:204]
+            )
         console.step(1, Button.RIGHT)
 
 
 def traces():
     console = Console(GENESIS, expanded=True)
     video = bios.Video(console)
-    art = video.load(ROOT / "cartridges" / "crab" / "parts.png")
+    art = video.load(CARTRIDGES / "crab" / "parts.png")
     sprites, regions = [], []
     for row, trace in enumerate(bios.ShapeTrace):
         for column, vertices in enumerate((6, 12, 32)):
@@ -60,11 +50,13 @@ def traces():
             regions.append(bios.Region("trace", shape, [bios.ColorFill("#60f0e0")]))
     video.submit(bios.Frame([bios.SpriteLayer("bodies", sprites)], "#183050", regions=regions))
     console.step()
-    save("masks/traces", console.screen[:140], 2)
+    publish("masks/traces.png", console.screen[:140], 2)
 
 
 if __name__ == "__main__":
     gallery()
     traces()
-    save("drawing/crab", play("crab", wait(136)).screen, 2)
-    save("drawing/floor", play("floor", hold(Button.UP, 70), hold(Button.UP | Button.RIGHT, 34)).screen, 2)
+    publish("drawing/crab.png", play("crab", wait(136)).screen, 2)
+    publish(
+        "drawing/floor.png", play("floor", hold(Button.UP, 70), hold(Button.UP | Button.RIGHT, 34)).screen, 2
+    )

@@ -1,19 +1,17 @@
 """Make the pictures of the motion pages, and copy the files that their examples load."""
 
 import shutil
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 import bios
 from bios import Easing, PathPacing, ResumePolicy, SpritePathMove, SpritePathNode
+from tools.folders import CARTRIDGES, DOC_ASSETS
+from tools.pictures.publishing import publish, side_by_side
 from vconsole import Button
-from vconsole.cartridge.pictures import save_png
 from vconsole.testing import hold, play, tap, wait
 
-ROOT = Path(__file__).resolve().parents[2]
-FOLDER = ROOT / "docs" / "images" / "motion"
 PAPER, PANEL, INK, FAINT, GOLD, BLUE, PINK = (
     "#181828",
     "#242440",
@@ -54,7 +52,7 @@ class Chart:
         self.pen.ellipse([self._at(centre - (radius, radius)), self._at(centre + (radius, radius))], color)
 
     def save(self, name):
-        save_png(FOLDER / name, np.asarray(self.image.reduce(SMOOTH).quantize(64).convert("RGB")))
+        publish(f"motion/{name}", np.asarray(self.image.reduce(SMOOTH).quantize(64).convert("RGB")))
 
     def _at(self, point):
         return tuple((self.corner + point) * SMOOTH)
@@ -127,23 +125,19 @@ def resume():
 
 
 def screens(name, *pictures):
-    gap = np.full((len(pictures[0]), 2, 3), 24, np.uint8)
-    row = np.hstack([part for picture in pictures for part in (gap, picture)][1:])
-    save_png(FOLDER / name, row.repeat(2, 0).repeat(2, 1))
+    publish(f"motion/{name}", side_by_side(*pictures, gap=2, grey=24), 2)
 
 
 def copy_examples():
-    assets = ROOT / "tests" / "doc_assets"
     for page in ("motion", "animation"):
-        (assets / page).mkdir(parents=True, exist_ok=True)
+        (DOC_ASSETS / page).mkdir(parents=True, exist_ok=True)
     for name in ("fox.png", "run.txt", "attack.bin"):
-        shutil.copyfile(ROOT / "cartridges" / "mascot" / name, assets / "animation" / name)
-    with Image.open(ROOT / "cartridges" / "patrol" / "cast.png") as cast:
-        cast.crop((16, 0, 48, 16)).save(assets / "motion" / "guard.png")
+        shutil.copyfile(CARTRIDGES / "mascot" / name, DOC_ASSETS / "animation" / name)
+    with Image.open(CARTRIDGES / "patrol" / "cast.png") as cast:
+        cast.crop((16, 0, 48, 16)).save(DOC_ASSETS / "motion" / "guard.png")
 
 
 def main() -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
     easings()
     moves()
     resume()

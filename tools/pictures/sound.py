@@ -1,14 +1,12 @@
 """Draw the manual's spectrogram: a pulse wave climbing to 16 kHz, beside the same wave sampled naively."""
 
-from pathlib import Path
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw
 
+from tools.pictures.publishing import publish
 from vconsole.hardware import GBC, Console
 
-FOLDER = Path(__file__).parents[2] / "docs" / "images" / "sound"
 PERIOD_VALUES = (1985, 2001, 2017, 2025, 2033, 2037, 2040)
 FRAMES_PER_NOTE = 12
 FLOOR_DB = -90
@@ -53,8 +51,7 @@ def main() -> None:
         draw.text((left, 7), title, font_size=13)
     for khz in range(0, 25, 6):
         draw.text((MARGIN - 4, 28 + HEIGHT - khz * HEIGHT // 24), f"{khz} kHz", anchor="rm", font_size=11)
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    picture.quantize(64).save(FOLDER / "spectrogram.png", optimize=True)
+    publish("sound/spectrogram.png", np.asarray(picture.quantize(64).convert("RGB")))
 
 
 if __name__ == "__main__":

@@ -1,16 +1,11 @@
 """Make Starwake's still and moving pictures from the winning recording."""
 
-from pathlib import Path
-
 import numpy as np
 from PIL import Image
 
-from vconsole import load
-from vconsole.cartridge.pictures import save_png
-from vconsole.cartridge.recording import read_recording
+from tools.folders import IMAGES
+from tools.pictures.publishing import publish, screens_of_the_win
 
-ROOT = Path(__file__).resolve().parents[2]
-FOLDER = ROOT / "docs" / "images" / "games"
 STILL, CLIP = 8295, range(8230, 8380, 5)  # Every line moves, so a frame of the GIF is dear.
 COLORS = 80
 
@@ -22,17 +17,9 @@ def save_clip(path, pictures):
 
 
 def main():
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    console, clip = load("starwake"), []
-    for pads in read_recording(ROOT / "tests" / "games" / "recordings" / "starwake_win.vrec").inputs:
-        console.step(buttons=pads)
-        if console.steps in CLIP:
-            clip.append(console.screen)
-        if console.steps == STILL:
-            save_png(FOLDER / "starwake.png", console.screen)
-        if console.steps == CLIP.stop:
-            break
-    save_clip(FOLDER / "starwake.gif", clip)
+    screens = screens_of_the_win("starwake", [STILL, *CLIP])
+    publish("games/starwake.png", screens[STILL])
+    save_clip(IMAGES / "games" / "starwake.gif", [screens[step] for step in CLIP])
 
 
 if __name__ == "__main__":

@@ -1,19 +1,10 @@
 """Make the pictures of docs/text.md, and the font sheet that its example loads."""
 
-from pathlib import Path
-
-import numpy as np
-
 import bios
 from tools.art.pixels import blank, save, sheet, stamp
+from tools.folders import DOC_ASSETS
+from tools.pictures.publishing import publish
 from vconsole import GBC, NES, SNES, Button, Console
-from vconsole.cartridge.pictures import save_png
-
-ROOT = Path(__file__).resolve().parents[2]
-
-
-def publish(name: str, picture: np.ndarray, scale: int) -> None:
-    save_png(ROOT / "docs" / "images" / "text" / name, picture.repeat(scale, 0).repeat(scale, 1))
 
 
 def bricks(video: bios.Video) -> bios.TileLayer:
@@ -41,7 +32,7 @@ def styles() -> None:
     ]
     video.submit(bios.Frame([bricks(video), *texts, *talk.view()]))
     console.step()
-    publish("styles.png", console.screen, 3)
+    publish("text/styles.png", console.screen, 3)
 
 
 def nes() -> None:
@@ -55,7 +46,7 @@ def nes() -> None:
     ]
     video.submit(bios.Frame([bricks(video), *texts]))
     console.step()
-    publish("nes.png", console.screen[:80], 2)
+    publish("text/nes.png", console.screen[:80], 2)
 
 
 def font() -> None:
@@ -69,14 +60,14 @@ def font() -> None:
     ]
     bios.Video(console).submit(bios.Frame(texts, "#182048"))
     console.step()
-    publish("font.png", console.screen[: texts[-1].bounds().y + 14], 3)
+    publish("text/font.png", console.screen[: texts[-1].bounds().y + 14], 3)
 
 
 def digits() -> None:
     glyphs = [
         stamp(blank(8, 16), bios.Font.builtin().glyph(digit).repeat(2, 0), 1, 1) for digit in "0123456789"
     ]
-    save(ROOT / "tests" / "doc_assets" / "text" / "digits.png", sheet(glyphs), ["#000000", "#ffffff"])
+    save(DOC_ASSETS / "text" / "digits.png", sheet(glyphs), ["#000000", "#ffffff"])
 
 
 def main() -> None:

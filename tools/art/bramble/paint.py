@@ -3,7 +3,9 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tools.art.pixels import CARTRIDGES, draw, save
+from tools.art.pixels import draw, save
+from tools.art.shading import outline
+from tools.folders import CARTRIDGES
 from vconsole import NES
 
 FOLDER = CARTRIDGES / "bramble"
@@ -42,9 +44,7 @@ def checker(size):
 
 
 def outlined(pixels, color=DARK):
-    near = np.pad(pixels > 0, 1)
-    beside = near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:]
-    return np.where(beside & (pixels == 0), color, pixels).astype(np.uint8)
+    return outline(pixels.astype(np.uint8), color)
 
 
 def puffs(size, balls):
