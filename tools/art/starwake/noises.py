@@ -21,10 +21,10 @@ def rumble(seconds, first_hz, last_hz):
 
 def main():
     sounds = {
-        "shot": 0.07 * np.tanh(3 * sweep(0.07, 1900, 420)),
-        "pop": 0.22 * rumble(0.25, 7000, 700) + 0.15 * sweep(0.25, 260, 60),
-        "boom": 0.3 * rumble(0.8, 4000, 150) + 0.22 * sweep(0.8, 130, 30),
-        "nova": 0.22 * rumble(1.3, 300, 9000) + 0.2 * sweep(1.3, 900, 40),
+        "shot": 0.05 * np.tanh(3 * sweep(0.07, 1900, 420)),
+        "pop": 0.13 * rumble(0.25, 7000, 700) + 0.09 * sweep(0.25, 260, 60),
+        "boom": 0.15 * rumble(0.8, 4000, 150) + 0.11 * sweep(0.8, 130, 30),
+        "nova": 0.15 * rumble(1.3, 300, 9000) + 0.13 * sweep(1.3, 900, 40),
         "star": 0.06 * (sweep(0.09, 2093, 2093) + sweep(0.09, 3136, 3136)),
     }
     folder = FOLDER.parent / "sound"
