@@ -5,7 +5,7 @@ import numpy as np
 from tools.pictures.publishing import publish, publish_film, screens_of_the_win
 from vconsole import NES
 
-STILLS = [30, 700, 3150, 6150, 7500, 9841]
+STILLS = [30, 700, 3150, 6150, 7460, 9841]
 FILM = range(2780, 3260, 3)  # An even stride would catch only one side of the flicker.
 
 
