@@ -17,16 +17,13 @@ from bios.assets.limits import MAX_TOTAL_PIXELS, check_limit
 from bios.assets.packing import pack
 from bios.assets.picture import Picture, Pixels
 from bios.assets.reduction import reduce_colors
+from bios.video.geometry import round_up
 
 if TYPE_CHECKING:
     from vconsole.hardware import Profile
 
 _Item = TypeVar("_Item", bound=np.generic)
 _ATLAS_WIDTH = 1024  # where the frames of an animation file start a new row
-
-
-def round_up(value: int, step: int = 8) -> int:
-    return -(-value // step) * step
 
 
 class Layout:

@@ -24,6 +24,7 @@ from bios.effects.stock import (
     Swirl,
     Transparency,
 )
+from bios.video.checks import blend_number
 from bios.video.shapes import ShapePoints
 from vconsole.hardware import BlendMode
 from vconsole.hardware.ppu.fx import MAX_SPRITE_PIXELS, WHOLE, Box, PixelProgram
@@ -65,13 +66,6 @@ def _effects(effects: Iterable[ScreenSpaceEffect], owner: str) -> list[ScreenSpa
     return listed
 
 
-def _blend(blend: BlendMode, owner: str) -> BlendMode:
-    try:
-        return BlendMode(blend)
-    except ValueError:
-        raise TypeError(f"{owner}: blend is a BlendMode, such as BlendMode.ADD, not {blend!r}") from None
-
-
 def _region_steps(region: Region, owner: str) -> list[Step]:
     if not isinstance(region, Region):
         hint = "; unpack stencil(...) with *" if isinstance(region, list) else ""
@@ -84,7 +78,10 @@ def _region_steps(region: Region, owner: str) -> list[Step]:
     if region.alpha != region.alpha:
         raise ValueError(f"{owner}: alpha is NaN; give a number from 0 to 1")
     shape = region.shape if region.shape.points else None
-    opacity, blend = int(min(max(region.alpha, 0), 1) * WHOLE + 0.5), _blend(region.blend, owner)
+    opacity, blend = (
+        int(min(max(region.alpha, 0), 1) * WHOLE + 0.5),
+        BlendMode(blend_number(region.blend, owner)),
+    )
     return [Step(effect, shape, opacity, blend, False) for effect in _effects(region.effects, owner)]
 
 
@@ -160,4 +157,4 @@ def compile_layer(layer: SpriteLayer | TileLayer) -> PixelProgram:
 
 
 def compile_frame(frame: Frame) -> PixelProgram:
-    return ImageProgram((), _steps(frame, "the frame", _blend(frame.blend, "the frame")))
+    return ImageProgram((), _steps(frame, "the frame", BlendMode(blend_number(frame.blend, "the frame"))))

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from bios.effects.sources import Carrier, Site, Source
 from bios.effects.stock import Axis, Custom, Ripple, RowDisplacement, Swirl
 from bios.video.layers import Edge
-from bios.video.masks import EDGE_BIAS
 from bios.video.shapes import Floats
 from vconsole.hardware.ppu.fx import Box, Image
+from vconsole.hardware.ppu.kernels.interface import TIE_BIAS
 
 Displacement: TypeAlias = RowDisplacement | Ripple | Swirl
 
@@ -23,7 +23,7 @@ _FAR = 2.0**29
 
 def _pixel(coordinates: Floats) -> NDArray[np.int32]:
     """The pixel that holds each coordinate. NaN counts as far off the image."""
-    values = np.asarray(coordinates + EDGE_BIAS)
+    values = np.asarray(coordinates + TIE_BIAS)
     if values.size and not (values.min() >= -_FAR and values.max() <= _FAR):
         values = np.asarray(np.fmin(np.fmax(values, -_FAR), _FAR))
     return np.floor(values, out=values).astype(np.int32)

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from bios.sound.resample import resample
 from vconsole.hardware.apu import SAMPLE_RATE, SAMPLE_VOICES
+from vconsole.hardware.apu.samples import FULL_VOLUME, LOOP, PLAY
 
 if TYPE_CHECKING:
     from vconsole.hardware import Console
 
 MIN_RATE, MAX_RATE = 1000, 384_000
 MAX_SECONDS = 600
-_PLAY, _LOOP, _FULL_VOLUME = 0x80, 0x40, 128
 
 
 class Sample:
@@ -70,9 +70,9 @@ class SamplePlayer:
         looping = set()
         for voice in range(SAMPLE_VOICES):
             control = self._control(voice)
-            if not control & _PLAY:
+            if not control & PLAY:
                 return voice
-            if control & _LOOP:
+            if control & LOOP:
                 looping.add(voice)
         return next((voice for voice in self._started if voice not in looping), None)
 
@@ -84,9 +84,9 @@ class SamplePlayer:
         number = store.upload(sample.frames)
         for name, value in (
             ("SOURCE", number),
-            ("LEFT", round(_FULL_VOLUME * volume * min(1, 1 - pan))),
-            ("RIGHT", round(_FULL_VOLUME * volume * min(1, 1 + pan))),
-            ("CONTROL", _PLAY | (_LOOP if loop else 0)),
+            ("LEFT", round(FULL_VOLUME * volume * min(1, 1 - pan))),
+            ("RIGHT", round(FULL_VOLUME * volume * min(1, 1 + pan))),
+            ("CONTROL", PLAY | (LOOP if loop else 0)),
         ):
             setattr(self._console.reg, f"PCM{voice}_{name}", value)
         store.release(number)  # The voice holds it now, so the store never fills up.
@@ -95,7 +95,7 @@ class SamplePlayer:
         return True
 
     def is_playing(self, sample: Sample) -> bool:
-        return any(held is sample and self._control(voice) & _PLAY for voice, held in self._started.items())
+        return any(held is sample and self._control(voice) & PLAY for voice, held in self._started.items())
 
     def stop(self, sample: Sample | None) -> None:
         for voice, held in list(self._started.items()):

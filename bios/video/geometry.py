@@ -30,6 +30,11 @@ def round_half_up(value: float) -> int:
     return math.floor(value + 0.5)
 
 
+def round_up(value: int, step: int = CELL) -> int:
+    """The next multiple of `step`, or `value` if it is one."""
+    return -(-value // step) * step
+
+
 class Vec2(NamedTuple):
     """A point or an offset. Adds and subtracts with any pair; scales by a number."""
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
 
+from bios.video.geometry import round_half_up
 from bios.video.layers import TileLayer
 
 
@@ -29,7 +29,7 @@ def bands_of(mask: int) -> list[tuple[int, int]]:
 
 def lines_of(layer: TileLayer, height: int) -> int:
     """The lines on which a tile layer is drawn."""
-    mask = line_mask(0 if layer.window is None else math.floor(layer.window[1] + 0.5), height, height)
+    mask = line_mask(0 if layer.window is None else round_half_up(layer.window[1]), height, height)
     if layer.lines is None:
         return mask
     chosen = 0

@@ -23,6 +23,7 @@ from bios.video.geometry import (
 )
 from bios.video.orientation import check_rotation, check_space, orient_pixels
 from bios.video.palette import Palette, alpha_bytes
+from vconsole.hardware.ppu.kernels.interface import TIE_BIAS
 
 if TYPE_CHECKING:
     from bios.video.atlas import Atlas
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
 
 __all__ = ["FrozenSpriteMask", "SpriteMask"]
 
-# The PPU's nudge: a point that falls exactly on a pixel's edge reads the pixel that starts there.
-EDGE_BIAS = 2.0**-20
 EMPTY = IntRect(0, 0, 0, 0)
 # A perspective can throw part of a sprite to infinity; bounds stop this far from the layer's origin.
 FAR = 1 << 20
@@ -199,8 +198,8 @@ def _sample_points(
     x, y = x - placement.left - placement.pivot_x, y - placement.top - placement.pivot_y
     depth = undo.m20 * x + undo.m21 * y + undo.m22
     with np.errstate(all="ignore"):
-        u = (undo.m00 * x + undo.m01 * y + undo.m02) / depth + placement.pivot_x + EDGE_BIAS
-        v = (undo.m10 * x + undo.m11 * y + undo.m12) / depth + placement.pivot_y + EDGE_BIAS
+        u = (undo.m00 * x + undo.m01 * y + undo.m02) / depth + placement.pivot_x + TIE_BIAS
+        v = (undo.m10 * x + undo.m11 * y + undo.m12) / depth + placement.pivot_y + TIE_BIAS
     hit: NDArray[np.bool_] = (depth > 0) & (u >= 0) & (u < width) & (v >= 0) & (v < height)
     hit[hit] = coverage.pixels[v[hit].astype(np.intp), u[hit].astype(np.intp)]
     return hit
@@ -216,7 +215,7 @@ class _Mask:
         """Whether the pixel of art under `point` is set."""
         coverage, placement = self._state()
         x, y = placement.to_quad(*point)
-        x, y = x + EDGE_BIAS, y + EDGE_BIAS
+        x, y = x + TIE_BIAS, y + TIE_BIAS
         height, width = coverage.pixels.shape
         return bool(0 <= x < width and 0 <= y < height and coverage.pixels[int(y), int(x)])
 
@@ -269,7 +268,7 @@ class SpriteMask(_Mask):
         sprite = self._sprite
         atlas, (width, height) = sprite.atlas, sprite.size
         u, v = placement_of(sprite, self._space).to_quad(*point)
-        u, v = u + EDGE_BIAS, v + EDGE_BIAS
+        u, v = u + TIE_BIAS, v + TIE_BIAS
         if atlas is None or sprite.tile < 0 or not (0 <= u < width and 0 <= v < height):
             return False
         last_x, last_y = int(width) - 1, int(height) - 1

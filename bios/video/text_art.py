@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.video.atlas import Atlas, TransparentIndices
+from bios.video.geometry import round_up
 from bios.video.layers import TileCell
 from bios.video.palette import Palette, Rgba
 from bios.video.sprite import Sprite
@@ -65,7 +66,7 @@ def cut_out(stamp: Stamp, screen_width: int, screen_height: int) -> Cutout | Non
         y + int(rows[-1]) + 1,
     )
     used = tuple((np.flatnonzero(np.bincount(pixels.ravel())[1:]) + 1).tolist())
-    width, height = _round_up(right - left, 8), _round_up(bottom - top, 8)
+    width, height = round_up(right - left, 8), round_up(bottom - top, 8)
     crop = left, top, right, bottom
     return Cutout(stamp.picture, crop, stamp.left + left, stamp.top + top, width, height, used)
 
@@ -124,7 +125,7 @@ class TextArt:
 
     def _make_map(self, key: Hashable, cutouts: tuple[Cutout, ...], room: Room) -> TileArt:
         block = self._profile.map_format.palette_block * 8
-        width, height = _round_up(self._profile.width, block), _round_up(self._profile.height, block)
+        width, height = round_up(self._profile.width, block), round_up(self._profile.height, block)
         canvas = np.zeros((height, width), np.uint16)
         numbers: dict[Rgba, int] = {}
         for cutout in cutouts:
@@ -174,8 +175,7 @@ class TextArt:
     def _palette(self, colors: tuple[Rgba, ...]) -> Palette:
         palette = self._palettes.pop(colors, None)
         if palette is None:
-            palette = self._video.upload_palette(colors)
-            palette.name = "text"
+            palette = self._video.upload_palette(colors, name="text")
         self._palettes[colors] = palette
         if len(self._palettes) > _KEPT_PALETTES:
             del self._palettes[next(iter(self._palettes))]
@@ -183,7 +183,6 @@ class TextArt:
 
     def _upload(self, key: Hashable, pixels: Pixels) -> Atlas:
         atlas = self._sheets[key] = self._video.upload_atlas(pixels, TransparentIndices.GAME_BOY, name="text")
-        atlas.name = "text"
         return atlas
 
     def _warn(self, colors: tuple[Rgba, ...]) -> None:
@@ -200,7 +199,3 @@ class TextArt:
 @lru_cache(maxsize=2048)
 def _cell(tile: int, palette: Palette) -> TileCell:
     return TileCell(tile, palette=palette)
-
-
-def _round_up(value: int, step: int) -> int:
-    return -(-value // step) * step

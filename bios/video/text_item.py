@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from numbers import Integral
@@ -10,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bios.video.geometry import IntRect
+from bios.video.geometry import IntRect, round_half_up
 from bios.video.palette import Color, Rgba, parse_color
 from bios.video.text_font import Font, Pixels
 
@@ -75,7 +74,7 @@ class Stamp(NamedTuple):
 def stamp(item: Text) -> Stamp:
     """Rasterise an item. Items that look the same give the same `Picture`, wherever they are."""
     try:
-        x, y = math.floor(item.x + 0.5), math.floor(item.y + 0.5)
+        x, y = round_half_up(item.x), round_half_up(item.y)
     except (TypeError, ValueError, OverflowError):
         raise ValueError(f"Text {item.text!r} is at ({item.x!r}, {item.y!r}); give finite numbers") from None
     if item.using not in ("auto", "sprites", "tiles"):

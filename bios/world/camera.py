@@ -57,7 +57,7 @@ class Camera:
             dice = random.Random(step)
             x = self._shaken(x, strength * dice.uniform(0.5, 1) * (1 if step & 2 else -1), 0)
             y = self._shaken(y, strength * dice.uniform(-1, 1), 1)
-        return math.floor(x + 0.5), math.floor(y + 0.5)
+        return round_half_up(x), round_half_up(y)
 
     def follow(self, target: Target) -> None:
         """Move towards a point, or the centre of a `Body` or `Sprite`. The first call jumps there."""

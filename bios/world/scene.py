@@ -13,6 +13,7 @@ from bios.video.sprite import Sprite
 from bios.video.text_item import Text
 from bios.video.video import Video
 from bios.world.camera import Camera
+from vconsole.hardware.registers import NORMAL_BRIGHTNESS
 
 if TYPE_CHECKING:
     from bios.video.palette import Color
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Scene", "SceneStack"]
 
-_NORMAL_BRIGHTNESS = 128
 _FADE_BRIGHTNESS = {"black": 0, "white": 255}
 
 
@@ -154,7 +154,7 @@ class SceneStack:
         frames, hidden = self._fade_frames, self._fade_brightness
         if frames and self._scenes:
             self.video.submit(self._frame())
-            yield from self._fade(_NORMAL_BRIGHTNESS, hidden, frames)
+            yield from self._fade(NORMAL_BRIGHTNESS, hidden, frames)
         elif frames:
             self.console.reg.BRIGHTNESS = hidden
         # Behind a fade through black, turning the display off for the upload cannot be seen.
@@ -165,11 +165,11 @@ class SceneStack:
             if not self._scenes:
                 if frames:
                     self.video.submit(Frame(backdrop=(hidden, hidden, hidden)))
-                    self.console.reg.BRIGHTNESS = _NORMAL_BRIGHTNESS
+                    self.console.reg.BRIGHTNESS = NORMAL_BRIGHTNESS
                 return
             self.video.submit(self._frame())
         yield  # Also keeps the button press that caused the change from reaching the next scene.
-        yield from self._fade(hidden, _NORMAL_BRIGHTNESS, frames)
+        yield from self._fade(hidden, NORMAL_BRIGHTNESS, frames)
 
     def _apply(self, leave: bool, scene: Scene | None) -> None:
         if leave and self._scenes:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bios.video.geometry import round_half_up
 from bios.video.layers import TileLayer, TileWrap
 from bios.world.noise import checked_size, simplex_noise
 from bios.world.transitions import Transitions
@@ -58,8 +58,8 @@ class Terrain:
 
     def kind_at(self, x: float, y: float) -> int:
         """The terrain of the corner nearest to a point, which is given in tiles."""
-        column = min(max(math.floor(x + 0.5), 0), self.size[0])
-        row = min(max(math.floor(y + 0.5), 0), self.size[1])
+        column = min(max(round_half_up(x), 0), self.size[0])
+        row = min(max(round_half_up(y), 0), self.size[1])
         return int(self.corners[row, column])
 
     def layer(self, key: str, art: Art, **fields: Any) -> TileLayer:

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw
 
-from tools.pictures.publishing import publish
+from tools.folders import IMAGES
+from vconsole.cartridge.files import atomic_file
 from vconsole.hardware import GBC, Console
 
 PERIOD_VALUES = (1985, 2001, 2017, 2025, 2033, 2037, 2040)
@@ -51,7 +52,8 @@ def main() -> None:
         draw.text((left, 7), title, font_size=13)
     for khz in range(0, 25, 6):
         draw.text((MARGIN - 4, 28 + HEIGHT - khz * HEIGHT // 24), f"{khz} kHz", anchor="rm", font_size=11)
-    publish("sound/spectrogram.png", np.asarray(picture.quantize(64).convert("RGB")))
+    with atomic_file(IMAGES / "sound" / "spectrogram.png") as stream:
+        picture.quantize(64).save(stream, "PNG", optimize=True)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.files import write_atomically
 from vconsole.hardware import PROFILES
+from vconsole.hardware.memory_map import SRAM_BYTES
 
 __all__ = ["InputLog", "Pads", "Recording", "RecordingWriter", "Start", "read_recording"]
 
@@ -19,7 +20,6 @@ FORMAT = "vconsole-replay"
 VERSION = 1
 MOST_FILE_BYTES = 128 << 20  # over a day of play
 _MOST_HEADER_BYTES = 1 << 20
-_SRAM_BYTES = 32 << 10
 _UNCHECKED = -1
 _STEP = rb"\s*([0-9a-f]{4})\s+([0-9a-f]{4})(?:\s+([0-9a-f]{8}))?\s*"
 
@@ -155,10 +155,10 @@ def _read_start(name: str, line: bytes) -> Start:
     if header["profile"] not in PROFILES:
         raise _unusable(name, f"there is no profile {header['profile']!r}")
     try:
-        header["sram"] = zlib.decompressobj().decompress(base64.b64decode(header["sram"]), _SRAM_BYTES + 1)
+        header["sram"] = zlib.decompressobj().decompress(base64.b64decode(header["sram"]), SRAM_BYTES + 1)
     except (ValueError, zlib.error):
         header["sram"] = b""
-    if len(header["sram"]) != _SRAM_BYTES:
+    if len(header["sram"]) != SRAM_BYTES:
         raise _unusable(name, "its starting save is damaged")
     return Start(*(header[field] for field in Start._fields))
 

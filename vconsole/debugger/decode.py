@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware import BlendMode, FrameRecord, Profile
-from vconsole.hardware.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PRIORITY, CELL_TRANSPOSE, WordMap
+from vconsole.hardware.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PRIORITY, CELL_TRANSPOSE
 from vconsole.hardware.memory import Pages
 from vconsole.hardware.ppu.plan import MapSource
 
@@ -19,7 +19,6 @@ _CELL_FLAGS = {
     "transpose": CELL_TRANSPOSE,
     "priority": CELL_PRIORITY,
 }
-_NAME_TABLE = 32, 30
 
 
 def hex_color(color: tuple[int, ...]) -> str:
@@ -62,17 +61,7 @@ def cell_flags(word: int) -> tuple[str, ...]:
 
 def cell_addresses(profile: Profile, source: MapSource, column: int, row: int) -> tuple[int, ...]:
     """Where in VRAM each byte of a map cell lies."""
-    form, (rows, columns) = profile.map_format, source.shape
-    width, height = (form.screen or (columns, rows)) if isinstance(form, WordMap) else _NAME_TABLE
-    screen, column, row = row // height * (columns // width) + column // width, column % width, row % height
-    number = (screen * height + row) * width + column
-    if not isinstance(form, WordMap):
-        offsets = [screen * 1024 + row * 32 + column, screen * 1024 + 960 + row // 4 * 8 + column // 4]
-    elif form.high_byte_offset:
-        offsets = [number, number + form.high_byte_offset]
-    else:
-        size = np.dtype(form.word).itemsize
-        offsets = list(range(number * size, (number + 1) * size))
+    offsets = profile.map_format.cell_offsets(*source.shape[::-1], column, row)
     return tuple((source.base + offset) % profile.vram_bytes for offset in offsets)
 
 

@@ -7,8 +7,9 @@ from typing import Literal
 
 from vconsole.debugger.decode import hex_color
 from vconsole.hardware import BlendMode
+from vconsole.hardware.colors import Rgb
+from vconsole.hardware.registers import NORMAL_BRIGHTNESS
 
-Rgb = tuple[int, int, int]
 Fate = Literal["shown", "blended", "covered", "behind", "masked", "dropped", "hole"]
 
 FATES: dict[Fate, str] = {
@@ -119,7 +120,7 @@ class Explanation:
     contributions: tuple[Contribution, ...]
     """Front to back, the backdrop last. Empty on a line drawn with the display off."""
     effects: tuple[Effect, ...] = ()
-    brightness: int = 128
+    brightness: int = NORMAL_BRIGHTNESS
 
     @property
     def top(self) -> Contribution | None:
@@ -133,6 +134,6 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = [f"pixel ({self.x}, {self.y}) of frame {self.frame} is {hex_color(self.color)}"]
-        lines += [f"BRIGHTNESS is {self.brightness}"] * (self.brightness != 128)
+        lines += [f"BRIGHTNESS is {self.brightness}"] * (self.brightness != NORMAL_BRIGHTNESS)
         lines += map(str, (*self.effects, *self.contributions) or ["the display is off"])
         return "\n  ".join(lines)

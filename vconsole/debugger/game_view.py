@@ -19,6 +19,7 @@ from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.theme import Color
 from vconsole.debugger.ui.widgets import BUTTON, Bar, Facts, Scroller, link
 from vconsole.debugger.workbench import Workbench
+from vconsole.hardware.registers import NORMAL_BRIGHTNESS
 
 GUTTER = 8
 """Beside the screen, for marks against its lines."""
@@ -150,7 +151,7 @@ class GameView:
             return
         canvas.swatch(Rect(rect.x, rect.y + 1, 12, 12), answer.color)
         title = f"pixel ({answer.x}, {answer.y}) is {decode.hex_color(answer.color)}"
-        title += f", at BRIGHTNESS {answer.brightness}" * (answer.brightness != 128)
+        title += f", at BRIGHTNESS {answer.brightness}" * (answer.brightness != NORMAL_BRIGHTNESS)
         canvas.text(rect.x + 18, rect.y, title if answer.contributions else f"{title}: the display is off")
         link(canvas, rect.right - 7 * font.WIDTH, rect.y, "details", partial(bench.go, "pixel"))
         parts = [part for part in answer.contributions if part.fate != "hole"]

@@ -9,8 +9,9 @@ import numpy as np
 
 from vconsole.debugger import decode
 from vconsole.debugger.edits import EntryEdit, RegisterEdit
-from vconsole.debugger.explanation import Effect, Rgb
+from vconsole.debugger.explanation import Effect
 from vconsole.hardware import FrameRecord
+from vconsole.hardware.colors import Rgb
 from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.painter import Painter
 

@@ -10,10 +10,10 @@ from functools import cache
 import numpy as np
 
 from vconsole.debugger import decode
-from vconsole.debugger.explanation import Contribution, Explanation, Fate, Rgb
+from vconsole.debugger.explanation import Contribution, Explanation, Fate
 from vconsole.debugger.pixel_effects import effects_at
 from vconsole.hardware import Console, FrameRecord
-from vconsole.hardware.colors import pack_pixel
+from vconsole.hardware.colors import Rgb, pack_pixel
 from vconsole.hardware.map_formats import CELL_PALETTE_SHIFT, CELL_PRIORITY, CELL_TILE
 from vconsole.hardware.ppu.fx.pixels import opacity_of
 from vconsole.hardware.ppu.kernels import numpy_fx, numpy_pixels

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vconsole.hardware import FrameRecord
 from vconsole.hardware.events import Event
 from vconsole.hardware.ppu.painter import Painter
-from vconsole.hardware.ppu.penalties import penalty_dots
+from vconsole.hardware.ppu.penalties import objects_by_line, penalty_dots
 from vconsole.host.history import History
 
 
@@ -63,16 +63,14 @@ def hblank_starts(painter: Painter) -> NDArray[np.int64]:
     starts = np.full(profile.height, profile.timing.hblank_start, np.int64)
     if not profile.timing.draw_penalties:
         return starts
-    slot, most = painter.renderer.layout.slots["BG0_X"], profile.sprites_per_line or 0
+    slot = painter.renderer.layout.slots["BG0_X"]
     for band in painter.bands:
-        objects: dict[int, list[int]] = {}
-        for left, top, right, bottom in painter.boxes(band).tolist() if most else ():
-            for line in range(max(top, band.first), min(bottom, band.last)):
-                objects.setdefault(line, []).extend(range(left, right, 8)[:most])
+        objects = objects_by_line(profile, painter.boxes(band).tolist())
         for line in range(band.first, band.last) if band.plan.display_on else ():
-            fetched = [left for left in objects.get(line, [])[:most] if -8 <= left < profile.width]
             scroll = painter.record.latch_on(line).word(slot, line)
-            starts[line] += penalty_dots(scroll, band.window[0] if band.window else None, fetched)
+            starts[line] += penalty_dots(
+                scroll, band.window[0] if band.window else None, objects.get(line, [])
+            )
     return starts
 
 

@@ -27,7 +27,6 @@ CELL_EMPTY = 1 << 28
 class MapFormat(ABC):
     """What a map entry can say, and where its bytes lie."""
 
-    tile_limit: int
     flips: bool
     turns: bool
     palette_block: int
@@ -40,6 +39,10 @@ class MapFormat(ABC):
     def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
         """The offset of each of those bytes."""
         return _offsets(self.runs(columns, rows))
+
+    @abstractmethod
+    def cell_offsets(self, columns: int, rows: int, column: int, row: int) -> list[int]:
+        """The offsets of the bytes that describe one cell."""
 
     @abstractmethod
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
@@ -60,6 +63,13 @@ def _from_screens(entries: Cells, columns: int, rows: int, screen: tuple[int, in
     return (
         entries.reshape(rows // height, columns // width, height, width).swapaxes(1, 2).reshape(rows, columns)
     )
+
+
+def _cell_number(columns: int, column: int, row: int, screen: tuple[int, int]) -> int:
+    """A cell's place in a map that is stored screen by screen."""
+    width, height = screen
+    screens_before = row // height * (columns // width) + column // width
+    return (screens_before * height + row % height) * width + column % width
 
 
 def _to_screens(cells: Cells, screen: tuple[int, int]) -> Cells:
@@ -88,6 +98,13 @@ class WordMap(MapFormat):
             return (0, columns * rows), (self.high_byte_offset, columns * rows)
         return ((0, columns * rows * np.dtype(self.word).itemsize),)
 
+    def cell_offsets(self, columns: int, rows: int, column: int, row: int) -> list[int]:
+        number = _cell_number(columns, column, row, self.screen or (columns, rows))
+        if self.high_byte_offset:
+            return [number, number + self.high_byte_offset]
+        size = np.dtype(self.word).itemsize
+        return list(range(number * size, (number + 1) * size))
+
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
         if self.high_byte_offset:
             data = data.reshape(2, -1).T.ravel()
@@ -113,6 +130,10 @@ class NameTables(MapFormat):
     def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
         return ((0, columns // 32 * (rows // 30) * 1024),)
 
+    def cell_offsets(self, columns: int, rows: int, column: int, row: int) -> list[int]:
+        screen, cell = divmod(_cell_number(columns, column, row, (32, 30)), 960)
+        return [screen * 1024 + cell, screen * 1024 + int(_ATTRIBUTE_BYTE[cell])]
+
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
         screens = data.reshape(-1, 1024).astype(np.uint32)
         palettes = screens[:, _ATTRIBUTE_BYTE] >> _ATTRIBUTE_SHIFT & 3
@@ -133,9 +154,9 @@ _ATTRIBUTE_SHIFT = ((_ROW & 2) * 2 + (_COLUMN & 2)).astype(np.uint32)
 
 # Bank 1 starts 512 tiles into VRAM, so the bank bit is bit 9 of the tile number.
 GBC_MAP = WordMap(
-    1024, True, False, 1, "<u2", ((0, 0, 8), (8, 16, 3), (11, 9, 1), (13, 24, 2), (15, 27, 1)), None, 0x2000
+    True, False, 1, "<u2", ((0, 0, 8), (8, 16, 3), (11, 9, 1), (13, 24, 2), (15, 27, 1)), None, 0x2000
 )
-NES_MAP = NameTables(256, False, False, 2)
-SNES_MAP = WordMap(1024, True, False, 1, "<u2", ((0, 0, 10), (10, 16, 3), (13, 27, 1), (14, 24, 2)), (32, 32))
-GENESIS_MAP = WordMap(2048, True, False, 1, ">u2", ((0, 0, 11), (11, 24, 2), (13, 16, 2), (15, 27, 1)))
-EXPANDED_MAP = WordMap(65536, True, True, 1, "<u4", ((0, 0, 29),))
+NES_MAP = NameTables(False, False, 2)
+SNES_MAP = WordMap(True, False, 1, "<u2", ((0, 0, 10), (10, 16, 3), (13, 27, 1), (14, 24, 2)), (32, 32))
+GENESIS_MAP = WordMap(True, False, 1, ">u2", ((0, 0, 11), (11, 24, 2), (13, 16, 2), (15, 27, 1)))
+EXPANDED_MAP = WordMap(True, True, 1, "<u4", ((0, 0, 29),))

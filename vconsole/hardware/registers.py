@@ -11,6 +11,7 @@ from .memory_map import REGISTER_BASE
 from .profile import SPRITE_PLANES, Profile
 
 MATRIX = ("M00", "M01", "M02", "M10", "M11", "M12", "M20", "M21", "M22")
+NORMAL_BRIGHTNESS = 128
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ def _add_globals(table: list[Register], profile: Profile) -> None:
     block.add(
         "BACKDROP", 4, "the colour behind everything, from `profile.color.encode`", _LINE, default=black
     )
-    block.add("BRIGHTNESS", 1, "0 is black, 128 normal and 255 white", _LINE, default=128)
+    block.add("BRIGHTNESS", 1, "0 is black, 128 normal and 255 white", _LINE, default=NORMAL_BRIGHTNESS)
     block.add("PRIORITY", 1, "0 ignores the priority of cells and sprites", default=1)
     block.add("FRAME_FX", 4, "the FX slot to run on the finished picture; 0 for none")
     block.add("SPRITE_FIRST", 2, "the OAM entry from which the line limits count; vary it to flicker", _BAND)

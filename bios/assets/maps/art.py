@@ -96,8 +96,8 @@ class MapArt:
             if number == len(self.palettes):
                 # At full length, so that a tile set in play can add its colours under the same handle.
                 spare = [_UNUSED] * (self._profile.palette_size - len(codes))
-                self.palettes.append(self._video.upload_palette([*map(to_rgba, codes), *spare]))
-                self.palettes[-1].name = f"{self._path.name} #{number}"
+                name = f"{self._path.name} #{number}"
+                self.palettes.append(self._video.upload_palette([*map(to_rgba, codes), *spare], name=name))
             elif (known := len(self._colors[number])) < len(codes):
                 colors = list(self.palettes[number].colors)
                 colors[known : len(codes)] = map(to_rgba, codes[known:])

@@ -14,7 +14,7 @@ from bios.assets.picture import Pixels
 from bios.assets.tiled.cells import Gids
 from bios.assets.tiled.reader import WHITE, MapLayer, TiledMap
 from bios.assets.tiled.tilesets import oriented
-from bios.video.geometry import IntRect
+from bios.video.geometry import IntRect, round_half_up
 
 Labels = NDArray[np.int64]
 Clock = tuple[int, ...]  # when each frame of an animation ends, in milliseconds
@@ -62,7 +62,7 @@ class StampedLayer:
         self._tint = (*layer.tint[:3], layer.tint[3] * (layer.opacity if bake_opacity else 1))
         self._stamps: dict[int, Stamp] = {}
         self._reach = (0, 0, 0, 0)  # how many cells stamps spread left, up, right and down
-        self.x, self.y = (math.floor(value + 0.5) for value in layer.offset)
+        self.x, self.y = (round_half_up(value) for value in layer.offset)
         self.gids: Gids
         if layer.image is not None:
             self._stamps[1] = stamp = Stamp([self._tinted(layer.image)], (), 0, 0)

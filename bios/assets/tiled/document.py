@@ -13,8 +13,7 @@ from bios.assets.files import AssetError, beside, decode_text, read_bytes
 from bios.assets.formats.images import picture_format
 from bios.assets.limits import MAX_NESTING, SAVE_AGAIN, check_limit, damaged
 from bios.assets.tiled.xml_form import read_xml
-
-Rgba = tuple[int, int, int, int]
+from vconsole.hardware.colors import Rgba
 
 _LARGEST = 2**32
 _COLOR = re.compile(r"#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")

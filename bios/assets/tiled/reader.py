@@ -13,11 +13,12 @@ import numpy as np
 from bios.assets.limits import MAX_CELLS, MAX_NESTING, check_limit
 from bios.assets.picture import Pixels
 from bios.assets.tiled.cells import NUMBER, Gids, read_cells
-from bios.assets.tiled.document import Node, Rgba, open_document
+from bios.assets.tiled.document import Node, open_document
 from bios.assets.tiled.objects import MapObject, ObjectReader
 from bios.assets.tiled.tilesets import Images, Tilesets
 from bios.video.geometry import IntRect
 from vconsole.hardware import BlendMode
+from vconsole.hardware.colors import Rgba
 
 MAX_LAYERS = 1024
 MAX_TILE_SIDE = 1024

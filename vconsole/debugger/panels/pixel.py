@@ -15,6 +15,7 @@ from vconsole.debugger.ui import theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Facts, Scroller
 from vconsole.debugger.workbench import Workbench
+from vconsole.hardware.registers import NORMAL_BRIGHTNESS
 
 _LENS_PIXELS, _LENS_SCALE = 15, 8
 _CARD_HEIGHT = 78
@@ -77,7 +78,7 @@ class PixelPanel(Panel):
             )
             return
         facts.fact("drawn by", answer.top.name)
-        if answer.brightness != 128:
+        if answer.brightness != NORMAL_BRIGHTNESS:
             text = f"{answer.brightness}, where 128 is normal"
             facts.link("BRIGHTNESS", text, partial(self.bench.go, "registers", register="BRIGHTNESS"))
         if answer.recomputed != answer.color:

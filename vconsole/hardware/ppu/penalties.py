@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from ..profile import Profile
 from .record import Latch
 
 if TYPE_CHECKING:
@@ -29,6 +31,17 @@ def penalty_dots(scroll_x: int, window_left: int | None, objects: list[int]) -> 
             tiles_seen.add((in_window, tile))
             dots += max(0, 5 - column)
     return dots
+
+
+def objects_by_line(profile: Profile, boxes: Iterable[Sequence[int]]) -> dict[int, list[int]]:
+    """For `penalty_dots`: the objects that each line fetches, from the sprites' boxes in OAM order."""
+    most = profile.sprites_per_line or 0
+    found: dict[int, list[int]] = {}
+    for left, top, right, bottom in boxes if most else ():
+        columns = range(left, right, 8)[:most]  # A wide sprite is several objects.
+        for line in range(max(top, 0), min(bottom, profile.height)):
+            found.setdefault(line, []).extend(columns)
+    return {line: [x for x in lefts[:most] if -8 <= x < profile.width] for line, lefts in found.items()}
 
 
 class DrawPenalties:
@@ -75,14 +88,6 @@ class DrawPenalties:
         registers = latch.registers_on(line)
         key = latch.oam, registers[: renderer.layout.band_bytes]
         if key != self._objects_of:
-            self._objects_of, self._objects = key, {}
-            for left, top, right, bottom in renderer.boxes(
-                latch.oam, registers, renderer.plan(registers)
-            ).tolist():
-                columns = range(left, right, 8)[
-                    : profile.sprites_per_line
-                ]  # A wide sprite is several objects.
-                for row in range(max(top, 0), min(bottom, profile.height)):
-                    self._objects.setdefault(row, []).extend(columns)
-        found = self._objects.get(line, [])[: profile.sprites_per_line]
-        return [left for left in found if -8 <= left < profile.width]
+            boxes = renderer.boxes(latch.oam, registers, renderer.plan(registers))
+            self._objects_of, self._objects = key, objects_by_line(profile, boxes.tolist())
+        return self._objects.get(line, [])
