@@ -4,13 +4,20 @@ import sys
 
 import numpy as np
 
-from tests.support.manual import write_tutorial_game
+from tests.support.manual import examples, write_tutorial_game
+from tools.folders import DOCS
 from vconsole.testing import play, wait
 
 
 def test_the_tutorials_own_test_passes(tmp_path):
     names = runpy.run_path(str(write_tutorial_game(tmp_path / "catcher") / "test_catcher.py"))
     names["test_sweeping_from_side_to_side_catches_something"]()
+
+
+def test_the_first_playable_version_outlasts_a_lost_round(tmp_path):
+    """Under --watch the reader arrives at it many frames after power-on."""
+    (tmp_path / "main.py").write_text("\n\n".join(examples(DOCS / "tutorial.md")[:3]), encoding="utf-8")
+    assert not play(tmp_path, wait(500)).halted
 
 
 def test_the_tutorials_game_packages(tmp_path):
