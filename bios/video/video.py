@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike
 
 from bios.video.atlas import Atlas, TransparentIndices
 from bios.video.layers import Frame, SpriteLayer, TileLayer
-from bios.video.palette import Color, Palette, replace_colors
+from bios.video.palette import Palette, replace_colors
+from bios.video.sheets import Sheets
 from bios.video.submission import NOTHING, Translator
 from bios.video.text_item import Text
 from bios.video.uploader import Uploader
 from vconsole.hardware import Console
+from vconsole.hardware.colors import Color
 
 if TYPE_CHECKING:
     from bios.assets.art import Art
@@ -29,8 +31,8 @@ class _Display:
     """What every `Video` of one console shares, since they share its VRAM."""
 
     def __init__(self, console: Console) -> None:
-        self.atlases: dict[int, Atlas] = {}
-        self.translator = Translator(console.profile, self.source, console.hdma_tables)
+        self.sheets = Sheets(console)
+        self.translator = Translator(console.profile, self.sheets.source, console.hdma_tables)
         self.uploader = Uploader(console, self._written)
         self.latest = NOTHING
         self.text: TextPlacer | None = None
@@ -39,18 +41,6 @@ class _Display:
     def _written(self) -> None:
         if self.text:  # Only now is the art of text that has gone off the screen.
             self.text.commit()
-
-    def source(self, atlas: Atlas, owner: str) -> int:
-        """An atlas's number in this console's store."""
-        if not isinstance(atlas, Atlas):
-            raise TypeError(
-                f"{owner}: atlas must come from video.upload_atlas, or be an Art's .atlas, not {atlas!r}"
-            )
-        if self.atlases.get(atlas.source) is not atlas:
-            raise ValueError(
-                f"{owner}: {atlas!r} was released, or belongs to another console; upload it again"
-            )
-        return atlas.source
 
 
 class Video:
@@ -76,16 +66,12 @@ class Video:
     ) -> Atlas:
         """Copy a sheet of palette indices, `[row, column]`. The debugger shows its `name`."""
         atlas = Atlas(indices, transparent, name)
-        atlas.source = self.console.atlases.upload(atlas.indices, atlas.transparent, name)
-        self._display.atlases[atlas.source] = atlas
+        self._display.sheets.add(atlas)
         return atlas
 
     def release_atlas(self, atlas: Atlas) -> None:
-        """Free a sheet. Sprites on screen that use it vanish; submitting them again is an error."""
-        source = self._display.source(atlas, "release_atlas")
-        self.console.atlases.release(source)
-        del self._display.atlases[source]
-        atlas.source = 0
+        """Give up an atlas that is no longer on screen. Submitting it again is an error."""
+        self._display.sheets.release(atlas)
 
     def upload_palette(self, colors: Iterable[Color], *, name: str = "") -> Palette:
         """Make a palette of 1 to 256 colours. It takes a slot in palette RAM only while it is shown."""

@@ -329,3 +329,17 @@ def test_a_palette_with_a_clear_colour_takes_one_slot_for_layers_and_sprites():
         stage.console.step()
         assert np.array_equal(stage.console.screen, expected(frame, GENESIS))
         video.update_palette(palettes[0], ramps[0])  # Holes stay holes, though colour 0 is now opaque.
+
+
+def test_equal_sheets_are_stored_once_until_the_last_is_released():
+    stage = Stage()
+    twins = [stage.video.upload_atlas(stage.atlas.indices, [0]) for _ in range(3)]
+    stage.video.upload_atlas(stage.atlas.indices)
+    assert len(stage.console.atlases) == 2
+    for atlas in twins:
+        stage.video.release_atlas(atlas)
+    assert stage.show(crowd(stage, 1)).any()
+    with pytest.raises(ValueError, match="released"):
+        stage.show(crowd(stage, 1, atlas=twins[0]))
+    stage.video.release_atlas(stage.atlas)
+    assert len(stage.console.atlases) == 1
