@@ -20,8 +20,9 @@ from bios.motion.animation import Animation, AnimationFrame
 from bios.video.atlas import TransparentIndices
 from bios.video.geometry import Anchor, AssetDimensions
 from bios.video.layers import TileCell, TileLayer, TileWrap
-from bios.video.palette import Color, Palette, parse_color
+from bios.video.palette import Palette
 from bios.video.sprite import Sprite
+from vconsole.hardware.colors import Color, parse_color
 
 if TYPE_CHECKING:
     from bios.video.video import Video

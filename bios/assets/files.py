@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vconsole.hardware import Console
 
-__all__ = ["AssetError", "PathLike", "decode_text", "read_bytes", "read_text", "resolve"]
 
 PathLike = str | os.PathLike[str]
 

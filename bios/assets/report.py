@@ -21,7 +21,7 @@ from bios.assets.picture import Pixels, punch
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiled.reader import read_map
 from bios.video.geometry import IntRect
-from bios.video.palette import parse_color
+from vconsole.hardware.colors import parse_color
 
 if TYPE_CHECKING:
     from vconsole.hardware import Profile

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bios.effects.sources import Carrier, Site
 from bios.effects.stock import ColorFill, ColorSaturation, Gleam
-from bios.video.palette import parse_color
+from vconsole.hardware.colors import parse_color
 from vconsole.hardware.ppu.fx import Box, Image
 
 Channel = NDArray[np.floating[Any]]

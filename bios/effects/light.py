@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bios.effects.sources import Carrier, Site, Source
 from bios.effects.stock import Bloom, Glow
-from bios.video.palette import parse_color
+from vconsole.hardware.colors import parse_color
 from vconsole.hardware.ppu import fx, kernels
 from vconsole.hardware.ppu.fx import Box, Halo, Image, Light
 

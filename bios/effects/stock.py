@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from bios.video.geometry import Point, Vec2
 from bios.video.layers import Edge
-from bios.video.palette import Color, parse_color
 from bios.video.shapes import check_not_negative
+from vconsole.hardware.colors import Color, parse_color
 
 Sampler: TypeAlias = Callable[[ArrayLike, ArrayLike], NDArray[Any]]
 

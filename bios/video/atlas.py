@@ -12,8 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from bios.video.geometry import CELL, AssetDimensions, AssetSlot, Size
 
-__all__ = ["Atlas", "ReadOrder", "TransparentIndices"]
-
 
 @dataclass(frozen=True)
 class TransparentIndices:

@@ -13,8 +13,6 @@ from bios.video.geometry import AssetDimensions, Size
 from bios.video.palette import Palette
 from vconsole.hardware import BlendMode
 
-__all__ = ["SpriteBatch"]
-
 _ARRAYS = {
     "x": 0.0,
     "y": 0.0,

@@ -8,17 +8,6 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import ClassVar, NamedTuple, TypeAlias
 
-__all__ = [
-    "Anchor",
-    "AssetDimensions",
-    "AssetSlot",
-    "IntRect",
-    "Rotation",
-    "Space",
-    "Transform",
-    "Vec2",
-]
-
 Point: TypeAlias = Sequence[float]
 Size: TypeAlias = Sequence[int]
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from bios.video.geometry import IDENTITY, Point, Rotation, Transform
 from bios.video.orientation import check_rotation
-from bios.video.palette import parse_color
 from vconsole.hardware import BlendMode
+from vconsole.hardware.colors import parse_color
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from bios.effects.region import Region
     from bios.effects.stock import ScreenSpaceEffect
     from bios.video.atlas import Atlas
-    from bios.video.palette import Color, Palette
+    from bios.video.palette import Palette
+    from vconsole.hardware.colors import Color
 
-__all__ = ["Edge", "Frame", "SpriteLayer", "TileCell", "TileLayer", "TileWrap"]
 
 _BLACK = (0, 0, 0)
 

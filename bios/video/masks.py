@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from bios.video.atlas import Atlas
     from bios.video.sprite import Sprite
 
-__all__ = ["FrozenSpriteMask", "SpriteMask"]
 
 EMPTY = IntRect(0, 0, 0, 0)
 # A perspective can throw part of a sprite to infinity; bounds stop this far from the layer's origin.

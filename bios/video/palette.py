@@ -6,8 +6,6 @@ from collections.abc import Iterable
 
 from vconsole.hardware.colors import Color, Rgba, parse_color
 
-__all__ = ["Color", "Palette", "Rgba", "parse_color"]
-
 MAX_COLORS = 256
 
 

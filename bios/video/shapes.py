@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 
 from bios.video.geometry import IDENTITY, Point, Transform, Vec2, inverse_or_none
 
-__all__ = ["ShapePoints"]
-
 Floats: TypeAlias = NDArray[np.float64]
 
 # A point exactly on an outline is inside; this keeps rounding from deciding otherwise.

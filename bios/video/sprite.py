@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from bios.video.palette import Palette
     from bios.video.shapes import ShapePoints
 
-__all__ = ["Sprite"]
 
 _UNTURNED = Rotation.NONE
 

@@ -11,7 +11,6 @@ from bios.video.atlas import Atlas
 from bios.video.checks import check_keys, check_unique, limit_error
 from bios.video.layer_registers import Values, add_placements, mixing, settings
 from bios.video.layers import Frame, SpriteLayer, TileLayer
-from bios.video.palette import Color, parse_color
 from bios.video.sprite import Sprite
 from bios.video.sprite_entries import Packer
 from bios.video.sprite_table import SpriteTable
@@ -21,6 +20,7 @@ from bios.video.tile_looks import Looks
 from bios.video.tile_source import TileSource
 from bios.video.vram_plan import EMPTY_PLAN, VramPlan, plan_vram
 from vconsole.hardware import Profile
+from vconsole.hardware.colors import Color, parse_color
 from vconsole.hardware.debug_port import Symbols
 from vconsole.hardware.hdma import LineTable
 from vconsole.hardware.profile import SPRITE_PLANES

@@ -12,7 +12,6 @@ from bios.video.line_sets import bands_of, hardware_layers, line_mask, lines_of
 from bios.video.palette import Palette
 from bios.video.text_art import Cutout, TextArt, cut_out
 from bios.video.text_colors import Room
-from bios.video.text_font import Font
 from bios.video.text_item import Stamp, Text, stamp
 from bios.video.text_room import SLIVER_LINES, SpriteLoad, TilePalettes, fewer_bands, spanned, sprite_palettes
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from bios.video.video import Video
     from vconsole.hardware import Profile
 
-__all__ = ["Font", "Text", "TextPlacer"]
 
 # Lines left clear above and below bare letters in a bar.
 _BAR_MARGIN = 2

@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 from bios.video.atlas import Atlas, TransparentIndices
 from bios.video.geometry import round_up
 from bios.video.layers import TileCell
-from bios.video.palette import Palette, Rgba
+from bios.video.palette import Palette
 from bios.video.sprite import Sprite
 from bios.video.text_colors import Room, fit_colors
 from bios.video.text_font import Pixels
 from bios.video.text_item import Picture, Stamp
+from vconsole.hardware.colors import Rgba
 
 if TYPE_CHECKING:
     from bios.video.video import Video
 
-__all__ = ["Cutout", "TextArt", "TileArt", "cut_out"]
 
 # Sheets kept beyond those on screen, so that text which blinks or alternates is not made again.
 _SPARE_SHEETS = 4

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bios.video.palette import Palette, Rgba
-
-__all__ = ["Choice", "Room", "fit_colors"]
+from bios.video.palette import Palette
+from vconsole.hardware.colors import Rgba
 
 HOLE: Rgba = (0, 0, 0, 0)
 

@@ -12,7 +12,6 @@ from vconsole.hardware import Button
 if TYPE_CHECKING:
     from vconsole.hardware import Console
 
-__all__ = ["Dialogue"]
 
 _BLINK_STEPS = 20
 

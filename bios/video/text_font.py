@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bios.video.palette import Color, parse_color
+from vconsole.hardware.colors import Color, parse_color
 
 if TYPE_CHECKING:
     from bios.assets.files import PathLike
 
-__all__ = ["Font"]
 
 Pixels = NDArray[np.uint8]
 

@@ -10,10 +10,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bios.video.geometry import IntRect, round_half_up
-from bios.video.palette import Color, Rgba, parse_color
 from bios.video.text_font import Font, Pixels
-
-__all__ = ["Text"]
+from vconsole.hardware.colors import Color, Rgba, parse_color
 
 MAX_CHARACTERS = 100_000
 MAX_PIXELS = 2**23

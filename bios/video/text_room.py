@@ -20,7 +20,6 @@ from bios.video.sprite import Sprite
 if TYPE_CHECKING:
     from vconsole.hardware import Profile
 
-__all__ = ["SpriteLoad", "TilePalettes", "fewer_bands", "spanned", "sprite_palettes"]
 
 # A strip of scenery this thin beside a bar looks like a fault, so the bar takes it in.
 SLIVER_LINES = 8

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from bios.assets import read_image
 from bios.assets.files import AssetError, PathLike
 
-__all__ = ["read_sheet"]
-
 MAX_COLORS = 15
 
 

@@ -19,8 +19,6 @@ from bios.video.shapes import ShapePoints
 if TYPE_CHECKING:
     from bios.video.sprite import Sprite
 
-__all__ = ["ShapeTrace"]
-
 
 class ShapeTrace(Enum):
     """How an outline gives up vertices: only ever outwards, or staying as close as it can on both sides."""

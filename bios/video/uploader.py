@@ -11,10 +11,10 @@ import numpy as np
 from numpy import ndarray
 from numpy.typing import NDArray
 
-from bios.video.palette import Rgba
 from bios.video.slots import TileSlots
 from bios.video.submission import NOTHING, Submission
 from vconsole.hardware import Console
+from vconsole.hardware.colors import Rgba
 from vconsole.hardware.interrupts import Handle
 from vconsole.hardware.ppu.kernels.interface import ENTRY
 from vconsole.hardware.register_layout import layout_of

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from bios.assets.maps.level import Level
     from bios.video.text import TextPlacer
 
-__all__ = ["Video"]
-
 
 class _Display:
     """What every `Video` of one console shares, since they share its VRAM."""

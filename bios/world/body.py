@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 
 from bios.video.geometry import Vec2
 
-__all__ = ["Body"]
-
 
 @dataclass(eq=False)
 class Body:

@@ -14,7 +14,6 @@ from bios.world.body import Body
 if TYPE_CHECKING:
     from vconsole.hardware import Console
 
-__all__ = ["Camera"]
 
 Target = Body | Sprite | Sequence[float]
 

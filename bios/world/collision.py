@@ -16,8 +16,6 @@ from bios.world.body import Body
 from bios.world.sight import field_of_view
 from bios.world.ways import cells_towards
 
-__all__ = ["Walls"]
-
 # Edges closer than this are touching; it absorbs the rounding of fractional sizes.
 _TOUCH = 1e-6
 # Near a wall, a diagonal move is taken in steps no longer than this, one axis at a time.

@@ -10,15 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from bios.video.atlas import Atlas, TransparentIndices
 from bios.video.layers import SpriteLayer
-from bios.video.palette import Color
 from bios.video.sprite import Sprite
 from bios.world.noise import checked_size
+from vconsole.hardware.colors import Color
 
 if TYPE_CHECKING:
     from bios.video.video import Video
     from bios.world.camera import Camera
-
-__all__ = ["Minimap"]
 
 
 class Minimap:

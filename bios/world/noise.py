@@ -10,8 +10,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["simplex_noise"]
-
 MAX_SAMPLES = 4097 * 4097
 
 _SKEW = (math.sqrt(3) - 1) / 2

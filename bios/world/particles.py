@@ -17,7 +17,6 @@ from vconsole.hardware import BlendMode
 if TYPE_CHECKING:
     from bios.assets.art import Art
 
-__all__ = ["Particles"]
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]

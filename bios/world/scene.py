@@ -16,10 +16,9 @@ from bios.world.camera import Camera
 from vconsole.hardware.registers import NORMAL_BRIGHTNESS
 
 if TYPE_CHECKING:
-    from bios.video.palette import Color
     from vconsole.hardware import Console
+    from vconsole.hardware.colors import Color
 
-__all__ = ["Scene", "SceneStack"]
 
 _FADE_BRIGHTNESS = {"black": 0, "white": 255}
 

@@ -16,8 +16,6 @@ from bios.world.transitions import Transitions
 if TYPE_CHECKING:
     from bios.assets.art import Art
 
-__all__ = ["Terrain"]
-
 
 class Terrain:
     """A grid of terrain numbers, mended so that `transitions` has a tile for every cell.

@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from bios.world.noise import scramble, seed_words
 
-__all__ = ["Transitions"]
-
 Layout = tuple[int, int, int, int]
 
 _ROW_OF_CORNER = np.array([0, 0, 1, 1])

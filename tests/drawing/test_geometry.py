@@ -9,9 +9,10 @@ import pytest
 from bios.video.atlas import Atlas, ReadOrder, TransparentIndices
 from bios.video.geometry import Anchor, AssetDimensions, Rotation, Space, Transform, Vec2
 from bios.video.layers import TileCell
-from bios.video.palette import Palette, parse_color
+from bios.video.palette import Palette
 from bios.video.shapes import ShapePoints
 from bios.video.sprite import Sprite
+from vconsole.hardware.colors import parse_color
 
 
 def test_vectors_do_arithmetic_with_any_pair():

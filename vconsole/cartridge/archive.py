@@ -18,8 +18,6 @@ from typing import NamedTuple
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.files import atomic_file
 
-__all__ = ["MOST_BYTES", "MOST_FILES", "Manifest", "read_manifest", "unpack", "write_archive"]
-
 FORMAT, VERSION = "vconsole-cart", 1
 MOST_FILES, MOST_BYTES = 20_000, 512 << 20
 _MOST_FOLDERS_DEEP, _MOST_MANIFEST_BYTES, _MOST_INDEX_BYTES = 32, 64 << 10, 8 << 20

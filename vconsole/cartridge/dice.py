@@ -7,8 +7,6 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-__all__ = ["Dice"]
-
 _NUMPY_RANDOM = "numpy.random"
 
 

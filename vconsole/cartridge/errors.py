@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-__all__ = ["CartridgeError", "Place"]
-
 _MOST_PLACES_SHOWN = 12
 
 

@@ -11,8 +11,6 @@ from types import FrameType
 from vconsole.cartridge.errors import CartridgeError, Place
 from vconsole.cartridge.modules import RESERVED_NAMES
 
-__all__ = ["explain", "place_at", "places_in", "suspended_frames"]
-
 _PACKAGES = Path(__file__).resolve().parents[2]
 _NOT_THE_AUTHORS = (
     "<",

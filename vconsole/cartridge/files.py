@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-__all__ = ["atomic_file", "data_folder", "spooled_file", "write_atomically"]
-
 
 def data_folder(*parts: str) -> Path:
     """The folder for saves, settings and logs, or one inside it. It may not exist yet."""

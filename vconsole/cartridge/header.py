@@ -10,8 +10,6 @@ from vconsole.cartridge.errors import CartridgeError, Place
 from vconsole.cartridge.locate import Cartridge
 from vconsole.hardware import GBC, PROFILES, Console, Profile
 
-__all__ = ["Header", "main_of", "never_yields", "profile_named", "read_header", "written_profile"]
-
 _PROFILE_LINE = re.compile(rb"""^(?:\xef\xbb\xbf)?PROFILE\s*(?::[^=\n]*)?=\s*["']?(?:\w+\.)*(\w+)""", re.M)
 
 

@@ -6,8 +6,6 @@ from vconsole.cartridge.locate import CartridgeLike, find
 from vconsole.cartridge.program import CartridgeProgram
 from vconsole.hardware import Console, Profile
 
-__all__ = ["Interrupted", "load", "power_on"]
-
 
 class Interrupted(BaseException):
     """Thrown into a cartridge from outside. Its `except Exception` does not catch this."""

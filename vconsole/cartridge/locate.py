@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from vconsole.cartridge.errors import CartridgeError
 
-__all__ = ["Cartridge", "CartridgeLike", "bundled_folder", "bundled_names", "find"]
-
 
 class Cartridge(NamedTuple):
     """Where a cartridge is: the file that defines `main`, by its absolute path."""

@@ -17,8 +17,6 @@ from types import CodeType, ModuleType
 
 from vconsole.hardware import running_console
 
-__all__ = ["RESERVED_NAMES", "OwnModules"]
-
 # The console imports these as it runs, so a cartridge's file must not stand in for one.
 RESERVED_NAMES = sys.stdlib_module_names | {"__main__", "bios", "numpy", "PIL", "pygame", "vconsole"}
 

@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 from vconsole.cartridge.files import atomic_file
 
-__all__ = ["Picture", "read_png", "save_png"]
-
 Picture = NDArray[np.uint8]
 
 

@@ -10,8 +10,6 @@ from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.modules import OwnModules
 from vconsole.hardware import Console
 
-__all__ = ["CartridgeProgram"]
-
 
 class CartridgeProgram:
     """One run of one cartridge, from power-on."""

@@ -12,8 +12,6 @@ from vconsole.cartridge.files import write_atomically
 from vconsole.hardware import PROFILES
 from vconsole.hardware.memory_map import SRAM_BYTES
 
-__all__ = ["InputLog", "Pads", "Recording", "RecordingWriter", "Start", "read_recording"]
-
 Pads = tuple[int, int]
 
 FORMAT = "vconsole-replay"

@@ -11,8 +11,6 @@ from vconsole.cartridge.pictures import Picture
 from vconsole.cartridge.program import CartridgeProgram
 from vconsole.cartridge.recording import Recording, Start
 
-__all__ = ["checksum", "parted", "power_on_as_recorded", "start_of"]
-
 
 def checksum(picture: Picture) -> int:
     return zlib.crc32(np.ascontiguousarray(picture).data)

@@ -13,8 +13,6 @@ from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import bundled_folder
 from vconsole.hardware import PROFILES
 
-__all__ = ["Label", "shelf"]
-
 _MOST_SOURCE_BYTES = 256 << 10  # Parsing more would hold the menu up, so a longer file goes by its name.
 _LONGEST_TITLE = 200
 _MAIN = re.compile(rb"\bdef\s+main\s*\(\s*console\b")

@@ -10,8 +10,6 @@ from vconsole.cartridge.pictures import save_png
 from vconsole.cli.options import UsageError, file_path, whole_number
 from vconsole.hardware import PROFILES
 
-__all__ = ["configure", "execute"]
-
 # Fitting is the system library's work. Like the boot menu, it is found by name when it is wanted.
 _REPORTER = "bios.assets.report"
 

@@ -10,8 +10,6 @@ from typing import NamedTuple
 import vconsole
 from vconsole.cli.options import UsageError
 
-__all__ = ["COMMANDS", "Command", "dispatch"]
-
 
 class Command(NamedTuple):
     name: str

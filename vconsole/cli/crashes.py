@@ -12,8 +12,6 @@ from typing import BinaryIO, Self
 
 import vconsole
 
-__all__ = ["CrashLog"]
-
 
 class CrashLog:
     """Python cannot speak after a crash in native code, so that one is reported at the next start."""

@@ -10,8 +10,6 @@ from vconsole.cartridge.files import data_folder
 from vconsole.hardware import PROFILES, Button, Profile
 from vconsole.hardware.ppu import kernels
 
-__all__ = ["configure", "execute"]
-
 
 def _palettes(profile: Profile) -> str:
     if profile.shared_palettes:

@@ -6,8 +6,6 @@ from vconsole.cli import run
 from vconsole.cli.options import UsageError, file_path, whole_number
 from vconsole.host.handheld import boot_cartridge
 
-__all__ = ["configure", "execute"]
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument

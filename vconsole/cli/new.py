@@ -9,8 +9,6 @@ from string import Template
 
 from vconsole.cli.options import UsageError, quoted
 
-__all__ = ["configure", "execute"]
-
 _TEMPLATE = Path(__file__).with_name("template")
 
 

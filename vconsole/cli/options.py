@@ -5,8 +5,6 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-__all__ = ["UsageError", "file_path", "quoted", "whole_number"]
-
 
 class UsageError(Exception):
     """The command line cannot be carried out as it stands. The exit status is 2."""

@@ -25,8 +25,6 @@ from vconsole.cli.packaging.output import (
 )
 from vconsole.cli.packaging.trial import FRAMES, Survey, Trial
 
-__all__ = ["configure", "execute"]
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument

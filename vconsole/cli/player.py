@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from vconsole.host.session import Session
     from vconsole.host.window import Window
 
-__all__ = ["CARD", "CARD_VERSION", "CARTRIDGE", "main"]
 
 CARD, CARD_VERSION = "vconsole-player.json", 1
 CARTRIDGE = "cartridge"

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from vconsole.host.overlay import Overlay
     from vconsole.host.window import Window
 
-__all__ = ["configure", "execute", "play", "with_defaults", "with_menu"]
 
 Fit = Callable[["Window"], None]
 

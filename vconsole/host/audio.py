@@ -16,8 +16,6 @@ from vconsole.host.audio_stream import AudioStream, SoundCard
 from vconsole.host.listener import Action, Listener
 from vconsole.host.session import Session
 
-__all__ = ["Speaker", "WavRecorder"]
-
 _FULL_VOLUME = 10
 _LONGEST_WAV_BYTES = 0xFFFF_FFFF - 39  # six hours
 

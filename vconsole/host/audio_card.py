@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 
 from vconsole.hardware.apu import SAMPLE_RATE
 
-__all__ = ["NoSoundError", "SdlCard"]
-
 _INIT_AUDIO = 0x10
 _NATIVE_INT16 = 0x8010 if sys.byteorder == "little" else 0x9010
 _GULP_SAMPLES = 480  # SDL's disk and dummy drivers sleep whole milliseconds, so 512 would run 6% fast.

@@ -12,8 +12,6 @@ from numpy.typing import NDArray
 
 from vconsole.hardware.apu import SAMPLE_RATE
 
-__all__ = ["AudioStream", "SoundCard"]
-
 TARGET_DEPTH = SAMPLE_RATE * 45 // 1000
 """Samples still queued when the next frame's arrive: how late a frame may be, plus one gulp of the card."""
 _MAX_DEPTH = TARGET_DEPTH + SAMPLE_RATE * 60 // 1000

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from vconsole.hardware import Button
 
-__all__ = ["DEFAULT_BINDINGS", "Bindings"]
-
 
 class Bindings(NamedTuple):
     """Keys are named by position, as SDL's scancodes: "Z" is the key that a US keyboard labels Z."""

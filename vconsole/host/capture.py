@@ -11,8 +11,6 @@ from vconsole.cartridge.pictures import save_png
 from vconsole.host.listener import Listener
 from vconsole.host.session import Session
 
-__all__ = ["GifRecorder", "save_recent_gif", "save_screenshot"]
-
 RECENT_S = 6.0
 
 

@@ -10,8 +10,6 @@ from vconsole.host.latch import Latch
 if TYPE_CHECKING:
     from vconsole.host.gamepads import Gamepads
 
-__all__ = ["Controls", "scancode_of"]
-
 
 def scancode_of(name: str) -> int:
     code: int | None = getattr(pygame, f"KSCAN_{name.upper()}", None)

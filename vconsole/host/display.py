@@ -10,8 +10,6 @@ import pygame
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.pictures import Picture
 
-__all__ = ["Display", "NoDisplayError", "draw_picture", "fit", "pixels_of"]
-
 Size = tuple[int, int]
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen")

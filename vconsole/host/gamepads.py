@@ -9,8 +9,6 @@ from pygame._sdl2 import controller
 from vconsole.hardware import Button
 from vconsole.host.latch import Latch
 
-__all__ = ["Gamepads"]
-
 # Shares of a stick's travel. The gap between the two keeps it from chattering.
 _PUSHED, _LET_GO = 0.5, 0.35
 _FULL_TRAVEL = 32768

@@ -8,8 +8,6 @@ from PIL import GifImagePlugin, Image
 
 from vconsole.cartridge.pictures import Picture
 
-__all__ = ["GifWriter"]
-
 # GIF counts in hundredths of a second, and viewers slow down anything under two. Three keeps every other
 # frame, which moves more evenly than five frames out of six.
 _SHORTEST_CS = 3

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from vconsole.cartridge.shelf import Label
     from vconsole.host.window import Window
 
-__all__ = ["Handheld", "boot_cartridge"]
 
 _WAY_OUT = Button.START | Button.SELECT
 _HOLD_S = 1.0

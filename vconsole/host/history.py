@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from vconsole.hardware import FrameRecord
 
-__all__ = ["BUDGET_BYTES", "MOST_STEPS", "History"]
-
 BUDGET_BYTES = 256 << 20
 MOST_STEPS = 3600  # A minute. Beyond it, small records would only make the garbage collector pause.
 _SHARE_DROPPED = 100  # Weighing a whole record is slow, so the oldest go a hundredth at a time.

@@ -6,8 +6,6 @@ from PIL import Image
 
 from vconsole.cartridge.errors import CartridgeError
 
-__all__ = ["read_icon"]
-
 _SIZE = 256
 _LARGEST = 4096
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable
 
 from vconsole.cartridge.recording import Pads
 
-__all__ = ["Latch"]
-
 _PAD_BITS = 16
 
 

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from vconsole.cartridge.pictures import Picture
 
-__all__ = ["draw_grid", "lcd_colors"]
-
 _GAMMA = 2.2
 # How much of the red, green and blue signals (columns) each colour shows (rows), in linear light.
 # Chosen by eye after the Game Boy Color's pale, mixed colours. Each row sums to one, so greys stay grey.

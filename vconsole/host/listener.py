@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vconsole.host.session import Session
 
-__all__ = ["Action", "Listener"]
 
 Action = Callable[[], str | None]
 """What a key does. It may return a few words for the window to show."""

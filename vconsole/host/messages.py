@@ -7,8 +7,6 @@ import pygame
 
 from vconsole.cartridge.errors import CartridgeError
 
-__all__ = ["draw_fault", "draw_notice", "draw_progress"]
-
 _PANEL = (20, 22, 32)
 _TEXT = (236, 238, 244)
 _QUIET = (150, 156, 176)

@@ -4,8 +4,6 @@ from typing import Protocol
 
 import pygame
 
-__all__ = ["Dialog", "Overlay"]
-
 
 class Dialog(Protocol):
     """While open, it holds the game still, takes all input and is drawn over everything."""

@@ -1,7 +1,5 @@
 """When the next step is due."""
 
-__all__ = ["Pacer"]
-
 # Lateness up to this is jitter, and is made up. Anything longer is a stall, and is written off.
 _STALL_S = 0.07
 

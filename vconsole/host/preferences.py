@@ -12,8 +12,6 @@ from vconsole.host.settings import Settings, SettingsFile
 if TYPE_CHECKING:
     from vconsole.host.window import Window
 
-__all__ = ["Preferences"]
-
 
 class Preferences(Listener):
     """The window and the speaker hold the live values, so their own keys are remembered too."""

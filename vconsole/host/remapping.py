@@ -8,8 +8,6 @@ import pygame
 from vconsole.hardware import PROFILES, Button
 from vconsole.host.bindings import DEFAULT_BINDINGS, Bindings
 
-__all__ = ["DEFAULT_LAYOUT", "Layout", "bindings_of", "control_names", "key_names", "reassigned"]
-
 Layout = Mapping[str, Mapping[str, Sequence[str]]]
 """By section ("pad1", "pad2", "gamepad", "actions"), then by the name of a button or an action."""
 

@@ -9,8 +9,6 @@ from vconsole.host.listener import Listener
 from vconsole.host.saves_file import SaveFile, save_folder
 from vconsole.host.session import Session
 
-__all__ = ["SaveKeeper", "SaveWriter"]
-
 _REST_SECONDS = 0.25  # A game that changes sram every frame must not wear out the disk.
 _RETRY_SECONDS = 2.0
 

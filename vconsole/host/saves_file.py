@@ -16,8 +16,6 @@ from pathlib import Path
 from vconsole.cartridge.files import data_folder, write_atomically
 from vconsole.hardware.memory_map import SRAM_BYTES
 
-__all__ = ["SaveFile", "save_folder"]
-
 MAGIC = b"VCSAVE\r\n"
 VERSION = 1
 _HEADER = struct.Struct("<8sII")  # magic, version, length of the sram that follows

@@ -21,8 +21,6 @@ from vconsole.host.listener import Listener
 from vconsole.host.tape import Tape
 from vconsole.host.watchdog import Watchdog
 
-__all__ = ["Rerun", "Session", "Setup"]
-
 _Result = TypeVar("_Result")
 _STEPS_KEPT_BY_A_RELOAD = 620  # ten seconds
 

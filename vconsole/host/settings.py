@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 from vconsole.cartridge.files import data_folder, write_atomically
 from vconsole.host.remapping import DEFAULT_LAYOUT, Layout, control_names, reassigned
 
-__all__ = ["FULL_VOLUME", "Settings", "SettingsFile"]
-
 FORMAT, VERSION = "vconsole-settings", 1
 FULL_VOLUME = 10
 _MOST_BYTES, _DEEPEST = 64 << 10, 16

@@ -12,7 +12,6 @@ from vconsole.host.settings_sheet import Sheet
 if TYPE_CHECKING:
     from vconsole.host.preferences import Preferences
 
-__all__ = ["SettingsScreen"]
 
 _PAGES = {
     "general": "General",

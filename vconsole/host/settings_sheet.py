@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import pygame
 
-__all__ = ["Sheet"]
-
 _PANEL, _CHOSEN = (20, 22, 32), (58, 66, 112)
 _TEXT, _QUIET, _ACCENT = (236, 238, 244), (150, 156, 176), (126, 214, 160)
 _SMALLEST_LINE = 13

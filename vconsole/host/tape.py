@@ -6,8 +6,6 @@ from pathlib import Path
 
 from vconsole.cartridge.recording import InputLog, Pads, Recording, RecordingWriter, Start
 
-__all__ = ["Tape"]
-
 
 class Tape:
     """The input since power-on, fed by a replay while that lasts and mirrored to a recording if asked."""

@@ -11,8 +11,6 @@ from vconsole.cartridge.files import data_folder
 from vconsole.host.listener import Listener
 from vconsole.host.session import Session
 
-__all__ = ["Watcher"]
-
 _QUIET_MS = 40  # An editor's save is often several changes in a row.
 _NEVER_SOURCE = (".log", ".tmp", ".bak", ".vrec", ".pyc", "~", ".actual.png", ".difference.png")
 _NEVER_SOURCE_FOLDERS = {"__pycache__", "node_modules", "venv", "build", "dist"}

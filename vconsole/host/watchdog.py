@@ -11,8 +11,6 @@ from types import FrameType
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.loader import Interrupted
 
-__all__ = ["Watchdog"]
-
 STEP_LIMIT_S = 5.0
 START_LIMIT_S = 60.0
 _TICKS_PER_LIMIT = 20  # to the step limit

@@ -16,8 +16,6 @@ from vconsole.host.overlay import Dialog, Overlay
 from vconsole.host.pacing import Pacer
 from vconsole.host.session import Session
 
-__all__ = ["Window"]
-
 _TURN_S = 1 / 60  # between looks at the events, when steps do not set the pace
 _NOTICE_S = 2.5
 _RERUN_SLICE_S = 0.05

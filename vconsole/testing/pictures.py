@@ -9,8 +9,6 @@ import numpy as np
 from vconsole.cartridge.pictures import Picture, read_png, save_png
 from vconsole.hardware import Console
 
-__all__ = ["assert_picture"]
-
 _UPDATE = "VCONSOLE_UPDATE_PICTURES"
 _MARK = (255, 0, 255)
 

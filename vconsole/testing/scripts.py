@@ -10,8 +10,6 @@ from vconsole.cartridge.recording import InputLog, RecordingWriter, read_recordi
 from vconsole.cartridge.replay import checksum, parted, power_on_as_recorded, start_of
 from vconsole.hardware import Button, Console, Profile
 
-__all__ = ["Script", "hold", "play", "random_play", "record", "replay", "tap", "wait"]
-
 Buttons = Button | tuple[Button, Button]
 Script = list[Buttons]
 """What is held at each step. Scripts join with + and repeat with *."""

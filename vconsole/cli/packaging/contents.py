@@ -12,8 +12,6 @@ from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.modules import RESERVED_NAMES
 from vconsole.cli.packaging.output import DEFAULT_FOLDER, is_earlier_output
 
-__all__ = ["files_of", "imports_of"]
-
 _LITTER = {"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini", "conftest.py"}
 _LITTER_ENDINGS = (".pyc", ".pyo", "~", ".egg-info", ".vcart", ".actual.png", ".difference.png")
 _SIGNS_OF_A_TOOL = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")

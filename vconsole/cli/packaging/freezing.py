@@ -15,8 +15,6 @@ from vconsole.cli.packaging.trial import PYTHON, Survey, python_environment
 from vconsole.cli.player import CARD, CARD_VERSION, CARTRIDGE
 from vconsole.host.icon import read_icon
 
-__all__ = ["PROGRESS_MARK", "freeze"]
-
 PROGRESS_MARK = "progress: "
 # Both are fixed text. The game's names travel as JSON, and never become code.
 _SPEC = "from vconsole.cli.packaging.recipe import follow\n\nfollow(SPECPATH)\n"

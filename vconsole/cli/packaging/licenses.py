@@ -12,8 +12,6 @@ from pathlib import Path
 
 from vconsole.cli.packaging.trial import CHECKOUT
 
-__all__ = ["Entry", "license_text"]
-
 Entry = tuple[str, str, str]
 """PyInstaller's record of a file: its name in the player, where it is now, and its kind."""
 

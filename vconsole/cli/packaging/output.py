@@ -7,16 +7,6 @@ from pathlib import Path
 from vconsole.cli.options import UsageError
 from vconsole.cli.player import CARD
 
-__all__ = [
-    "DEFAULT_FOLDER",
-    "INTERNAL",
-    "LICENSES",
-    "check_replaceable",
-    "is_earlier_output",
-    "program_name",
-    "put_in_place",
-]
-
 DEFAULT_FOLDER, INTERNAL, LICENSES = "dist", "_internal", "LICENSES.txt"
 _PROGRAM_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _INDEX_BYTES = 4 << 20

@@ -14,8 +14,6 @@ from vconsole.cli.packaging.licenses import Entry, license_text
 from vconsole.cli.packaging.output import INTERNAL, LICENSES
 from vconsole.cli.packaging.trial import CHECKOUT
 
-__all__ = ["follow"]
-
 # Their modules are often imported by name, so all are listed for PyInstaller.
 _OURS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
 _PILLOW_FORMATS = ("Bmp", "Gif", "Jpeg", "Mpo", "Png", "Tiff")  # JPEG's reader calls on MPO's and TIFF's

@@ -16,8 +16,6 @@ from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.pictures import Picture, read_png
 
-__all__ = ["CHECKOUT", "PYTHON", "Survey", "Trial", "python_environment"]
-
 CHECKOUT = Path(vconsole.__file__).resolve().parent.parent
 PYTHON = (sys.executable, "-P")
 FRAMES = 120
