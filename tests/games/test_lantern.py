@@ -122,3 +122,11 @@ def test_no_round_crosses_a_wall(path):
     for guard in rounds:
         for start, end in pairwise([*guard.points, guard.points[0]]):
             assert walls.raycast(start, end) is None
+
+
+@pytest.mark.parametrize("delay", range(3))
+def test_skipping_a_page_as_its_box_opens_does_not_lag(delay):
+    blank = Console()
+    bios.Save(blank)["room"] = 5
+    script = wait(20) + tap(Button.START) + wait(delay) + tap(Button.A) * 30
+    assert play("lantern", script, sram=blank.sram.dump()).lag_frames == 0

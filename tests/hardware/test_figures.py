@@ -269,3 +269,10 @@ def test_buttons(profile, names):
     console.step(buttons=0x7FFF)
     assert {button.name for button in console.pad.held} == {*names.split(), "UP", "DOWN", "LEFT", "RIGHT"}
     assert console.pads[1].held == Button(0)
+
+
+@pytest.mark.parametrize(("cells", "cycles"), [(3, 12), (16, 32), (20, 48), (32, 64)])
+def test_a_map_goes_by_dma_where_that_beats_the_bus(cells, cycles):
+    console = lit(GBC)
+    assert cost(console, lambda: console.vram.maps[0].__setitem__((0, slice(cells)), 7)) == cycles
+    assert console.vram[0x1800:0x1821] == bytes([7] * cells).ljust(33, b"\0")

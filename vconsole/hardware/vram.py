@@ -77,13 +77,23 @@ class Vram:
         )
 
     def write_map(self, base: int, cells: Cells, *, timed: bool = True) -> None:
-        """Store a whole map of cell words, writing over the bus just the words that change."""
+        """Store a whole map of cell words: just what changes, over the bus or by DMA if that is quicker."""
         map_format, word = self.profile.map_format, self.profile.costs.bus_bytes
         offsets = (map_format.offsets(cells.shape[1], len(cells)) + base) % len(self)
         data = map_format.encode(cells)
         changed = self.memory.array[offsets] != data
         if word > 1:
             changed = changed.reshape(-1, word).any(axis=1).repeat(word)
+        dma, bus_cycles = self.profile.costs.vram_dma, self._arbiter.bus_cycles
+        if dma and self._arbiter.charging and dma.cycles_for(dma.unit) < dma.unit // word * bus_cycles:
+            blocks = changed.reshape(-1, dma.unit)
+            for block in np.flatnonzero(
+                blocks.sum(axis=1) // word * bus_cycles > dma.cycles_for(dma.unit)
+            ).tolist():
+                start = block * dma.unit
+                if offsets[start] + dma.unit <= len(self):
+                    self.write(int(offsets[start]), data[start : start + dma.unit], timed=timed)
+                    blocks[block] = False
         offsets, data = offsets[changed], data[changed]
 
         def move(start: int, stop: int) -> None:
