@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from bios.video import *  # noqa: F403
     from bios.world import *  # noqa: F403
 else:
-    __all__ = " ".join(_NAMES.values()).split()
+    __all__ = [name for names in _NAMES.values() for name in names.split()]
     __getattr__ = lazy_names(__name__, _NAMES)
 
     def __dir__():

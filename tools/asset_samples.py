@@ -112,7 +112,9 @@ def encode_cells(gids: ArrayLike, encoding: str) -> tuple[dict[str, str], str]:
     """The attributes of a <data> element, and its content."""
     array = np.asarray(gids, "<u4")
     if encoding == "csv":
-        return {"encoding": "csv"}, "\n" + ",\n".join(",".join(map(str, row)) for row in array.tolist()) + "\n"
+        return {"encoding": "csv"}, "\n" + ",\n".join(
+            ",".join(map(str, row)) for row in array.tolist()
+        ) + "\n"
     if encoding == "xml":
         return {}, "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in array.ravel())
     packers: dict[str, Any] = {"zlib": zlib, "gzip": gzip, "zstd": zstandard}
@@ -121,19 +123,25 @@ def encode_cells(gids: ArrayLike, encoding: str) -> tuple[dict[str, str], str]:
     return {"encoding": "base64", **packing}, base64.b64encode(data).decode()
 
 
-def tile_layer(gids: ArrayLike, name: str = "ground", encoding: str = "csv", inner: str = "", **more: Any) -> str:
+def tile_layer(
+    gids: ArrayLike, name: str = "ground", encoding: str = "csv", inner: str = "", **more: Any
+) -> str:
     rows, columns = np.shape(gids)
     settings, content = encode_cells(gids, encoding)
     head = attributes(name=name, width=columns, height=rows, **more)
     return f"<layer{head}>{inner}<data{attributes(**settings)}>{content}</data></layer>\n"
 
 
-def tileset(image: str, size: tuple[int, int] = (8, 8), inner: str = "", firstgid: int = 1, **more: Any) -> str:
+def tileset(
+    image: str, size: tuple[int, int] = (8, 8), inner: str = "", firstgid: int = 1, **more: Any
+) -> str:
     head = attributes(firstgid=firstgid, name=Path(image).stem, tilewidth=size[0], tileheight=size[1], **more)
     return f'<tileset{head}><image source="{image}"/>{inner}</tileset>\n'
 
 
-def write_map(path: Path, cells: tuple[int, int], body: str, size: tuple[int, int] = (8, 8), **more: Any) -> Path:
+def write_map(
+    path: Path, cells: tuple[int, int], body: str, size: tuple[int, int] = (8, 8), **more: Any
+) -> Path:
     shape = {"width": cells[0], "height": cells[1], "tilewidth": size[0], "tileheight": size[1]}
     head = attributes(**({"version": "1.10", "orientation": "orthogonal"} | shape | more))
     path.parent.mkdir(parents=True, exist_ok=True)

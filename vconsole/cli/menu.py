@@ -3,14 +3,14 @@
 import argparse
 
 from vconsole.cli import run
-from vconsole.cli.options import UsageError, file_path, whole_number
+from vconsole.cli.options import UsageError, add_scale, file_path
 from vconsole.host.handheld import boot_cartridge
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", type=file_path, default=".", metavar="FOLDER", help="default: the current one")
-    add("--scale", type=whole_number(1, 16), metavar="N", help="window size (default: to suit the desktop)")
+    add_scale(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:

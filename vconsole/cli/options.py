@@ -24,6 +24,12 @@ def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
     return parse
 
 
+def add_scale(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scale", type=whole_number(1, 16), metavar="N", help="window size (default: to suit the desktop)"
+    )
+
+
 def quoted(path: Path | str) -> str:
     """As it would be typed in this system's shell."""
     import shlex

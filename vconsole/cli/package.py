@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import os
-import signal
 import sys
 import tempfile
 import time
@@ -24,6 +23,7 @@ from vconsole.cli.packaging.output import (
     put_in_place,
 )
 from vconsole.cli.packaging.trial import FRAMES, Survey, Trial
+from vconsole.cli.signals import ending_as_ctrl_c
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -81,8 +81,7 @@ def _file_name(name: str) -> str:
 def _scratch_folders(output: Path) -> Iterator[tuple[Path, Path]]:
     """One to work in, and one beside the target, from which a rename puts the build in place."""
     with contextlib.ExitStack() as closing:
-        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        closing.callback(signal.signal, signal.SIGTERM, earlier)
+        closing.enter_context(ending_as_ctrl_c())
         output.mkdir(parents=True, exist_ok=True)
         work, landing = (
             closing.enter_context(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from vconsole.cli import prepare_process
 from vconsole.cli.crashes import CrashLog
-from vconsole.cli.options import UsageError, file_path, whole_number
+from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
 
 if TYPE_CHECKING:
     from vconsole.host.session import Session
@@ -55,7 +55,7 @@ def main(home: Path | None = None) -> int:
 def _parser(title: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=f"Play {title}. F3 opens the settings; Esc quits.")
     add = parser.add_argument
-    add("--scale", type=whole_number(1, 16), metavar="N", help="window size (default: to suit the desktop)")
+    add_scale(parser)
     add("--headless", action="store_true", help="no window, and as fast as possible")
     add("--frames", type=whole_number(0), metavar="N", help="stop after so many frames")
     add("--screenshot", type=file_path, metavar="F.png", help="save the last frame")

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import os
-import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,7 +12,8 @@ from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import CartridgeLike, find
 from vconsole.cartridge.pictures import save_png
 from vconsole.cartridge.recording import read_recording
-from vconsole.cli.options import UsageError, file_path, whole_number
+from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
+from vconsole.cli.signals import ending_as_ctrl_c
 from vconsole.hardware import PROFILES
 from vconsole.host.audio import Speaker, WavRecorder
 from vconsole.host.history import BUDGET_BYTES
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("cartridge", metavar="CART", help="a .py file, a folder with main.py, a .vcart, or a bundled name")
     add("--profile", type=str.lower, choices=list(PROFILES), help="in place of the cartridge's PROFILE")
     add("--expanded", action="store_true", default=None, help="lift the profile's limits")
-    add("--scale", type=whole_number(1, 16), metavar="N", help="window size (default: to suit the desktop)")
+    add_scale(parser)
     add("--seed", type=int, metavar="N", help="seed of all random numbers (default: 0)")
     add("--watch", action="store_true", help="on each save, come back to the same frame with the new files")
     add("--record", type=file_path, metavar="F", help="record the buttons to a file")
@@ -88,9 +88,7 @@ def play(
     cartridge, setup = find(chosen), _setup(arguments)
     history_bytes = 0 if arguments.headless and arguments.debug is None else BUDGET_BYTES
     with contextlib.ExitStack() as closing:
-        # Being told to end finishes the files, as Ctrl+C does.
-        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        closing.callback(signal.signal, signal.SIGTERM, earlier)
+        closing.enter_context(ending_as_ctrl_c())
         watchdog = closing.enter_context(Watchdog())
         listeners = [*_listeners(arguments), *more_listeners]
         session = Session(

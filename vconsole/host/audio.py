@@ -16,7 +16,7 @@ from vconsole.host.audio_stream import AudioStream, SoundCard
 from vconsole.host.listener import Action, Listener
 from vconsole.host.session import Session
 
-_FULL_VOLUME = 10
+FULL_VOLUME = 10
 _LONGEST_WAV_BYTES = 0xFFFF_FFFF - 39  # six hours
 
 
@@ -24,7 +24,7 @@ class Speaker(Listener):
     """Plays the sound. Without a device the game runs on, silent."""
 
     def __init__(self, open_card: Callable[[], SoundCard] = SdlCard) -> None:
-        self.volume = _FULL_VOLUME
+        self.volume = FULL_VOLUME
         self.muted = False
         self.stream: AudioStream | None = None
         self._open_card = open_card
@@ -70,7 +70,7 @@ class Speaker(Listener):
             self.stream = AudioStream(self._card)
             sound = np.concatenate([first_sound, sound])
         # Squared, so that the steps sound about even.
-        self.stream.push(sound, 0.0 if self.muted else (self.volume / _FULL_VOLUME) ** 2)
+        self.stream.push(sound, 0.0 if self.muted else (self.volume / FULL_VOLUME) ** 2)
 
     def _go_silent(self, session: Session, error: NoSoundError) -> None:
         self._has_no_device = True
@@ -82,9 +82,9 @@ class Speaker(Listener):
         return "Sound off" if self.muted else "Sound on"
 
     def _change_volume(self, change: int) -> str:
-        self.volume = min(max(self.volume + change, 0), _FULL_VOLUME)
+        self.volume = min(max(self.volume + change, 0), FULL_VOLUME)
         self.muted = False
-        return f"Volume {100 * self.volume // _FULL_VOLUME}%"
+        return f"Volume {100 * self.volume // FULL_VOLUME}%"
 
 
 def _wav_header(size: int) -> bytes:

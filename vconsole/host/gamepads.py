@@ -8,6 +8,7 @@ from pygame._sdl2 import controller
 
 from vconsole.hardware import Button
 from vconsole.host.latch import Latch
+from vconsole.host.sdl_names import sdl_names
 
 # Shares of a stick's travel. The gap between the two keeps it from chattering.
 _PUSHED, _LET_GO = 0.5, 0.35
@@ -17,15 +18,7 @@ _PLAIN_BUTTONS = dict(
     enumerate(("A", "B", "X", "Y", "LEFTSHOULDER", "RIGHTSHOULDER", "BACK", "START", "BACK", "START"))
 )
 _PLAIN_AXES = {0: "LEFTX", 1: "LEFTY"}
-
-
-def _names(prefix: str) -> dict[int, str]:
-    return {
-        value: name.removeprefix(prefix) for name, value in vars(pygame).items() if name.startswith(prefix)
-    }
-
-
-_BUTTONS, _AXES = _names("CONTROLLER_BUTTON_"), _names("CONTROLLER_AXIS_")
+_BUTTONS, _AXES = sdl_names("CONTROLLER_BUTTON_"), sdl_names("CONTROLLER_AXIS_")
 
 
 class _Device(NamedTuple):

@@ -6,12 +6,8 @@ from collections.abc import Iterator
 import pygame
 
 from vconsole.cartridge.errors import CartridgeError
+from vconsole.host.theme import ACCENT, ALARM, PANEL, QUIET, TEXT
 
-_PANEL = (20, 22, 32)
-_TEXT = (236, 238, 244)
-_QUIET = (150, 156, 176)
-_ALARM = (255, 122, 110)
-_ACCENT = (126, 214, 160)
 _MOST_LETTERS = 1200
 
 Color = tuple[int, int, int]
@@ -38,13 +34,13 @@ def _wrap(font: pygame.font.Font, text: str, width: int) -> Iterator[str]:
 def draw_notice(surface: pygame.Surface, text: str, top: bool = False) -> None:
     font = _font(surface)
     pad, step = font.get_height() // 3, font.get_linesize()
-    lines = [font.render(line, True, _TEXT) for line in _wrap(font, text, surface.get_width() - 4 * pad)]
+    lines = [font.render(line, True, TEXT) for line in _wrap(font, text, surface.get_width() - 4 * pad)]
     box = pygame.Rect(
         pad, pad, max(line.get_width() for line in lines) + 2 * pad, len(lines) * step + 2 * pad
     )
     if not top:
         box.bottom = surface.get_height() - pad
-    pygame.draw.rect(surface, _PANEL, box, border_radius=pad)
+    pygame.draw.rect(surface, PANEL, box, border_radius=pad)
     for row, line in enumerate(lines):
         surface.blit(line, (box.x + pad, box.y + pad + row * step))
 
@@ -52,17 +48,17 @@ def draw_notice(surface: pygame.Surface, text: str, top: bool = False) -> None:
 def draw_progress(surface: pygame.Surface, share: float) -> None:
     draw_notice(surface, f"Re-running your input: {share:.0%}")
     width, height = surface.get_size()
-    surface.fill(_PANEL, (0, height - 5, width, 5))
-    surface.fill(_ACCENT, (0, height - 5, int(width * share), 5))
+    surface.fill(PANEL, (0, height - 5, width, 5))
+    surface.fill(ACCENT, (0, height - 5, int(width * share), 5))
 
 
 def draw_fault(surface: pygame.Surface, fault: CartridgeError, hint: str) -> None:
-    parts: list[tuple[str, Color]] = [("The cartridge has stopped", _ALARM)]
+    parts: list[tuple[str, Color]] = [("The cartridge has stopped", ALARM)]
     if fault.places:
         place = fault.places[-1]
-        parts.append((os.path.basename(place.file) + (f", line {place.line}" if place.line else ""), _TEXT))
-        parts.append((place.source, _QUIET))
-    parts += [(fault.cause, _TEXT), (fault.remedy, _ACCENT), (hint, _QUIET)]
+        parts.append((os.path.basename(place.file) + (f", line {place.line}" if place.line else ""), TEXT))
+        parts.append((place.source, QUIET))
+    parts += [(fault.cause, TEXT), (fault.remedy, ACCENT), (hint, QUIET)]
     surface.fill((40, 40, 52), special_flags=pygame.BLEND_RGB_MULT)
     width, height = surface.get_size()
     margin = width // 24

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-import pygame
-
 from vconsole.hardware import PROFILES, Button
 from vconsole.host.bindings import DEFAULT_BINDINGS, Bindings
+from vconsole.host.sdl_names import sdl_codes, sdl_names
 
 Layout = Mapping[str, Mapping[str, Sequence[str]]]
 """By section ("pad1", "pad2", "gamepad", "actions"), then by the name of a button or an action."""
@@ -45,24 +44,17 @@ DEFAULT_LAYOUT: Layout = {
 }
 
 
-def _constants(prefix: str) -> dict[str, int]:
-    found = {
-        name.removeprefix(prefix): code for name, code in vars(pygame).items() if name.startswith(prefix)
-    }
-    return {name: code for name, code in found.items() if name not in ("UNKNOWN", "INVALID", "MAX")}
-
-
 @cache
 def key_names() -> dict[int, str]:
-    """By scancode. Of two names for one key, the first that pygame defines."""
-    return {code: name for name, code in reversed(_constants("KSCAN_").items())}
+    """By scancode."""
+    return sdl_names("KSCAN_")
 
 
 def control_names(section: str) -> set[str]:
     if section != "gamepad":
-        return set(_constants("KSCAN_"))
-    axes = {axis + sign for axis in _constants("CONTROLLER_AXIS_") for sign in "+-"}
-    return axes | set(_constants("CONTROLLER_BUTTON_"))
+        return set(sdl_codes("KSCAN_"))
+    axes = {axis + sign for axis in sdl_codes("CONTROLLER_AXIS_") for sign in "+-"}
+    return axes | set(sdl_codes("CONTROLLER_BUTTON_"))
 
 
 def _by_control(section: Mapping[str, Sequence[str]]) -> dict[str, Button]:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vconsole.cartridge.files import data_folder, write_atomically
+from vconsole.host.audio import FULL_VOLUME
 from vconsole.host.remapping import DEFAULT_LAYOUT, Layout, control_names, reassigned
 
 FORMAT, VERSION = "vconsole-settings", 1
-FULL_VOLUME = 10
 _MOST_BYTES, _DEEPEST = 64 << 10, 16
 _SWITCHES = ("muted", "smooth", "lcd_grid", "lcd_colors")
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import pygame
 
+from vconsole.host.audio import FULL_VOLUME
 from vconsole.host.remapping import DEFAULT_LAYOUT, key_names, reassigned
-from vconsole.host.settings import FULL_VOLUME, Settings
+from vconsole.host.settings import Settings
 from vconsole.host.settings_sheet import Sheet
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pygame
 
-_PANEL, _CHOSEN = (20, 22, 32), (58, 66, 112)
-_TEXT, _QUIET, _ACCENT = (236, 238, 244), (150, 156, 176), (126, 214, 160)
+from vconsole.host.theme import ACCENT, CHOSEN, PANEL, QUIET, TEXT
+
 _SMALLEST_LINE = 13
 _LINES = 19.5  # the longest page, with its tabs and help
 
@@ -39,7 +39,7 @@ class Sheet:
         first = min(max(row - shown // 2, 0), len(rows) - shown)
         panel = pygame.Rect(0, 0, min(surface.width, 24 * line), (shown + 3) * line)
         panel.centerx = surface.width // 2
-        surface.fill(_PANEL, panel)
+        surface.fill(PANEL, panel)
 
         def write(text: str, color: tuple[int, int, int], room: int, **place: tuple[int, int]) -> None:
             image = font.render(text, True, color)
@@ -52,8 +52,8 @@ class Sheet:
             pygame.Rect(panel.x + index * width, 0, width, line * 4 // 3) for index in range(len(tabs))
         ]
         for index, box in enumerate(self._tabs):
-            write(tabs[index], _TEXT if index == tab else _QUIET, width - 2, center=box.center)
-            surface.fill(_ACCENT if index == tab else _CHOSEN, (box.x, box.bottom - 2, width, 2))
+            write(tabs[index], TEXT if index == tab else QUIET, width - 2, center=box.center)
+            surface.fill(ACCENT if index == tab else CHOSEN, (box.x, box.bottom - 2, width, 2))
         top = line + margin
         self._rows = {
             first + index: pygame.Rect(panel.x, top + index * line, panel.width, line)
@@ -61,11 +61,11 @@ class Sheet:
         }
         for index, box in self._rows.items():
             if index == row:
-                surface.fill(_CHOSEN, box)
+                surface.fill(CHOSEN, box)
             label, value = rows[index]
             room = panel.width // 2 - margin
-            write(label, _TEXT, room, midleft=(box.x + margin, box.centery))
-            write(value, _ACCENT, room, midright=(box.right - margin, box.centery))
+            write(label, TEXT, room, midleft=(box.x + margin, box.centery))
+            write(value, ACCENT, room, midright=(box.right - margin, box.centery))
         write(
-            help_text, _QUIET, panel.width - 2 * margin, center=(panel.centerx, panel.bottom - line * 2 // 3)
+            help_text, QUIET, panel.width - 2 * margin, center=(panel.centerx, panel.bottom - line * 2 // 3)
         )

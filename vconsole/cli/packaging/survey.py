@@ -7,8 +7,6 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-__all__: list[str] = []
-
 # Every player has these, and importing them here would count their optional parts as needed.
 _ALWAYS_THERE = ("bios", "numpy", "vconsole")
 
