@@ -39,7 +39,7 @@ def test_listing_runs_nothing_and_knows_a_game_from_a_script(tmp_path):
     (tmp_path / "computed.py").write_text(trap + "TITLE = str(1)\nPROFILE = pick()" + TALLY)
     (tmp_path / "noise.py").write_bytes(b"main\0\xff" + b"(" * 9999)
     (tmp_path / "torn.vcart").write_bytes(b"PK")
-    shutil.copy(Path(__file__).parent / "samples/version1.vcart", tmp_path)
+    shutil.copy(Path(__file__).parents[1] / "cartridge/samples/version1.vcart", tmp_path)
     labels = shelf(tmp_path)
     assert [label[:2] for label in labels if not label.bundled] == [
         ("computed", ""),
