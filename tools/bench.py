@@ -24,6 +24,9 @@ def main() -> None:
     if unknown := set(chosen) - set(topics()):
         parser.error(f"no topic {', '.join(sorted(unknown))}; choose from {', '.join(topics())}")
     sys.path.insert(0, str(ROOT))
+    from vconsole.cli import prepare_process
+
+    prepare_process()
     print("| Measure | Result | Target | Detail |\n|-|-|-|-|")
     for topic in chosen:
         for row in importlib.import_module(f"tools.benchmarks.{topic}").run():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby
@@ -125,18 +126,17 @@ class SpriteTable:
             sprites, keys = [sprites[at] for at in drawn], [keys[at] for at in drawn]
             numbers = [numbers[at] for at in drawn]
         if sprites:
-            self._drawn[-1].append((sprites, numbers, keys[::-1]))
+            self._drawn[-1].append((sprites, numbers, keys))
         return len(sprites)
 
     def pack(self, packer: Packer) -> tuple[bytes, EntryKeys, Mapping[int, Any]]:
         """The table, each entry's key, and the anchors of those entries that have some."""
         runs: list[_Run] = []
         for plane in reversed(range(len(self._drawn))):
-            found = []
-            for group, number, names in reversed(self._drawn[plane]):
+            found, groups = [], self._drawn[plane]
+            for group, number, names in reversed(groups):
                 if isinstance(group, list):
-                    table, anchors = sprite_entries(group, number, plane, packer)
-                    found.append(_Run(table, names, anchors, _depths(group[::-1])))
+                    found.append(_sprite_run(group, number, names, plane, packer, len(groups) == 1))
                 else:
                     table = batch_entries(group, names, number, plane, packer)
                     found.append(_Run(table, (group.key, names), {}, batch_depths(group, names)))
@@ -145,17 +145,28 @@ class SpriteTable:
         return table, EntryKeys(runs), anchors
 
 
-def _depths(sprites: list[Sprite]) -> float | NDArray[np.float64]:
-    """Each sprite's z, as one number if they have only one."""
+def _sprite_run(
+    sprites: list[Sprite], numbers: list[int], keys: list[str], plane: int, packer: Packer, alone: bool
+) -> _Run:
+    """Sprites that are `alone` on their plane are sorted here, which is quicker than sorting entries."""
+    depths = _depths(sprites)
+    if not (level := depths.count(depths[0]) == len(depths)) and alone:
+        order = operator.itemgetter(*sorted(range(len(depths)), key=depths.__getitem__))
+        sprites, numbers, keys = list(order(sprites)), list(order(numbers)), list(order(keys))
+    table, anchors = sprite_entries(sprites, numbers, plane, packer)
+    return _Run(
+        table, keys[::-1], anchors, float(depths[0]) if level or alone else np.array(depths[::-1], float)
+    )
+
+
+def _depths(sprites: list[Sprite]) -> list[float]:
     depths = [one.z for one in sprites]
     try:
         if math.isfinite(sum(depths)):
-            return (
-                float(depths[0]) if depths.count(depths[0]) == len(depths) else np.array(depths, np.float64)
-            )
+            return depths
     except (OverflowError, TypeError):
         pass
-    return np.array([finite(one.z, f"sprite {one.key!r}", "z") for one in sprites], np.float64)
+    return [finite(one.z, f"sprite {one.key!r}", "z") for one in sprites]
 
 
 def _joined(runs: list[_Run]) -> tuple[bytes, dict[int, Any]]:

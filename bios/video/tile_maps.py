@@ -93,6 +93,9 @@ def stream(
         if source.swayed and residency is not Residency.VIEW:
             held = eased_reach(piece, profile, reach, shown) if shown and not snaps else reach
             spans = spans_of(piece, held.joined(swayed_reach(piece, profile, source.swayed))) or spans
+        if spans and before and before.spans and before.shape == shape and residency is not Residency.VIEW:
+            # A cell that has just left the view stays until another comes in, which halves the re-reading.
+            spans = before.spans if all(map(_barely_holds, before.spans, spans)) else spans
     if spans is not None and before and (before.shape, before.spans) == (shape, spans):
         cells = before.content.cells
     elif spans is not None:
@@ -105,6 +108,10 @@ def stream(
         source.layer, cells, spans == everything, looks, before.content if before else None
     )
     return tuple.__new__(Stream, (shape, source.view, spans, content, snaps))
+
+
+def _barely_holds(outer: range, inner: range) -> bool:
+    return 0 <= inner.start - outer.start <= 1 and 0 <= outer.stop - inner.stop <= 1
 
 
 def _too_large(profile: Profile, piece: Piece, reach: Reach) -> HardwareLimitError:
@@ -162,13 +169,11 @@ def _share_palettes(
 ) -> None:
     """Store cells in a map that has one palette for each block of them."""
     block, drawn = profile.map_format.palette_block, placed != blank_tile(profile)
-    blocks, wanted = (
-        (places[0][drawn] // block, places[1][drawn] // block),
-        placed[drawn] >> CELL_PALETTE_SHIFT,
-    )
+    down, across, wanted = places[0][drawn], places[1][drawn], placed[drawn] >> CELL_PALETTE_SHIFT
     palettes = words[::block, ::block] >> CELL_PALETTE_SHIFT
-    palettes[blocks] = wanted
-    if (clashes := palettes[blocks] != wanted).any():
+    blocks = down // block * palettes.shape[1] + across // block
+    palettes.put(blocks, wanted)
+    if (clashes := palettes.take(blocks) != wanted).any():
         rows, columns = np.broadcast_arrays(content.cells.rows, content.cells.columns)
         x, y = (int(cells[drawn][clashes][0]) // block * block * 8 for cells in (columns, rows))
         raise limit_error(
@@ -178,5 +183,6 @@ def _share_palettes(
             [piece.source.owner],
             "Give the block's cells the same palette",
         )
-    words[places] = placed
-    words[:] = words & CELL_TILE | palettes.repeat(block, 0).repeat(block, 1) << CELL_PALETTE_SHIFT
+    words.put(places[0] * words.shape[1] + places[1], placed)
+    words &= CELL_TILE
+    words |= (palettes << CELL_PALETTE_SHIFT).repeat(block, 1).repeat(block, 0)

@@ -9,15 +9,17 @@ import time
 from pathlib import Path
 
 from tools.benchmarks.timing import Row
-from vconsole import load
+from vconsole import Button
 from vconsole.cartridge import bundled_names
 from vconsole.cartridge.recording import read_recording
 from vconsole.cartridge.replay import power_on_as_recorded
 from vconsole.hardware.ppu import kernels
-from vconsole.testing import random_play
+from vconsole.testing import play, random_play, tap
 
 RECORDINGS = Path(__file__).parents[2] / "tests" / "games" / "recordings"
 SHOWING_EFFECTS = {"crab", "effects", "floor"}
+LOADING = {"islands": Button.A | Button.START, "swarm": Button.UP | Button.DOWN}
+"""Buttons that make a new world or new schools of fish. That is loading, not play, so they are left alone."""
 STRETCH = {"native": 16, "numpy": 2}
 STRETCHES = 40
 
@@ -27,7 +29,8 @@ def session(name):
     if (path := RECORDINGS / f"{name}_win.vrec").exists():
         recording = read_recording(path)
         return power_on_as_recorded(name, recording).console, list(recording.inputs)
-    return load(name), random_play(STRETCHES * (sum(STRETCH.values()) + 2))
+    script = random_play(STRETCHES * (sum(STRETCH.values()) + 2))
+    return play(name, tap(Button.START)), [pads[0] & ~LOADING.get(name, 0) for pads in script]
 
 
 def _timed(console, buttons):

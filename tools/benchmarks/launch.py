@@ -37,8 +37,8 @@ os._exit(1)
 def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as data:
         environment = {**os.environ, "VCONSOLE_DATA": data, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-        environment.pop("PYTHONHASHSEED", None)
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        for name in ("PYTHONHASHSEED", "PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS"):
+            environment.pop(name, None)
         if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(environment):
             environment["SDL_VIDEODRIVER"] = "dummy"
 

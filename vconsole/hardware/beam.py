@@ -137,6 +137,8 @@ class Beam:
     def _hdma_within(self, cycles: int) -> int:
         timing = self.timing
         since = self.clock.offset(self.cycle) - line_offset(timing, 0) - timing.hblank_start
+        if since + cycles < 0:
+            return 0
         before, after = (
             min(max(time // timing.line_cycles + 1, 0), self.height) for time in (since, since + cycles)
         )

@@ -135,9 +135,9 @@ class NameTables(MapFormat):
         return [screen * 1024 + cell, screen * 1024 + int(_ATTRIBUTE_BYTE[cell])]
 
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
-        screens = data.reshape(-1, 1024).astype(np.uint32)
-        palettes = screens[:, _ATTRIBUTE_BYTE] >> _ATTRIBUTE_SHIFT & 3
-        return _from_screens(screens[:, :960] | palettes << CELL_PALETTE_SHIFT, columns, rows, (32, 30))
+        screens = data.reshape(-1, 1024)
+        palettes = (screens.take(_ATTRIBUTE_BYTE, axis=1) >> _ATTRIBUTE_SHIFT & 3).astype(np.uint32)
+        return _from_screens(palettes << CELL_PALETTE_SHIFT | screens[:, :960], columns, rows, (32, 30))
 
     def encode(self, cells: Cells) -> Bytes:
         screens = _to_screens(cells, (32, 30))
@@ -150,7 +150,7 @@ class NameTables(MapFormat):
 
 _ROW, _COLUMN = np.divmod(np.arange(960), 32)
 _ATTRIBUTE_BYTE = 960 + _ROW // 4 * 8 + _COLUMN // 4
-_ATTRIBUTE_SHIFT = ((_ROW & 2) * 2 + (_COLUMN & 2)).astype(np.uint32)
+_ATTRIBUTE_SHIFT = ((_ROW & 2) * 2 + (_COLUMN & 2)).astype(np.uint8)
 
 # Bank 1 starts 512 tiles into VRAM, so the bank bit is bit 9 of the tile number.
 GBC_MAP = WordMap(

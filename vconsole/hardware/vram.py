@@ -79,11 +79,11 @@ class Vram:
     def write_map(self, base: int, cells: Cells, *, timed: bool = True) -> None:
         """Store a whole map of cell words: just what changes, over the bus or by DMA if that is quicker."""
         map_format, word = self.profile.map_format, self.profile.costs.bus_bytes
-        offsets = (map_format.offsets(cells.shape[1], len(cells)) + base) % len(self)
+        offsets = map_offsets(self.profile, base, (len(cells), cells.shape[1]))
         data = map_format.encode(cells)
-        changed = self.memory.array[offsets] != data
+        changed = self.memory.array.take(offsets) != data
         if word > 1:
-            changed = changed.reshape(-1, word).any(axis=1).repeat(word)
+            changed = (changed.view(f"u{word}") != 0).repeat(word)
         dma, bus_cycles = self.profile.costs.vram_dma, self._arbiter.bus_cycles
         if dma and self._arbiter.charging and dma.cycles_for(dma.unit) < dma.unit // word * bus_cycles:
             blocks = changed.reshape(-1, dma.unit)
@@ -193,8 +193,13 @@ class MapView:
         self._vram.write_map(self._register(f"{self._layer}_MAP"), cells)
 
 
+def map_offsets(profile: Profile, base: int, shape: tuple[int, int]) -> NDArray[np.intp]:
+    """Where each byte of a map lies in VRAM."""
+    offsets = profile.map_format.offsets(shape[1], shape[0]) + base
+    return offsets if base >= 0 and offsets[-1] < profile.vram_bytes else offsets % profile.vram_bytes
+
+
 def read_map(profile: Profile, memory: NDArray[np.uint8], base: int, shape: tuple[int, int]) -> Cells:
     """The cell words of the map of `shape` (rows, columns) at `base`. Addresses wrap."""
     rows, columns = shape
-    offsets = (profile.map_format.offsets(columns, rows) + base) % len(memory)
-    return profile.map_format.decode(memory[offsets], columns, rows)
+    return profile.map_format.decode(memory.take(map_offsets(profile, base, shape)), columns, rows)
