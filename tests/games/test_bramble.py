@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bios
-from tools.bots.bramble import scene_of
+from tools.bots.scenes import scene_of
 from vconsole import NES, Button, Console
 from vconsole.testing import assert_picture, hold, play, replay, tap, wait
 
@@ -23,7 +23,7 @@ def golden(console, name):
 def begin(x=None, floor=128, **options):
     """The first level, with the mouse standing at x."""
     console = play("bramble", OPENING, **options)
-    stage = scene_of(console)()
+    stage = scene_of(console)
     if x is not None:
         stage.checkpoint = x, floor
         with console.running():
@@ -56,7 +56,7 @@ def test_the_title_offers_the_levels_that_were_reached():
     bios.Save(earlier).update(best=1230, furthest=2, wins=0)
     console = play("bramble", wait(20), tap(Button.LEFT), sram=earlier.sram.dump())
     golden(console, "choice")
-    assert scene_of(play(console, OPENING))().level.path.name == "hollow.tmx"
+    assert scene_of(play(console, OPENING)).level.path.name == "hollow.tmx"
 
 
 def test_the_screen_is_split_into_a_still_bar_a_slow_sky_and_the_map():

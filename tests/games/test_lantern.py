@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 import bios
-from tools.bots.lantern import read, scene_of
+from tools.bots.lantern import read
+from tools.bots.scenes import scene_of
 from vconsole import Button, Console
 from vconsole.testing import assert_picture, hold, play, replay, tap, wait
 

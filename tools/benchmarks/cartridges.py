@@ -6,9 +6,9 @@ frames are timed on each back end in turn. The gallery's pages are timed one by 
 
 import statistics
 import time
-from pathlib import Path
 
 from tools.benchmarks.timing import Row
+from tools.folders import RECORDINGS
 from vconsole import Button
 from vconsole.cartridge import bundled_names
 from vconsole.cartridge.recording import read_recording
@@ -16,7 +16,6 @@ from vconsole.cartridge.replay import power_on_as_recorded
 from vconsole.hardware.ppu import kernels
 from vconsole.testing import play, random_play, tap
 
-RECORDINGS = Path(__file__).parents[2] / "tests" / "games" / "recordings"
 SHOWING_EFFECTS = {"crab", "effects", "floor"}
 LOADING = {"islands": Button.A | Button.START, "swarm": Button.UP | Button.DOWN}
 """Buttons that make a new world or new schools of fish. That is loading, not play, so they are left alone."""

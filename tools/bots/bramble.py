@@ -5,13 +5,13 @@ never holds B, so its win also shows that every jump can be made at a walk.
 """
 
 import copy
-import gc
 import heapq
 import itertools
 from functools import cache
 from types import SimpleNamespace
 
 import bios
+from tools.bots.scenes import scene_of
 from tools.folders import RECORDINGS
 from vconsole import Button
 from vconsole.testing import record, tap, wait
@@ -19,14 +19,6 @@ from vconsole.testing import record, tap, wait
 NOTHING = Button(0)
 MOVES = [way | jump for way in (Button.RIGHT, NOTHING, Button.LEFT) for jump in (NOTHING, Button.A)]
 MOVE_FRAMES, MOST_FRAMES, MOST_STATES = 8, 4000, 60_000
-
-
-def scene_of(console):
-    """A function that gives the scene on top."""
-    (stack,) = (
-        each for each in gc.get_objects() if type(each) is bios.SceneStack and each.console is console
-    )
-    return lambda: stack.scenes[-1]
 
 
 def way_through(stage):
@@ -87,8 +79,7 @@ def blunder(stage):
 
 
 def play_through(console, buttons_for):
-    scene = scene_of(console)
-    while type(stage := scene()).__name__ != "Ending":
+    while type(stage := scene_of(console)).__name__ != "Ending":
         if type(stage).__name__ == "Stage" and stage.clock and not stage.interlude:
             for buttons in buttons_for(stage):
                 yield buttons

@@ -11,6 +11,7 @@ from itertools import count
 from types import SimpleNamespace
 
 import bios
+from tools.bots.scenes import scene_of
 from tools.folders import RECORDINGS
 from vconsole import Button
 from vconsole.testing import record, tap, wait
@@ -27,10 +28,6 @@ MOVES = [
 ]
 # The search heads for the goal, but tires of any situation that it has often been in.
 GREED, BOREDOM = 4, 3
-
-
-def scene_of(console):
-    return bios.SceneStack.of(console).scenes[-1]
 
 
 def clone(room):
