@@ -178,6 +178,14 @@ def test_a_fault_in_a_file_names_it(console, sound, tmp_path):
         sound.load_music("tune.mml")
 
 
+def test_an_effect_is_read_from_a_file(console, sound, tmp_path):
+    (tmp_path / "coin.mml").write_text("l16 b > e")
+    console.asset_root = tmp_path
+    effect = sound.load_effect("coin.mml", priority=3)
+    assert (effect.priority, effect.seconds) == (3, SoundEffect("l16 b > e").seconds)
+    assert sound.play(effect)
+
+
 def test_likely_slips_name_the_remedy(sound):
     with pytest.raises(ValueError, match="load_sample"):
         sound.play("boom.wav")
