@@ -24,8 +24,8 @@ def describe_first_drop(renderer: Renderer, record: FrameRecord) -> str | None:
         who = f"the sprite {keys[entry]!r}" if entry < len(keys) else f"the sprite in OAM entry {entry}"
         return (
             f"{who} was dropped from line {line} in frame {record.frame}: a {profile.label} line has "
-            f"room for {profile.sprites_per_line} sprites and {profile.sprite_pixels_per_line} of their pixels. "
-            "Spread them out, let them flicker, or set EXPANDED = True. "
+            f"room for {profile.sprites_per_line} sprites and {profile.sprite_pixels_per_line} "
+            "of their pixels. Spread them out, let them flicker, or set EXPANDED = True. "
             "Later drops are marked only in the debugger."
         )
     return None
