@@ -134,6 +134,8 @@ def _complete(value: Any, layer: TileLayer) -> TileCell | None:
         raise TypeError(f"layer {layer.key!r}: its atlas and palette must come from `video`, in that order")
     if tile < 0 or atlas is None or palette is None:
         return None
+    if tile is cell.tile and atlas is cell.atlas and palette is cell.palette:
+        return cell
     return TileCell(tile, atlas, palette, cell.flip_x, cell.flip_y, cell.rotation)
 
 

@@ -9,16 +9,16 @@ import time
 
 from tools.benchmarks.timing import Row
 from tools.folders import RECORDINGS
-from vconsole import Button
+from vconsole import Button, load
 from vconsole.cartridge import bundled_names
 from vconsole.cartridge.recording import read_recording
 from vconsole.cartridge.replay import power_on_as_recorded
 from vconsole.hardware.ppu import kernels
-from vconsole.testing import play, random_play, tap
+from vconsole.testing import play, random_play, tap, wait
 
 SHOWING_EFFECTS = {"crab", "effects", "floor"}
-LOADING = {"islands": Button.A | Button.START, "swarm": Button.UP | Button.DOWN}
-"""Buttons that make a new world or new schools of fish. That is loading, not play, so they are left alone."""
+AVOIDED = {"islands": Button.A | Button.START, "swarm": Button.UP | Button.DOWN | Button.A}
+"""Buttons that pause, or make a new world or new schools of fish. That is not play, so they are left alone."""
 STRETCH = {"native": 16, "numpy": 2}
 STRETCHES = 40
 
@@ -29,7 +29,11 @@ def session(name):
         recording = read_recording(path)
         return power_on_as_recorded(name, recording).console, list(recording.inputs)
     script = random_play(STRETCHES * (sum(STRETCH.values()) + 2))
-    return play(name, tap(Button.START)), [pads[0] & ~LOADING.get(name, 0) for pads in script]
+    console = load(name)
+    console.debug.report_drops = False
+    return play(console, wait(30), tap(Button.START), wait(60)), [
+        pads[0] & ~AVOIDED.get(name, 0) for pads in script
+    ]
 
 
 def _timed(console, buttons):

@@ -1,4 +1,4 @@
-"""The cost model of effects and masks, and the speed of the cartridges that show them.
+"""The cost model of effects and masks, and the speed of the gallery that shows them.
 
 Every frame is timed whole: the cartridge, `submit`, the step and the picture.
 """
@@ -60,43 +60,25 @@ def _halo_rows(backend):
     ]
 
 
-def _player(name, page=0, buttons=(0,)):
-    console = load(name)
+def _gallery_page(page):
+    console = load("effects")
     for _ in range(page):
         console.step(1)
         console.step(1, Button.RIGHT)
 
     def draw():
-        console.step(1, Button(buttons[console.steps // 40 % len(buttons)]))
+        console.step()
         return console.screen
 
-    return draw, console.profile.frame_period
+    return draw
 
 
-def _speed_rows(backend, players, **rounds):
-    """Slowest first."""
-    times = interleave({name: draw for name, (draw, _) in players.items()}, **rounds)
-    target = 3 if backend == "native" else 1
-    rows = [
-        Row(
-            f"{name} / real time, {backend}",
-            float(period) / times[name].median,
-            target,
-            detail=str(times[name]),
-        )
-        for name, (_, period) in players.items()
-    ]
-    return sorted(rows, key=lambda row: row.value)
-
-
-def _cartridge_rows(backend):
-    pages = {f"slowest gallery page ({page + 1})": _player("effects", page) for page in range(GALLERY_PAGES)}
-    slowest = _speed_rows(backend, pages, rounds=5, round_seconds=0.04)[0]
-    games = {
-        "crab": _player("crab", buttons=(Button.LEFT | Button.A, Button.RIGHT)),
-        "floor": _player("floor", buttons=(Button.UP | Button.RIGHT,)),
-    }
-    return [slowest, *_speed_rows(backend, games, round_seconds=0.2)]
+def _gallery_row(backend):
+    times = interleave({page: _gallery_page(page) for page in range(GALLERY_PAGES)}, 5, 0.04)
+    page = max(times, key=lambda page: times[page].median)
+    speed = float(load("effects").profile.frame_period) / times[page].median
+    name = f"slowest gallery page ({page + 1}) / real time, {backend}"
+    return Row(name, speed, 3 if backend == "native" else 1, detail=str(times[page]))
 
 
 def _mask_rows():
@@ -119,5 +101,5 @@ def run() -> list[Row]:
     for backend in ("native", "numpy"):
         if backend in kernels.available():
             with kernels.use(backend):
-                rows += _halo_rows(backend) + _cartridge_rows(backend)
+                rows += _halo_rows(backend) + [_gallery_row(backend)]
     return rows

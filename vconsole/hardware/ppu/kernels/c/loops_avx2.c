@@ -199,8 +199,10 @@ AVX2 static void sample(Patch out, Patch art, const double *inverse, int left, i
         }
     }
     /* One at a time: on many processors a gather is slower. */
+    const int *from = (const int *)art.pixels;
     for (uint32_t *at = out.pixels, *end = at + out.height * out.stride; at < end; at += 8)
-        for (int i = 0; i < 8; i++) at[i] = art.pixels[at[i]];
+        store(at, _mm256_setr_epi32(from[at[0]], from[at[1]], from[at[2]], from[at[3]], from[at[4]], from[at[5]],
+                                    from[at[6]], from[at[7]]));
 }
 
 AVX2 INLINE __m256d projected(__m256d value, __m256d w) {
