@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import NoReturn
 
 import numpy as np
@@ -23,11 +22,6 @@ def _all_are(values: NDArray[np.float64], value: bytes) -> bool:
 
 
 _ZERO, _ONE = np.float64(0).tobytes(), np.float64(1).tobytes()
-
-
-@lru_cache(64)
-def _about_centre(width: int, height: int) -> bytes:
-    return pack_pose("", (width / 2, height / 2), (0, 0), IDENTITY)
 
 
 def _turns(batch: SpriteBatch, order: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -75,7 +69,8 @@ def batch_entries(
     owner = f"batch {batch.key!r}"
     source, slot = packer.source(batch.atlas, owner), packer.palette(batch.palette)
     quad, look = pack_look(owner, source, slot, plane, batch.size, False, False, 0, 1, batch.blend)
-    model = ENTRY_PARTS.pack(0, 0, quad, 0, look, 0, number << KEY_SHIFT, _about_centre(*batch.size))
+    pose = pack_pose(owner, (batch.size[0] / 2, batch.size[1] / 2), (0, 0), IDENTITY)
+    model = ENTRY_PARTS.pack(0, 0, quad, 0, look, 0, number << KEY_SHIFT, pose)
     turns = None if _all_are(batch.angle, _ZERO) and _all_are(batch.scale, _ONE) else _turns(batch, order)
     arrays = batch.x, batch.y, batch.tile, batch.flip_x, batch.alpha, batch.generation
     return kernels.active.pack_batch(model, order, arrays, turns) or _refuse(batch, order)

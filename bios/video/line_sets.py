@@ -12,7 +12,7 @@ from bios.video.layers import TileLayer
 
 def line_mask(first: int, last: int, height: int) -> int:
     """The lines from `first` to `last` that are on screen."""
-    first, last = max(first, 0), min(last, height - 1)
+    first, last = first if first > 0 else 0, last if last < height else height - 1
     return (1 << last + 1) - (1 << first) if first <= last else 0
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from bios.video.atlas import Atlas
 from bios.video.checks import blend_number, coefficients, finite, opacity, quad_size, tile_number
+from bios.video.geometry import IDENTITY
 from bios.video.orientation import check_rotation
 from bios.video.palette import Palette
 from bios.video.sprite import Sprite
@@ -56,7 +57,17 @@ def pack_look(owner: str, *fields: Any) -> tuple[bytes, bytes]:
 
 def pack_pose(owner: str, pivot: Any, origin: Any, transform: Any) -> bytes:
     """The end of an entry."""
+    if transform is IDENTITY:
+        try:
+            return _still_pose(pivot, origin)
+        except (TypeError, ValueError):  # As in `pack_look`.
+            pass
     return _POSE.pack(*_point(pivot, owner), *_point(origin, owner), *coefficients(transform, owner))
+
+
+@lru_cache(256)
+def _still_pose(pivot: Any, origin: Any) -> bytes:
+    return _POSE.pack(*_point(pivot, ""), *_point(origin, ""), *IDENTITY.coefficients)
 
 
 def _point(point: Any, owner: str) -> tuple[float, float]:

@@ -91,7 +91,7 @@ def _drawn(layers: Iterable[SpriteLayer]) -> list[tuple[Sprite | SpriteBatch, Sp
         for layer in layers
         if isinstance(layer.sprites, Sequence)
         for sprite in layer.sprites
-        if isinstance(sprite, Sprite | SpriteBatch) and sprite.atlas is not None
+        if isinstance(sprite, (Sprite, SpriteBatch)) and sprite.atlas is not None
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -26,6 +27,20 @@ class Look(NamedTuple):
     draws_zero: bool
 
 
+@lru_cache(2048)  # Changing text keeps bringing the same tiles, each time in a new atlas.
+def _look_of(drawn: bytes, transparent: frozenset[int], colors: int, hole: int, flips: bool) -> Look | None:
+    holes = bytes(index for index in set(drawn) if index >= colors or index in transparent)
+    if not drawn.translate(None, holes):
+        return None
+    pixels = drawn.translate(bytes.maketrans(holes, bytes([hole]) * len(holes)))
+    mirrors = [pixels]
+    if flips:
+        flipped = np.frombuffer(pixels, np.uint64)[::-1].tobytes()
+        mirrors += [flipped[::-1], flipped, pixels[::-1]]
+    family = min(mirrors)
+    return Look(pixels, family, mirrors.index(family), bool(holes), 0 in drawn and 0 not in holes)
+
+
 class Looks:
     """Cuts and remembers the looks of each atlas, for as long as the atlas lives."""
 
@@ -37,7 +52,7 @@ class Looks:
         """The look of a cell that has art, with every hole as index `hole`. None if it is all holes."""
         assert cell.atlas is not None and cell.palette is not None
         key = (cell.tile, cell.rotation, bool(cell.flip_x), bool(cell.flip_y), len(cell.palette), hole)
-        known = self._known.setdefault(cell.atlas, {})
+        known = self._known.get(cell.atlas) or self._known.setdefault(cell.atlas, {})
         if key not in known:
             known[key] = self._cut(cell.atlas, *key)
         return known[key]
@@ -49,18 +64,11 @@ class Looks:
         art = atlas.indices[8 * row : 8 * row + 8, 8 * column : 8 * column + 8]
         if not art.size:
             return None
-        art = (np.rot90(art, -turn) if turn else art)[:: -1 if flip_y else 1, :: -1 if flip_x else 1]
-        drawn = art.tobytes()
-        holes = bytes(index for index in set(drawn) if index >= colors or index in atlas.transparent)
-        if not drawn.translate(None, holes):
-            return None
-        pixels = drawn.translate(bytes.maketrans(holes, bytes([hole]) * len(holes)))
-        mirrors = [pixels]
-        if self._profile.map_format.flips:
-            flipped = np.frombuffer(pixels, np.uint64)[::-1].tobytes()
-            mirrors += [flipped[::-1], flipped, pixels[::-1]]
-        family = min(mirrors)
-        return Look(pixels, family, mirrors.index(family), bool(holes), 0 in drawn and 0 not in holes)
+        if turn or flip_x or flip_y:
+            art = np.rot90(art, -turn)[:: -1 if flip_y else 1, :: -1 if flip_x else 1]
+        return _look_of(
+            art.tobytes(), atlas.transparent.indices, colors, hole, self._profile.map_format.flips
+        )
 
     def with_solid_zero(self, cell: TileCell, owner: str) -> tuple[Look | None, PaletteUse]:
         """The look for a layer that draws colour 0, where a hole needs a transparent colour in the slot."""

@@ -18,7 +18,7 @@ from vconsole.testing import play, random_play, tap, wait
 
 SHOWING_EFFECTS = {"crab", "effects", "floor"}
 AVOIDED = {"islands": Button.A | Button.START, "swarm": Button.UP | Button.DOWN | Button.A}
-"""Buttons that pause, or make a new world or new schools of fish. That is not play, so they are left alone."""
+"""Buttons that pause, or make a new world or new schools of fish. That is not play, so none is pressed."""
 STRETCH = {"native": 16, "numpy": 2}
 STRETCHES = 40
 

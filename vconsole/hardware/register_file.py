@@ -41,11 +41,13 @@ class RegisterFile:
 
     def write_named(self, name: str, value: Any) -> None:
         """A timed `write`, with a short cut for a number that a picture register can store as it is."""
+        arbiter, beam = self._arbiter, self._beam
         kind, low, high = self.layout.plain_values.get(name, _NO_VALUES)
-        if value.__class__ is not kind or not low <= value <= high:
+        plain = type(value) is kind
+        if not (plain and low <= value <= high) or (name == "DISPLAY" and value & 1 != beam.display_on):
             self.write(self.layout.find(name), value, True)
             return
-        arbiter, beam, (view, slot) = self._arbiter, self._beam, self.places[name]
+        view, slot = self.places[name]
         if beam.cycle >= arbiter.recorder.next_latch:
             arbiter.recorder.latch()
         view[slot] = value
@@ -135,6 +137,8 @@ class Registers:
 
     def get(self, name: str, *, timed: bool = True) -> Any:
         """Read a register whose name is worked out."""
+        if not timed and (place := self._file.places.get(name)):
+            return place[0][place[1]]
         return self._file.read(self._file.layout.find(name), timed)
 
     def set(self, name: str, value: float | None = None, *, timed: bool = True, **fields: int) -> None:

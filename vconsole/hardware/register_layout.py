@@ -45,11 +45,9 @@ class RegisterLayout:
         self.plane_placements = slice(8 * self.slots["PLANE0_X"], self.band_bytes)
         self.power_on = b"".join(pack(register, register.default) for register in self.latched)
         self.plain_values = {
-            register.name: _plain_values(register)
-            for register in self.latched
-            if register.name != "DISPLAY" and not register.read_only
+            register.name: _plain_values(register) for register in self.latched if not register.read_only
         }
-        """For registers whose writes have no side effect: the type and range that need no conversion."""
+        """For picture registers: the type and range that need no conversion."""
 
     def find(self, name: str) -> Register:
         """The register of that name. Raises AttributeError, with the nearest names, if there is none."""

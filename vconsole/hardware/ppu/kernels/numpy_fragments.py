@@ -172,8 +172,8 @@ class Plane:
             )
         inside &= looks.solid.take(picks, mode="clip")
         found = inside.ravel().nonzero()[0]
-        columns = (np.broadcast_to(column, u.shape).take(found) for column in (chosen[:, None, None], x, y))
-        return Fragments(*columns, looks.values.take(picks.take(found)))
+        entry, x, y = (np.broadcast_to(one, u.shape).take(found) for one in (chosen[:, None, None], x, y))
+        return Fragments(entry, x, y, looks.values.take(picks.take(found)))
 
 
 class _Looks:

@@ -22,7 +22,7 @@ def _channels(pixels: Image) -> Any:
     return np.ascontiguousarray(np.ascontiguousarray(pixels).view(np.uint8).reshape(-1, 4).T, np.int32)
 
 
-def _mixed(under: NDArray[np.int32], color: NDArray[np.int32], mode: int) -> NDArray[np.int32]:
+def _mixed(under: NDArray[np.int32], color: NDArray[np.int32], mode: int) -> Any:
     """What a mode makes of two colours, in 1/510 of a level."""
     if mode == BlendMode.MULTIPLY:
         return 2 * under * color

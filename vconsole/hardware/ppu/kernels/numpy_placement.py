@@ -123,7 +123,8 @@ def _warp_all(
     drawn &= (boxes[:2] < boxes[2:]).all(axis=0)
     affine = ((own[6:] == _AFFINE) & (outer[6:] == _AFFINE)).all(axis=0)
     columns = map(tuple, boxes.T.astype(int).tolist()), np.array(inverse).T.tolist(), affine.tolist()
-    return [Warp(*one) if shown else None for shown, *one in zip(drawn.tolist(), *columns, strict=True)]
+    warps = map(Warp._make, zip(*columns, strict=True))
+    return [one if shown else None for one, shown in zip(warps, drawn.tolist(), strict=True)]
 
 
 def place(
