@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Set up and go, on a machine that has only Python.
 
-python3 tools/dev.py run [CART] [flags]   play a cartridge, with the flags of "vconsole run"
+python3 tools/dev.py run [CART] [flags]   open the menu, or play a cartridge with the flags of "vconsole run"
 python3 tools/dev.py test [arguments]     run the tests, with pytest's arguments
 python3 tools/dev.py lint                 run ruff, mypy and import-linter
 """
@@ -80,7 +80,7 @@ def become(*arguments):
 def run(arguments):
     set_up(development=False)
     cartridge = [] if names_a_cartridge(arguments) else [SHOWPIECE]
-    become("-P", "-m", "vconsole", "run", *cartridge, *arguments)
+    become("-P", "-m", "vconsole", *(["run", *cartridge, *arguments] if arguments else ["menu"]))
 
 
 def test(arguments):
