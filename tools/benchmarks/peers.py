@@ -37,7 +37,9 @@ def _race(scene, ours, peers):
     check_pictures(scene, players)
     cases = {name: player.draw for name, player in players.items()}
     cases |= dict.fromkeys(kernels.available(), cases.pop("ours"))
-    return interleave(cases, around={name: partial(kernels.use, name) for name in kernels.available()})
+    backends = {name: partial(kernels.use, name) for name in kernels.available()}
+    # Many short rounds, so that a busy spell on the machine falls on everyone alike.
+    return interleave(cases, rounds=21, round_seconds=0.015, around=backends)
 
 
 def run() -> list[Row]:
