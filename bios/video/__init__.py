@@ -8,9 +8,9 @@ from bios.video.masks import FrozenSpriteMask, SpriteMask
 from bios.video.palette import Palette
 from bios.video.shapes import ShapePoints
 from bios.video.sprite import Sprite
-from bios.video.text_dialogue import Dialogue
-from bios.video.text_font import Font
-from bios.video.text_item import Text
+from bios.video.text.dialogue import Dialogue
+from bios.video.text.font import Font
+from bios.video.text.item import Text
 from bios.video.tracing import ShapeTrace
 from bios.video.video import Video
 from vconsole.hardware import BlendMode, HardwareLimitError

@@ -12,9 +12,9 @@ from bios.video.atlas import Atlas, TransparentIndices
 from bios.video.layers import Frame, SpriteLayer, TileLayer
 from bios.video.palette import Palette, replace_colors
 from bios.video.sheets import Sheets
-from bios.video.submission import NOTHING, Translator
-from bios.video.text_item import Text
-from bios.video.uploader import Uploader
+from bios.video.submit.submission import NOTHING, Translator
+from bios.video.submit.uploader import Uploader
+from bios.video.text.item import Text
 from vconsole.hardware import Console
 from vconsole.hardware.colors import Color
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bios.assets.art import Art
     from bios.assets.files import PathLike
     from bios.assets.maps.level import Level
-    from bios.video.text import TextPlacer
+    from bios.video.text.placer import TextPlacer
 
 
 class _Display:
@@ -107,7 +107,7 @@ class Video:
         layers, texts = _split(frame)
         if texts:
             if display.text is None:
-                from bios.video.text import TextPlacer
+                from bios.video.text.placer import TextPlacer
 
                 display.text = TextPlacer(self)
             layers = display.text.place(layers, texts, spare_tiles=not display.uploader.leaves_scenery())

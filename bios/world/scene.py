@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from bios.video.batch import SpriteBatch
 from bios.video.layers import Frame, SpriteLayer, TileLayer
 from bios.video.sprite import Sprite
-from bios.video.text_item import Text
+from bios.video.text.item import Text
 from bios.video.video import Video
 from bios.world.camera import Camera
 from vconsole.hardware.registers import NORMAL_BRIGHTNESS

@@ -59,7 +59,7 @@ class Font:
         spacing: int | None = None,
     ) -> Font:
         """Read a sheet whose cells of `size` hold `characters` in reading order."""
-        from bios.video.text_sheets import read_sheet
+        from bios.video.text.sheets import read_sheet
 
         glyphs, colors = read_sheet(path, size, characters, proportional)
         return Font(glyphs, spacing=int(proportional) if spacing is None else spacing, colors=colors)

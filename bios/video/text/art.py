@@ -15,9 +15,9 @@ from bios.video.geometry import round_up
 from bios.video.layers import TileCell
 from bios.video.palette import Palette
 from bios.video.sprite import Sprite
-from bios.video.text_colors import Room, fit_colors
-from bios.video.text_font import Pixels
-from bios.video.text_item import Picture, Stamp
+from bios.video.text.colors import Room, fit_colors
+from bios.video.text.font import Pixels
+from bios.video.text.item import Picture, Stamp
 from vconsole.hardware.colors import Rgba
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bios.video.geometry import IntRect, round_half_up
-from bios.video.text_font import Font, Pixels
+from bios.video.text.font import Font, Pixels
 from vconsole.hardware.colors import Color, Rgba, parse_color
 
 MAX_CHARACTERS = 100_000

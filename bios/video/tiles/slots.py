@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import chain
 
 from bios.video.checks import limit_error
-from bios.video.tile_looks import Look, PaletteUse
+from bios.video.tiles.looks import Look, PaletteUse
 from vconsole.hardware import Profile
 
 PaletteSlots = Mapping[PaletteUse, int]

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bios.video.palette import Palette
-from bios.video.slots import PaletteSlots, TileSlots, give_palettes, give_tiles
-from bios.video.tile_layout import Unit
-from bios.video.tile_looks import Look, Looks, PaletteUse
-from bios.video.tile_maps import Residency, Stream, Words, fill_map, stream, stream_key
-from bios.video.vram_owners import VramOwners
+from bios.video.tiles.layout import Unit
+from bios.video.tiles.looks import Look, Looks, PaletteUse
+from bios.video.tiles.maps import Residency, Stream, Words, fill_map, stream, stream_key
+from bios.video.tiles.slots import PaletteSlots, TileSlots, give_palettes, give_tiles
+from bios.video.tiles.vram_owners import VramOwners
 from vconsole.hardware import HardwareLimitError, Profile
 
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.video.checks import limit_error
-from bios.video.slots import PaletteSlots, TileSlots, blank_tile
-from bios.video.tile_content import Art, Content, read_content
-from bios.video.tile_layout import Piece, Unit
-from bios.video.tile_looks import Looks
-from bios.video.tile_source import View
-from bios.video.tile_view import (
+from bios.video.tiles.content import Art, Content, read_content
+from bios.video.tiles.layout import Piece, Unit
+from bios.video.tiles.looks import Looks
+from bios.video.tiles.slots import PaletteSlots, TileSlots, blank_tile
+from bios.video.tiles.source import View
+from bios.video.tiles.view import (
     Reach,
     box_cells,
     eased_reach,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from bios.video.text_font import Font
-from bios.video.text_item import Text
+from bios.video.text.font import Font
+from bios.video.text.item import Text
 from vconsole.hardware import Button
 
 if TYPE_CHECKING:

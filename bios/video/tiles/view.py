@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.video.layers import TileWrap
-from bios.video.tile_layout import Piece
-from bios.video.tile_source import View
+from bios.video.tiles.layout import Piece
+from bios.video.tiles.source import View
 from vconsole.hardware import Profile
 
 Indices = NDArray[np.intp]

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from bios.video.checks import blend_number, coefficients, opacity, whole_point
 from bios.video.geometry import IDENTITY
 from bios.video.layers import SpriteLayer, TileLayer, TileWrap
-from bios.video.slots import blank_tile
-from bios.video.tile_layout import Piece, Unit
-from bios.video.tile_source import TileSource
+from bios.video.tiles.layout import Piece, Unit
+from bios.video.tiles.slots import blank_tile
+from bios.video.tiles.source import TileSource
 from vconsole.hardware import Profile
 from vconsole.hardware.ppu.kernels.interface import EDGE_OPEN
 from vconsole.hardware.register_layout import layout_of

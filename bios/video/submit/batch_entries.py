@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bios.video.batch import SpriteBatch
 from bios.video.checks import finite, tile_number
 from bios.video.geometry import IDENTITY
-from bios.video.sprite_entries import ENTRY_PARTS, KEY_SHIFT, Packer, pack_look, pack_pose
+from bios.video.submit.sprite_entries import ENTRY_PARTS, KEY_SHIFT, Packer, pack_look, pack_pose
 from vconsole.hardware.ppu import kernels
 
 _QUARTER_TURNS = np.array([(1.0, 0.0, -1.0, 0.0), (0.0, 1.0, 0.0, -1.0)])

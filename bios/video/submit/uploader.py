@@ -11,8 +11,8 @@ import numpy as np
 from numpy import ndarray
 from numpy.typing import NDArray
 
-from bios.video.slots import TileSlots
-from bios.video.submission import NOTHING, Submission
+from bios.video.submit.submission import NOTHING, Submission
+from bios.video.tiles.slots import TileSlots
 from vconsole.hardware import Console
 from vconsole.hardware.colors import Rgba
 from vconsole.hardware.interrupts import Handle

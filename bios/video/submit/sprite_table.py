@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.video.batch import SpriteBatch
-from bios.video.batch_entries import batch_depths, batch_entries
 from bios.video.checks import check_keys, finite, limit_error, quad_size
 from bios.video.layers import SpriteLayer
 from bios.video.palette import Palette
 from bios.video.sprite import Sprite
-from bios.video.sprite_entries import ENTRY_PARTS, Packer, check_place, sprite_entries
-from bios.video.tags import Tags
+from bios.video.submit.batch_entries import batch_depths, batch_entries
+from bios.video.submit.sprite_entries import ENTRY_PARTS, Packer, check_place, sprite_entries
+from bios.video.submit.tags import Tags
 from vconsole.hardware import Profile
 
 # Whole entries copy many times faster as opaque blocks than field by field.

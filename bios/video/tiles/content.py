@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from bios.video.atlas import Atlas
 from bios.video.layers import TileCell, TileLayer
 from bios.video.palette import Palette
-from bios.video.tile_looks import Look, Looks, PaletteUse
-from bios.video.tile_view import Cells
+from bios.video.tiles.looks import Look, Looks, PaletteUse
+from bios.video.tiles.view import Cells
 
 Art = tuple[Look, PaletteUse]
 _WHOLE = (int, np.integer)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bios.video.checks import limit_error
 from bios.video.line_sets import hardware_layers
-from bios.video.tile_source import TileSource
+from bios.video.tiles.source import TileSource
 from vconsole.hardware import Profile
 
 

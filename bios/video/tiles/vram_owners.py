@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from bios.video.slots import TileSlots
-from bios.video.tile_layout import Unit
+from bios.video.tiles.layout import Unit
+from bios.video.tiles.slots import TileSlots
 from vconsole.hardware import Profile
 
 

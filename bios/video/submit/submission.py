@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 from bios.video.atlas import Atlas
 from bios.video.checks import check_keys, check_unique, limit_error
-from bios.video.layer_registers import Values, add_placements, mixing, settings
 from bios.video.layers import Frame, SpriteLayer, TileLayer
 from bios.video.sprite import Sprite
-from bios.video.sprite_entries import Packer
-from bios.video.sprite_table import SpriteTable
-from bios.video.tags import NO_TAGS, Tags
-from bios.video.tile_layout import Unit, carry_over, lay_out
-from bios.video.tile_looks import Looks
-from bios.video.tile_source import TileSource
-from bios.video.vram_plan import EMPTY_PLAN, VramPlan, plan_vram
+from bios.video.submit.layer_registers import Values, add_placements, mixing, settings
+from bios.video.submit.sprite_entries import Packer
+from bios.video.submit.sprite_table import SpriteTable
+from bios.video.submit.tags import NO_TAGS, Tags
+from bios.video.tiles.layout import Unit, carry_over, lay_out
+from bios.video.tiles.looks import Looks
+from bios.video.tiles.source import TileSource
+from bios.video.tiles.vram_plan import EMPTY_PLAN, VramPlan, plan_vram
 from vconsole.hardware import Profile
 from vconsole.hardware.colors import Color, parse_color
 from vconsole.hardware.debug_port import Symbols

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bios.video.layers import SpriteLayer, TileLayer, TileWrap
 from bios.video.line_sets import bands_of, hardware_layers, line_mask, lines_of
 from bios.video.palette import Palette
-from bios.video.text_art import Cutout, TextArt, cut_out
-from bios.video.text_colors import Room
-from bios.video.text_item import Stamp, Text, stamp
-from bios.video.text_room import SLIVER_LINES, SpriteLoad, TilePalettes, fewer_bands, spanned, sprite_palettes
+from bios.video.text.art import Cutout, TextArt, cut_out
+from bios.video.text.colors import Room
+from bios.video.text.item import Stamp, Text, stamp
+from bios.video.text.room import SLIVER_LINES, SpriteLoad, TilePalettes, fewer_bands, spanned, sprite_palettes
 
 if TYPE_CHECKING:
     from bios.video.video import Video

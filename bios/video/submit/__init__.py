@@ -1,0 +1,1 @@
+"""From a `Frame` to OAM entries and register values, and on to the hardware."""
