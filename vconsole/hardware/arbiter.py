@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .beam import VBLANK, Beam
-from .profile import Mode, Profile, Rate
+from vconsole.hardware.beam import VBLANK, Beam
+from vconsole.hardware.profile import Mode, Profile, Rate
 
 if TYPE_CHECKING:
-    from .ppu.recorder import Recorder
+    from vconsole.hardware.ppu.recorder import Recorder
 
 Mover = Callable[[int, int], object]
 """Moves bytes `start` to `stop` of a transfer."""

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arbiter import Arbiter
-from .errors import HardwareLimitError
-from .ppu.kernels.interface import NO_HOLE, Sheet
+from vconsole.hardware.arbiter import Arbiter
+from vconsole.hardware.errors import HardwareLimitError
+from vconsole.hardware.ppu.kernels.interface import NO_HOLE, Sheet
 
 MAX_SHEETS = 65535
 

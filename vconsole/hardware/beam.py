@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .clock import FrameClock, line_offset
-from .events import EVENT_LIMIT, RawEvent
-from .interrupts import NEVER, Interrupts
-from .profile import Mode, Profile
+from vconsole.hardware.clock import FrameClock, line_offset
+from vconsole.hardware.events import EVENT_LIMIT, RawEvent
+from vconsole.hardware.interrupts import NEVER, Interrupts
+from vconsole.hardware.profile import Mode, Profile
 
 VBLANK = Mode.VBLANK
 """Looking up an enum's member is slow, and every transfer needs this one."""

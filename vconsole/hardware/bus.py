@@ -7,12 +7,12 @@ import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
-from . import memory_map
-from .gbc_ports import GbcPorts
-from .machine import Machine
-from .ppu.kernels.interface import ENTRY
-from .registers import Register
-from .sram import Sram
+from vconsole.hardware import memory_map
+from vconsole.hardware.gbc.ports import GbcPorts
+from vconsole.hardware.machine import Machine
+from vconsole.hardware.ppu.kernels.interface import ENTRY
+from vconsole.hardware.registers import Register
+from vconsole.hardware.sram import Sram
 
 
 class Region(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from typing import NamedTuple
 
-from .profile import Timing
+from vconsole.hardware.profile import Timing
 
 
 class FrameClock(NamedTuple):

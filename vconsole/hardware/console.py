@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .bus import Bus
-from .hdma import LineTable
-from .interrupts import Handle, Handler
-from .machine import Machine
-from .ppu.record import FrameRecord
-from .profile import Profile
-from .profiles import GBC, PROFILES
-from .program import RUNNING, LineWait, Program
-from .stepper import Stepper
+from vconsole.hardware.bus import Bus
+from vconsole.hardware.hdma import LineTable
+from vconsole.hardware.interrupts import Handle, Handler
+from vconsole.hardware.machine import Machine
+from vconsole.hardware.ppu.record import FrameRecord
+from vconsole.hardware.profile import Profile
+from vconsole.hardware.profiles import GBC, PROFILES
+from vconsole.hardware.program import RUNNING, LineWait, Program
+from vconsole.hardware.stepper import Stepper
 
 Buttons = int | Sequence[int]
 
@@ -130,7 +130,7 @@ class Console:
             raise ValueError(f"render takes t from 0 (the frame before) to 1 (this frame), not {t!r}")
         if t == 1:
             return self.screen
-        from .ppu.interpolate import ease
+        from vconsole.hardware.ppu.interpolate import ease
 
         return self._machine.renderer.render(ease(self.previous_record, self.record, t))
 

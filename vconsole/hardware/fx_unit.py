@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .arbiter import Arbiter
+from vconsole.hardware.arbiter import Arbiter
 
 
 class FxUnit:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arbiter import Arbiter
-from .interrupts import Handle
-from .register_layout import RegisterLayout, checked
-from .registers import Register
+from vconsole.hardware.arbiter import Arbiter
+from vconsole.hardware.interrupts import Handle
+from vconsole.hardware.register_layout import RegisterLayout, checked
+from vconsole.hardware.registers import Register
 
 
 @dataclass(eq=False, slots=True)

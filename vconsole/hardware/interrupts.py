@@ -7,10 +7,10 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .clock import line_offset
+from vconsole.hardware.clock import line_offset
 
 if TYPE_CHECKING:
-    from .beam import Beam
+    from vconsole.hardware.beam import Beam
 
 NEVER = 1 << 62
 STAT_SOURCES = 0x78

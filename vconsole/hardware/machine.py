@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import sys
 
-from .apu import Apu
-from .arbiter import Arbiter
-from .atlas_store import AtlasStore
-from .beam import Beam
-from .clock import FrameClock
-from .debug_port import DebugPort
-from .fx_unit import FxUnit
-from .hdma import Hdma
-from .joypad import Pad
-from .oam import Oam
-from .palette_ram import PaletteRam
-from .ppu.drops import describe_first_drop, first_dropped
-from .ppu.penalties import DrawPenalties
-from .ppu.recorder import Recorder
-from .ppu.renderer import Renderer
-from .profile import Profile
-from .register_file import RegisterFile, Registers
-from .register_layout import layout_of
-from .sram import Sram
-from .vram import Vram
+from vconsole.hardware.apu import Apu
+from vconsole.hardware.arbiter import Arbiter
+from vconsole.hardware.atlas_store import AtlasStore
+from vconsole.hardware.beam import Beam
+from vconsole.hardware.clock import FrameClock
+from vconsole.hardware.debug_port import DebugPort
+from vconsole.hardware.fx_unit import FxUnit
+from vconsole.hardware.hdma import Hdma
+from vconsole.hardware.joypad import Pad
+from vconsole.hardware.oam import Oam
+from vconsole.hardware.palette_ram import PaletteRam
+from vconsole.hardware.ppu.drops import describe_first_drop, first_dropped
+from vconsole.hardware.ppu.penalties import DrawPenalties
+from vconsole.hardware.ppu.recorder import Recorder
+from vconsole.hardware.ppu.renderer import Renderer
+from vconsole.hardware.profile import Profile
+from vconsole.hardware.register_file import RegisterFile, Registers
+from vconsole.hardware.register_layout import layout_of
+from vconsole.hardware.sram import Sram
+from vconsole.hardware.vram import Vram
 
 
 class Machine:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arbiter import Arbiter
-from .ppu.kernels.interface import ENTRY
-from .profile import Profile
+from vconsole.hardware.arbiter import Arbiter
+from vconsole.hardware.ppu.kernels.interface import ENTRY
+from vconsole.hardware.profile import Profile
 
 FIELD_HELP = {
     "x": "where the origin lies in its plane",

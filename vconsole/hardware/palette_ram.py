@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from .arbiter import Arbiter
-from .colors import Color, ColorFormat, Rgba, pack_pixel, parse_color
-from .memory import PagedMemory
-from .profile import Profile
+from vconsole.hardware.arbiter import Arbiter
+from vconsole.hardware.colors import Color, ColorFormat, Rgba, pack_pixel, parse_color
+from vconsole.hardware.memory import PagedMemory
+from vconsole.hardware.profile import Profile
 
 COLOR = np.dtype([("pixel", "<u4"), ("raw", "<u4")])
 """A page of a snapshot is one palette of these: what the PPU shows, and the value stored."""

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from .colors import RGB888, ColorFormat
-from .joypad import Button
-from .map_formats import EXPANDED_MAP, MapFormat
-from .tile_formats import TileFormat
+from vconsole.hardware.colors import RGB888, ColorFormat
+from vconsole.hardware.joypad import Button
+from vconsole.hardware.map_formats import EXPANDED_MAP, MapFormat
+from vconsole.hardware.tile_formats import TileFormat
 
 SPRITE_PLANES = 16
 

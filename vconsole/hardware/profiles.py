@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
-from .colors import BGR333, BGR555, NES_COLORS
-from .joypad import DIRECTIONS, Button
-from .map_formats import GBC_MAP, GENESIS_MAP, NES_MAP, SNES_MAP
-from .profile import Costs, Mode, Profile, Rate, Timing
-from .tile_formats import TileFormat
+from vconsole.hardware.colors import BGR333, BGR555, NES_COLORS
+from vconsole.hardware.joypad import DIRECTIONS, Button
+from vconsole.hardware.map_formats import GBC_MAP, GENESIS_MAP, NES_MAP, SNES_MAP
+from vconsole.hardware.profile import Costs, Mode, Profile, Rate, Timing
+from vconsole.hardware.tile_formats import TileFormat
 
 _ALWAYS = frozenset(Mode)
 _NOT_DRAWING = _ALWAYS - {Mode.DRAW}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from .console import Console
+    from vconsole.hardware.console import Console
 
 RUNNING: ContextVar[Console | None] = ContextVar("running_console", default=None)
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from .apu import Apu
-from .arbiter import Arbiter
-from .joypad import Pad
-from .memory_map import APU_BASE
-from .register_layout import RegisterLayout, checked, pack
-from .registers import Field, Register
+from vconsole.hardware.apu import Apu
+from vconsole.hardware.arbiter import Arbiter
+from vconsole.hardware.joypad import Pad
+from vconsole.hardware.memory_map import APU_BASE
+from vconsole.hardware.register_layout import RegisterLayout, checked, pack
+from vconsole.hardware.registers import Field, Register
 
 _BEAM_REGISTERS = ("LY", "STAT")
 _NO_VALUES = (None, 0, 0)

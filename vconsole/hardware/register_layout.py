@@ -8,9 +8,9 @@ import operator
 import struct
 from functools import cache
 
-from .apu import APU_REGISTERS
-from .profile import Profile
-from .registers import Latching, Register, video_registers
+from vconsole.hardware.apu import APU_REGISTERS
+from vconsole.hardware.profile import Profile
+from vconsole.hardware.registers import Latching, Register, video_registers
 
 _WORD, _REAL = struct.Struct("<q"), struct.Struct("<d")
 unpack_word = _WORD.unpack_from

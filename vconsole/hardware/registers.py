@@ -7,8 +7,8 @@ from enum import IntEnum
 from functools import cache
 from typing import Literal
 
-from .memory_map import REGISTER_BASE
-from .profile import SPRITE_PLANES, Profile
+from vconsole.hardware.memory_map import REGISTER_BASE
+from vconsole.hardware.profile import SPRITE_PLANES, Profile
 
 MATRIX = ("M00", "M01", "M02", "M10", "M11", "M12", "M20", "M21", "M22")
 NORMAL_BRIGHTNESS = 128

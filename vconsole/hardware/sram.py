@@ -2,7 +2,7 @@
 
 from typing import overload
 
-from .memory_map import SRAM_BYTES
+from vconsole.hardware.memory_map import SRAM_BYTES
 
 
 class Sram:

@@ -8,12 +8,19 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arbiter import Arbiter
-from .map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PALETTE_SHIFT, CELL_PRIORITY, CELL_TRANSPOSE, Cells
-from .memory import PagedMemory
-from .profile import Profile
-from .registers import LAYER_FIELDS, layer_names
-from .tile_formats import cut_tiles
+from vconsole.hardware.arbiter import Arbiter
+from vconsole.hardware.map_formats import (
+    CELL_FLIP_X,
+    CELL_FLIP_Y,
+    CELL_PALETTE_SHIFT,
+    CELL_PRIORITY,
+    CELL_TRANSPOSE,
+    Cells,
+)
+from vconsole.hardware.memory import PagedMemory
+from vconsole.hardware.profile import Profile
+from vconsole.hardware.registers import LAYER_FIELDS, layer_names
+from vconsole.hardware.tile_formats import cut_tiles
 
 _SIZE = next(field for field in LAYER_FIELDS if field.name == "size")
 

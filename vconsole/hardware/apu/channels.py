@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from .waveforms import FLAT, PULSES, Waveform, shift_register, wave
+from vconsole.hardware.apu.waveforms import FLAT, PULSES, Waveform, shift_register, wave
 
 NEVER = 1 << 50
 """The period of a channel whose clock is stopped."""

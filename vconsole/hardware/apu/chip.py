@@ -12,14 +12,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from . import synthesis
-from .channels import Noise, Pulse, SweepingPulse, Wave
-from .ports import NR50, NR51, NR52, READS_AS_ONE, SAMPLE_VOICES, VOICE_STRIDE, VOICES, WAVE_RAM
-from .samples import SampleStore, SampleVoice
-from .timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
+from vconsole.hardware.apu import synthesis
+from vconsole.hardware.apu.channels import Noise, Pulse, SweepingPulse, Wave
+from vconsole.hardware.apu.ports import (
+    NR50,
+    NR51,
+    NR52,
+    READS_AS_ONE,
+    SAMPLE_VOICES,
+    VOICE_STRIDE,
+    VOICES,
+    WAVE_RAM,
+)
+from vconsole.hardware.apu.samples import SampleStore, SampleVoice
+from vconsole.hardware.apu.timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
 
 if TYPE_CHECKING:
-    from ..profile import Profile
+    from vconsole.hardware.profile import Profile
 
 _VOICES_END = VOICES + SAMPLE_VOICES * VOICE_STRIDE
 

@@ -1,8 +1,8 @@
 """The sound registers. Offsets 0x00 to 0x2F are the Game Boy Color's FF10 to FF3F."""
 
-from ..memory_map import APU_BASE
-from ..registers import Field, Register
-from .ports import NR50, NR51, NR52, SAMPLE_VOICES, VOICE_STRIDE, VOICES, WAVE_RAM
+from vconsole.hardware.apu.ports import NR50, NR51, NR52, SAMPLE_VOICES, VOICE_STRIDE, VOICES, WAVE_RAM
+from vconsole.hardware.memory_map import APU_BASE
+from vconsole.hardware.registers import Field, Register
 
 _LENGTH = Field("length", 0, 6, "n: the note lasts (64 - n) / 256 s. Write only.")
 _DUTY = Field("duty", 6, 2, "0 to 3: 12.5%, 25%, 50%, 75%.")

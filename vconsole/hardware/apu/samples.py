@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .timing import sample_at
+from vconsole.hardware.apu.timing import sample_at
 
 FULL_VOLUME = 128
 PLAY, LOOP = 0x80, 0x40

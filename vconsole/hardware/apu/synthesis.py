@@ -13,9 +13,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .channels import Span
-from .timing import SAMPLE_RATE, TICK_HZ, tick_at
-from .waveforms import FLAT
+from vconsole.hardware.apu.channels import Span
+from vconsole.hardware.apu.timing import SAMPLE_RATE, TICK_HZ, tick_at
+from vconsole.hardware.apu.waveforms import FLAT
 
 Floats = NDArray[np.float64]
 

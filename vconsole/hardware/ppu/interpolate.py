@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hdma import LineTable
-from ..register_layout import PLACEMENT_SLOTS, layout_of
-from ..registers import PLANE_NAMES, layer_names
-from .bands import by_line
-from .kernels.interface import ENTRY, TIE_BIAS
-from .record import FrameRecord, Latch
+from vconsole.hardware.hdma import LineTable
+from vconsole.hardware.ppu.bands import by_line
+from vconsole.hardware.ppu.kernels.interface import ENTRY, TIE_BIAS
+from vconsole.hardware.ppu.record import FrameRecord, Latch
+from vconsole.hardware.register_layout import PLACEMENT_SLOTS, layout_of
+from vconsole.hardware.registers import PLANE_NAMES, layer_names
 
 Words = NDArray[np.int64]
 

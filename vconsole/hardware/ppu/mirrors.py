@@ -7,14 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..map_formats import CELL_EMPTY, CELL_FLIP_X, CELL_FLIP_Y, CELL_PRIORITY, CELL_TILE, Cells
-from ..memory import Pages, changed_pages
-from ..palette_ram import COLOR
-from ..profile import Profile
-from ..tile_formats import TileFormat
-from ..vram import read_map
-from .plan import MapSource
-from .record import FrameRecord
+from vconsole.hardware.map_formats import (
+    CELL_EMPTY,
+    CELL_FLIP_X,
+    CELL_FLIP_Y,
+    CELL_PRIORITY,
+    CELL_TILE,
+    Cells,
+)
+from vconsole.hardware.memory import Pages, changed_pages
+from vconsole.hardware.palette_ram import COLOR
+from vconsole.hardware.ppu.plan import MapSource
+from vconsole.hardware.ppu.record import FrameRecord
+from vconsole.hardware.profile import Profile
+from vconsole.hardware.tile_formats import TileFormat
+from vconsole.hardware.vram import read_map
 
 _MAPS_KEPT = 64
 

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..colors import pack_pixel
-from ..oam import field_bytes
-from ..register_layout import PLACEMENT_SLOTS
-from ..tile_formats import TileFormat
-from . import kernels
-from .bands import Band, by_line, cut_bands, runs_of
-from .kernels.interface import Buffer, Cover, Image, LayerStyle, Paint, PlaneStyle
-from .plan import Unit
-from .record import FrameRecord
+from vconsole.hardware.colors import pack_pixel
+from vconsole.hardware.oam import field_bytes
+from vconsole.hardware.ppu import kernels
+from vconsole.hardware.ppu.bands import Band, by_line, cut_bands, runs_of
+from vconsole.hardware.ppu.kernels.interface import Buffer, Cover, Image, LayerStyle, Paint, PlaneStyle
+from vconsole.hardware.ppu.plan import Unit
+from vconsole.hardware.ppu.record import FrameRecord
+from vconsole.hardware.register_layout import PLACEMENT_SLOTS
+from vconsole.hardware.tile_formats import TileFormat
 
 if TYPE_CHECKING:
-    from .renderer import Renderer
+    from vconsole.hardware.ppu.renderer import Renderer
 
 _BLACK = pack_pixel((0, 0, 0))
 _BEHIND = 1

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ..profile import Profile
-from .record import Latch
+from vconsole.hardware.ppu.record import Latch
+from vconsole.hardware.profile import Profile
 
 if TYPE_CHECKING:
-    from ..machine import Machine
+    from vconsole.hardware.machine import Machine
 
 _WINDOW_DOTS = 6
 _OBJECT_DOTS = 6

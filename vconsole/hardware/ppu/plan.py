@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..profile import Profile
-from ..register_layout import RegisterLayout
-from ..registers import LAYER_FIELDS, PLANE_NAMES, REPLACES, layer_names
-from ..tile_formats import TileFormat
-from .kernels.interface import TILE_ORDERS, LayerStyle, PlaneStyle
+from vconsole.hardware.ppu.kernels.interface import TILE_ORDERS, LayerStyle, PlaneStyle
+from vconsole.hardware.profile import Profile
+from vconsole.hardware.register_layout import RegisterLayout
+from vconsole.hardware.registers import LAYER_FIELDS, PLANE_NAMES, REPLACES, layer_names
+from vconsole.hardware.tile_formats import TileFormat
 
 _LAYER_PARTS = "DEPTH ALPHA BLEND FX MAP TILES BLANK TOP ROWS WIDTH HEIGHT LEFT RIGHT MOSAIC"
 

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..clock import FrameClock
-from ..debug_port import Symbols
-from ..events import Event, RawEvent
-from ..hdma import Tables
-from ..memory import Pages
-from ..profile import Profile
-from ..register_layout import layout_of
-from .kernels.interface import ENTRY, Sheet
+from vconsole.hardware.clock import FrameClock
+from vconsole.hardware.debug_port import Symbols
+from vconsole.hardware.events import Event, RawEvent
+from vconsole.hardware.hdma import Tables
+from vconsole.hardware.memory import Pages
+from vconsole.hardware.ppu.kernels.interface import ENTRY, Sheet
+from vconsole.hardware.profile import Profile
+from vconsole.hardware.register_layout import layout_of
 
 _WORD = struct.Struct("<q")
 _EVENT_BYTES = 160

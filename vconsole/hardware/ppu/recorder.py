@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..clock import FrameClock, line_offset
-from ..interrupts import NEVER
-from .record import FrameRecord, Latch
+from vconsole.hardware.clock import FrameClock, line_offset
+from vconsole.hardware.interrupts import NEVER
+from vconsole.hardware.ppu.record import FrameRecord, Latch
 
 if TYPE_CHECKING:
-    from ..machine import Machine
+    from vconsole.hardware.machine import Machine
 
 _HOLD = 2
 _make = tuple.__new__  # A third of the time of a named tuple's own constructor.

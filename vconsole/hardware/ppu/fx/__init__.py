@@ -1,6 +1,11 @@
 """The FX unit: the interface of its pixel programs, and the tools that they are written with."""
 
-from ..kernels.numpy_fx import (
+from vconsole.hardware.ppu.fx.blur import Blur, blur_of
+from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.compositor import composite as composite
+from vconsole.hardware.ppu.fx.pixels import gain_of, multiply_weights
+from vconsole.hardware.ppu.fx.program import MAX_SPRITE_PIXELS, Halo, LensView, PixelProgram, Shaded, Weights
+from vconsole.hardware.ppu.kernels.numpy_fx import (
     ADD_ALPHA,
     CROSS_FADE,
     KEEP_ALPHA,
@@ -12,11 +17,6 @@ from ..kernels.numpy_fx import (
     Image,
     Light,
 )
-from .blur import Blur, blur_of
-from .box import Box
-from .compositor import composite as composite
-from .pixels import gain_of, multiply_weights
-from .program import MAX_SPRITE_PIXELS, Halo, LensView, PixelProgram, Shaded, Weights
 
 __all__ = [
     "ADD_ALPHA",

@@ -11,18 +11,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import kernels
-from ..bands import Band
-from ..kernels.interface import DIRECT_COLOR, ENTRY, PLACEMENT, Image, PlaneStyle, Sheet
-from ..kernels.numpy_fragments import read_art
-from ..kernels.numpy_placement import IDENTITY, Warp, warp
-from ..plan import Unit
-from .box import Box
-from .program import MAX_SPRITE_PIXELS, PixelProgram, Shaded, program_in
+from vconsole.hardware.ppu import kernels
+from vconsole.hardware.ppu.bands import Band
+from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.program import MAX_SPRITE_PIXELS, PixelProgram, Shaded, program_in
+from vconsole.hardware.ppu.kernels.interface import DIRECT_COLOR, ENTRY, PLACEMENT, Image, PlaneStyle, Sheet
+from vconsole.hardware.ppu.kernels.numpy_fragments import read_art
+from vconsole.hardware.ppu.kernels.numpy_placement import IDENTITY, Warp, warp
+from vconsole.hardware.ppu.plan import Unit
 
 if TYPE_CHECKING:
-    from ..painter import Painter
-    from ..renderer import Renderer
+    from vconsole.hardware.ppu.painter import Painter
+    from vconsole.hardware.ppu.renderer import Renderer
 
 _LOOK = ("source", "palette", "width", "height", "tile", "flip_x", "flip_y", "turn")
 _KEPT_BYTES = 8 << 20

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import kernels
-from ..kernels.numpy_fx import Light
+from vconsole.hardware.ppu import kernels
+from vconsole.hardware.ppu.kernels.numpy_fx import Light
 
 _EXACT_UP_TO = 4
 # Beyond this the sums would pass 32 bits. A wider blur keeps this shape and dims as the true one does.

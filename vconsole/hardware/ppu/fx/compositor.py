@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...blend import BlendMode
-from ...oam import field_bytes
-from .. import kernels
-from ..bands import Band
-from ..kernels.interface import Cover, Image, PlaneStyle
-from ..kernels.numpy_fx import UNIT_GAIN
-from ..plan import Unit
-from .actors import Cast, casts_of, resize
-from .halos import add_halos
-from .lenses import apply_lenses
-from .pixels import opacity_of
-from .program import PixelProgram, program_in
+from vconsole.hardware.blend import BlendMode
+from vconsole.hardware.oam import field_bytes
+from vconsole.hardware.ppu import kernels
+from vconsole.hardware.ppu.bands import Band
+from vconsole.hardware.ppu.fx.actors import Cast, casts_of, resize
+from vconsole.hardware.ppu.fx.halos import add_halos
+from vconsole.hardware.ppu.fx.lenses import apply_lenses
+from vconsole.hardware.ppu.fx.pixels import opacity_of
+from vconsole.hardware.ppu.fx.program import PixelProgram, program_in
+from vconsole.hardware.ppu.kernels.interface import Cover, Image, PlaneStyle
+from vconsole.hardware.ppu.kernels.numpy_fx import UNIT_GAIN
+from vconsole.hardware.ppu.plan import Unit
 
 if TYPE_CHECKING:
-    from ..painter import Painter
+    from vconsole.hardware.ppu.painter import Painter
 
 
 class _Pass(NamedTuple):

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.numpy_fx import Image, Light
-from .box import Box
+from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.kernels.numpy_fx import Image, Light
 
 MAX_SPRITE_PIXELS = 1024 * 1024
 """The FX unit passes over a sprite whose quad is larger."""

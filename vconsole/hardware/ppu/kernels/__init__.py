@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from . import numpy_backend as active
+    from vconsole.hardware.ppu.kernels import numpy_backend as active
 
 __all__ = ["BACKEND", "active", "available", "describe", "use"]
 

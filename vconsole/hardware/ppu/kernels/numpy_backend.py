@@ -1,11 +1,11 @@
 """The kernel interface, and its definition. The C extension has the same functions and results."""
 
-from .numpy_batch import pack_batch
-from .numpy_fx import add_light, blur, combine, emit, outline_distance
-from .numpy_pixels import fill, to_screen
-from .numpy_placement import limit_sprites, sprite_boxes
-from .numpy_sprites import draw_sprites
-from .numpy_tiles import draw_tiles
+from vconsole.hardware.ppu.kernels.numpy_batch import pack_batch
+from vconsole.hardware.ppu.kernels.numpy_fx import add_light, blur, combine, emit, outline_distance
+from vconsole.hardware.ppu.kernels.numpy_pixels import fill, to_screen
+from vconsole.hardware.ppu.kernels.numpy_placement import limit_sprites, sprite_boxes
+from vconsole.hardware.ppu.kernels.numpy_sprites import draw_sprites
+from vconsole.hardware.ppu.kernels.numpy_tiles import draw_tiles
 
 __all__ = [
     "add_light",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from .interface import ENTRY, FAR, BatchArrays
+from vconsole.hardware.ppu.kernels.interface import ENTRY, FAR, BatchArrays
 
 
 def pack_batch(

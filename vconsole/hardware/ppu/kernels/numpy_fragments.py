@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .interface import (
+from vconsole.hardware.ppu.kernels.interface import (
     DIRECT_COLOR,
     ENTRY,
     PLACEMENT,
@@ -19,7 +19,7 @@ from .interface import (
     Buffer,
     Sheet,
 )
-from .numpy_placement import Warp, place
+from vconsole.hardware.ppu.kernels.numpy_placement import Warp, place
 
 Array = NDArray[Any]
 Sheets = tuple[Sheet | None, ...]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .interface import Image as Image
+from vconsole.hardware.ppu.kernels.interface import Image as Image
 
 Light = NDArray[np.int32]
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...blend import BlendMode
-from .interface import Image
+from vconsole.hardware.blend import BlendMode
+from vconsole.hardware.ppu.kernels.interface import Image
 
 Numbers = int | NDArray[Any]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .interface import ENTRY, FAR, PLACEMENT, TIE_BIAS, Buffer, LineLimits
+from vconsole.hardware.ppu.kernels.interface import ENTRY, FAR, PLACEMENT, TIE_BIAS, Buffer, LineLimits
 
 Matrix = Sequence[float]
 IDENTITY = np.eye(3).ravel()

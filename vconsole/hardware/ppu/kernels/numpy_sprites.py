@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from ...blend import BlendMode
-from .interface import (
+from vconsole.hardware.blend import BlendMode
+from vconsole.hardware.ppu.kernels.interface import (
     COVER_HIGH,
     COVER_LOW,
     Buffer,
@@ -17,8 +17,8 @@ from .interface import (
     Paint,
     PlaneStyle,
 )
-from .numpy_fragments import Array, Plane, Sheets, read_art
-from .numpy_pixels import blend_pixels, scale_alpha
+from vconsole.hardware.ppu.kernels.numpy_fragments import Array, Plane, Sheets, read_art
+from vconsole.hardware.ppu.kernels.numpy_pixels import blend_pixels, scale_alpha
 
 _LOSES_TO = np.array([COVER_HIGH, COVER_LOW] + [256] * 254)
 

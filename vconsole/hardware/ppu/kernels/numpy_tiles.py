@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ...map_formats import (
+from vconsole.hardware.map_formats import (
     CELL_EMPTY,
     CELL_FLIP_X,
     CELL_FLIP_Y,
@@ -18,7 +18,7 @@ from ...map_formats import (
     CELL_TRANSPOSE,
     Cells,
 )
-from .interface import (
+from vconsole.hardware.ppu.kernels.interface import (
     COVER_HIGH,
     EDGE_BLANK,
     EDGE_STRETCH,
@@ -33,8 +33,8 @@ from .interface import (
     LayerStyle,
     Paint,
 )
-from .numpy_pixels import blend_pixels
-from .numpy_placement import IDENTITY, adjugate
+from vconsole.hardware.ppu.kernels.numpy_pixels import blend_pixels
+from vconsole.hardware.ppu.kernels.numpy_placement import IDENTITY, adjugate
 
 Array = NDArray[Any]
 

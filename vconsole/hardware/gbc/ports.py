@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .gbc_objects import OBJECT_BYTES, GbcObjects
-from .gbc_vram_dma import GbcVramDma
-from .joypad import Button
-from .machine import Machine
-from .memory_map import APU_BASE, PALETTE_BASE, SRAM_BASE, VRAM_BASE
+from vconsole.hardware.gbc.objects import OBJECT_BYTES, GbcObjects
+from vconsole.hardware.gbc.vram_dma import GbcVramDma
+from vconsole.hardware.joypad import Button
+from vconsole.hardware.machine import Machine
+from vconsole.hardware.memory_map import APU_BASE, PALETTE_BASE, SRAM_BASE, VRAM_BASE
 
 if TYPE_CHECKING:
-    from .bus import Bus
+    from vconsole.hardware.bus import Bus
 
 JOYP, IF, LCDC, STAT, SCY, SCX, LY, LYC, DMA = 0xFF00, 0xFF0F, *range(0xFF40, 0xFF47)
 WY, WX, KEY1, VBK, HDMA1, HDMA5 = 0xFF4A, 0xFF4B, 0xFF4D, 0xFF4F, 0xFF51, 0xFF55

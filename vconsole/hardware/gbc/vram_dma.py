@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .interrupts import Handle
-from .machine import Machine
+from vconsole.hardware.interrupts import Handle
+from vconsole.hardware.machine import Machine
 
 _BLOCK = 16
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from .machine import Machine
-from .oam import BLANK_ENTRY
-from .ppu.kernels.interface import ENTRY
+from vconsole.hardware.machine import Machine
+from vconsole.hardware.oam import BLANK_ENTRY
+from vconsole.hardware.ppu.kernels.interface import ENTRY
 
 OBJECT_BYTES = 160
 _BANK_TILES = 512

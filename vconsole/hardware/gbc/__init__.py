@@ -1,0 +1,1 @@
+"""The Game Boy Color's own ports, for code that is ported from it."""
