@@ -169,3 +169,13 @@ def test_files_in_the_working_folder_do_not_replace_standard_modules(tmp_path):
     game = write_cartridge(tmp_path / "game", TALLY, random=broken, argparse=broken, wave=broken)
     result = vconsole("run", ".", "--headless", "--frames", 2, cwd=game)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_a_reader_that_stops_early_gets_no_complaint():
+    variables = environment(PYTHONUNBUFFERED=1)
+    with subprocess.Popen(
+        [*VCONSOLE, "info"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=variables
+    ) as run:
+        run.stdout.close()
+        assert run.stderr.read() == b""

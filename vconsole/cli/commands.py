@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -75,6 +76,9 @@ def _execute(command: Command, parser: argparse.ArgumentParser, words: Sequence[
         return _USAGE
     except CartridgeError as error:
         print(error, file=sys.stderr)
+        return _FAULT
+    except BrokenPipeError:  # Whoever read our output, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _FAULT
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
