@@ -91,16 +91,11 @@ class Vram:
         changed = self.memory.array.take(offsets) != data
         if word > 1:
             changed = (changed.view(f"u{word}") != 0).repeat(word)
-        dma, bus_cycles = self.profile.costs.vram_dma, self._arbiter.bus_cycles
-        if dma and self._arbiter.charging and dma.cycles_for(dma.unit) < dma.unit // word * bus_cycles:
-            blocks = changed.reshape(-1, dma.unit)
-            for block in np.flatnonzero(
-                blocks.sum(axis=1) // word * bus_cycles > dma.cycles_for(dma.unit)
-            ).tolist():
-                start = block * dma.unit
-                if offsets[start] + dma.unit <= len(self):
-                    self.write(int(offsets[start]), data[start : start + dma.unit], timed=timed)
-                    blocks[block] = False
+        for block in self._dense_blocks(changed):
+            start = int(offsets[block.start])
+            if start + block.stop - block.start <= len(self):  # DMA does not wrap round the end of VRAM.
+                self.write(start, data[block], timed=timed)
+                changed[block] = False
         offsets, data = offsets[changed], data[changed]
 
         def move(start: int, stop: int) -> None:
@@ -108,6 +103,19 @@ class Vram:
 
         if len(offsets):
             self._arbiter.copy("vram", int(offsets[0]), len(offsets), word, move, timed)
+
+    def _dense_blocks(self, changed: NDArray[np.bool_]) -> list[slice]:
+        """The DMA blocks in which so many bytes change that the bus would take longer."""
+        costs, bus_cycles = self.profile.costs, self._arbiter.bus_cycles
+        if costs.vram_dma is None or not self._arbiter.charging:
+            return []
+        unit = costs.vram_dma.unit
+        dma_cycles = costs.vram_dma.cycles_for(unit)
+        if dma_cycles >= unit // costs.bus_bytes * bus_cycles:
+            return []
+        words = changed.reshape(-1, unit).sum(axis=1) // costs.bus_bytes
+        starts = np.flatnonzero(words * bus_cycles > dma_cycles) * unit
+        return [slice(start, start + unit) for start in starts.tolist()]
 
     @staticmethod
     def cell(
