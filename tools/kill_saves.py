@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from vconsole.host.saves_file import SaveFile, decode
+from vconsole.host.session.save_file import SaveFile, decode
 
 SRAM_BYTES = 32768
 

@@ -26,7 +26,7 @@ docstrings; the pages that it links to explain and give examples.
 
 What is listed here, the [registers](registers.md) and the [command's flags](command.md) are the public
 interface: a program that keeps to them will run on later releases. Nothing else is promised: not the modules
-below these, such as `bios.video.geometry`, and not the members or constructors that this page leaves out.
+below these, such as `bios.scene.sprite`, and not the members or constructors that this page leaves out.
 """
 # Where a name is imported from, where it is listed, and the pages about it.
 SECTIONS = (

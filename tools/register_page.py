@@ -6,12 +6,11 @@ from tools.folders import DOCS
 from vconsole import GBC, Console
 from vconsole.cartridge.files import write_atomically
 from vconsole.hardware import PROFILES
-from vconsole.hardware.bus import Bus
 from vconsole.hardware.machine import Machine
-from vconsole.hardware.memory_map import APU_BASE
-from vconsole.hardware.oam import FIELD_HELP
-from vconsole.hardware.ppu.kernels.interface import ENTRY
-from vconsole.hardware.registers import Register
+from vconsole.hardware.ports.bus import Bus
+from vconsole.hardware.record.oam_entry import ENTRY, FIELD_HELP
+from vconsole.hardware.register_map.addresses import APU_BASE
+from vconsole.hardware.register_map.register import Register
 
 PAGE = DOCS / "registers.md"
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.profiles import GBC
-from vconsole.host.audio_stream import AudioStream
+from vconsole.hardware.profiles.machines import GBC
+from vconsole.host.session.audio_stream import AudioStream
 
 RATE = 48000
 TONE_HZ, TONE_PEAK = 440, 10000

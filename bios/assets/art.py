@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from bios.assets.borrowing import borrow_palettes
-from bios.assets.files import AssetError, PathLike, read_bytes, resolve
 from bios.assets.fitting import Numbers
-from bios.assets.formats.images import decode_image
-from bios.assets.picture import punch
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
+from bios.files.images.picture import punch
+from bios.files.images.reader import decode_image
+from bios.files.reading import AssetError, PathLike, read_bytes, resolve
+from bios.geometry.primitives import Anchor, AssetDimensions
 from bios.motion.animation import Animation, AnimationFrame
-from bios.video.atlas import TransparentIndices
-from bios.video.geometry import Anchor, AssetDimensions
-from bios.video.layers import TileCell, TileLayer, TileWrap
-from bios.video.palette import Palette
-from bios.video.sprite import Sprite
-from vconsole.hardware.colors import Color, parse_color
+from bios.scene.atlas import TransparentIndices
+from bios.scene.layers import TileCell, TileLayer, TileWrap
+from bios.scene.palette import Palette
+from bios.scene.sprite import Sprite
+from vconsole.hardware.api import Color, parse_color
 
 if TYPE_CHECKING:
     from bios.video.video import Video

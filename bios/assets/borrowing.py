@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bios.assets.colors import HOLE, PADDING, color_sets, describe, to_codes, to_rgba
-from bios.assets.files import AssetError
 from bios.assets.fitting import cut, join
 from bios.assets.sheet import Layout, Sheet
-from bios.video.palette import Palette
+from bios.files.reading import AssetError
+from bios.scene.palette import Palette
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 _BEYOND = 255  # A hole, in a palette that has no entry for one.
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.assets.picture import Pixels
+from bios.files.images.picture import Pixels
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 Codes = NDArray[np.uint32]  # RGBA, red in the low byte
 

@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.assets.colors import HOLE, PADDING, Codes, describe, in_palette_order
-from bios.assets.files import AssetError
 from bios.assets.packing import Colors, Packing
-from bios.assets.picture import Pixels
+from bios.files.images.picture import Pixels
+from bios.files.reading import AssetError
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 _Item = TypeVar("_Item", bound=np.generic)
 Numbers = NDArray[np.signedinteger[Any]]

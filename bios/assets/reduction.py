@@ -11,7 +11,7 @@ from bios.assets.colors import HOLE, PADDING, Codes, color_sets, in_palette_orde
 from bios.assets.fitting import Fit, Numbers
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 _Points = NDArray[np.int64]  # Whole numbers give the same result on every machine.
 

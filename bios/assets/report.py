@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bios.assets.colors import PADDING, to_codes
-from bios.assets.files import AssetError, read_bytes
 from bios.assets.fitting import FitError, Numbers, Spot, TileSharer, cut, join, label
-from bios.assets.formats.aseprite.blend import blend
-from bios.assets.formats.images import MAP_SUFFIXES, decode_image
-from bios.assets.maps.left_out import LeftOut
 from bios.assets.maps.palettes import fit_map
 from bios.assets.maps.planes import Motifs, Plane, build_planes
-from bios.assets.picture import Pixels, punch
+from bios.assets.maps.unsupported import LeftOut
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiled.reader import read_map
-from bios.video.geometry import IntRect
-from vconsole.hardware.colors import parse_color
+from bios.files.images.aseprite.blend import blend
+from bios.files.images.picture import Pixels, punch
+from bios.files.images.reader import MAP_SUFFIXES, decode_image
+from bios.files.reading import AssetError, read_bytes
+from bios.geometry.primitives import IntRect
+from vconsole.hardware.api import parse_color
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 _Pair = tuple[float, float]
 

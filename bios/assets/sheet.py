@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 
 from bios.assets import fitting
 from bios.assets.colors import HOLE, PADDING, Codes, color_sets, to_codes, to_rgba
-from bios.assets.files import AssetError
 from bios.assets.fitting import Fit, FitError, Numbers, Spot, cut, join
-from bios.assets.limits import MAX_TOTAL_PIXELS, check_limit
 from bios.assets.packing import pack
-from bios.assets.picture import Picture, Pixels
 from bios.assets.reduction import reduce_colors
-from bios.video.geometry import round_up
+from bios.files.images.picture import Picture, Pixels
+from bios.files.limits import MAX_TOTAL_PIXELS, check_limit
+from bios.files.reading import AssetError
+from bios.geometry.primitives import round_up
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 _Item = TypeVar("_Item", bound=np.generic)
 _ATLAS_WIDTH = 1024  # where the frames of an animation file start a new row

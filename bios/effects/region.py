@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bios.effects.stock import Scope, ScreenSpaceEffect, StencilMode, Transparency
-from bios.video.shapes import ShapePoints
-from vconsole.hardware import BlendMode
+from bios.geometry.shapes import ShapePoints
+from vconsole.hardware.api import BlendMode
 
 EVERYWHERE = ShapePoints()
 

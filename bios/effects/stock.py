@@ -10,10 +10,9 @@ from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike, NDArray
 
-from bios.video.geometry import Point, Vec2
-from bios.video.layers import Edge
-from bios.video.shapes import check_not_negative
-from vconsole.hardware.colors import Color, parse_color
+from bios.geometry.primitives import Edge, Point, Vec2
+from bios.geometry.shapes import check_not_negative
+from vconsole.hardware.api import Color, parse_color
 
 Sampler: TypeAlias = Callable[[ArrayLike, ArrayLike], NDArray[Any]]
 

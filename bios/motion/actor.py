@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from bios.geometry.primitives import Vec2
 from bios.motion import checks
 from bios.motion.animation import AnimationPlayer
 from bios.motion.checks import Point
 from bios.motion.timing import Cadence, PlaybackMode, lround, period_of
 from bios.motion.views import watch
-from bios.video.geometry import Vec2
-from vconsole.hardware.debug_port import MarkerView
+from vconsole.hardware.api import MarkerView
 
 if TYPE_CHECKING:
-    from bios.video.sprite import Sprite
+    from bios.scene.sprite import Sprite
 
 #: Where an actor's centre is, and whether it is mirrored.
 Place = tuple[float, float, bool]

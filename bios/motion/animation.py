@@ -9,14 +9,14 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bios.geometry.primitives import AssetDimensions, Vec2
 from bios.motion import checks
 from bios.motion.checks import Number, Point
 from bios.motion.cursor import Cursor
 from bios.motion.timing import LOOP, UNSTARTED, Cadence, PlaybackMode, check_mode, locate, period_of, to_ticks
-from bios.video.geometry import AssetDimensions, Vec2
 
 if TYPE_CHECKING:
-    from bios.video.sprite import Sprite
+    from bios.scene.sprite import Sprite
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
-from bios.video.geometry import Vec2
+from bios.geometry.primitives import Vec2
 
 T = TypeVar("T")
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bios.geometry.primitives import CELL, AssetDimensions, AssetSlot
 from bios.motion import checks
 from bios.motion.animation import Animation, AnimationFrame
 from bios.motion.checks import Number
-from bios.video.geometry import CELL, AssetDimensions, AssetSlot
 
 Rect = tuple[int, int, int, int]
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from bios.geometry.primitives import Vec2
 from bios.motion import bezier, checks
 from bios.motion.checks import Point
-from bios.video.geometry import Vec2
 
 Pair = tuple[float, float]
 

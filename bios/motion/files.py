@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from bios.assets import files
+from bios.files import reading as files
 from bios.motion import checks
 from bios.motion.animation import Animation, AnimationFrame
 from bios.motion.checks import Number

@@ -15,7 +15,7 @@ from bios.motion.files import PaletteAnimation, SheetAnimation
 from bios.motion.timing import Cadence, PlaybackMode, period_of, settle_profile
 
 if TYPE_CHECKING:
-    from bios.video.sprite import Sprite
+    from bios.scene.sprite import Sprite
 
 
 class RatePlayer:

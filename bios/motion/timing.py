@@ -10,7 +10,7 @@ from typing import Protocol
 
 from bios.motion import checks
 from bios.motion.checks import Number
-from vconsole.hardware import GBC, running_console
+from vconsole.hardware.api import GBC, running_console
 
 #: What `locate` gives for zero laps: the content before anything has happened.
 UNSTARTED = -1

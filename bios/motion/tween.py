@@ -10,12 +10,12 @@ from itertools import accumulate
 from numbers import Real
 from typing import Any, NamedTuple
 
+from bios.geometry.primitives import Vec2
 from bios.motion import checks
 from bios.motion.checks import Number
 from bios.motion.cursor import Cursor
 from bios.motion.easing import EASE, SHAPES, Easing, check_easing
 from bios.motion.timing import LOOP, UNSTARTED, Cadence, PlaybackMode, check_mode, locate, period_of, to_ticks
-from bios.video.geometry import Vec2
 
 Value = float | Sequence[float]
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bios.motion.paths.leg import Leg
-from vconsole.hardware import running_console
-from vconsole.hardware.debug_port import RouteLeg, RouteView, Watched
+from vconsole.hardware.api import RouteLeg, RouteView, Watched, running_console
 
 if TYPE_CHECKING:
     from bios.motion.paths.level import Level

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
+from bios.geometry.primitives import Vec2
 from bios.motion import checks
 from bios.motion.cursor import Cursor
 from bios.motion.curve import NOWHERE, ArcLengthTable, Curve
 from bios.motion.pacing import SLACK, PathPacing, SpeedPace, check_pacing, make_pace
 from bios.motion.timing import Cadence, cut_off, locate
-from bios.video.geometry import Vec2
 
 
 class PathWalker(Cursor):

@@ -9,7 +9,7 @@ from bios.saves.encoding import decode, encode
 from bios.saves.live import Adopter, LiveDict
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Console
+    from vconsole.hardware.api import Console
 
 
 class _Contents:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from bios.assets.files import PathLike, read_bytes, read_text, resolve
+from bios.files.reading import PathLike, read_bytes, read_text, resolve
 from bios.sound.instruments import check_number
 from bios.sound.mml import MAX_TEXT
 from bios.sound.ready import ready_effect
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from bios.sound.instruments import Instrument
-    from vconsole.hardware import Console
+    from vconsole.hardware.api import Console
 
 _START = attrgetter("start")
 

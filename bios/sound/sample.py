@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bios.sound.resample import resample
-from vconsole.hardware.apu import SAMPLE_RATE, SAMPLE_VOICES
-from vconsole.hardware.apu.samples import FULL_VOLUME, LOOP, PLAY
+from vconsole.hardware.api import FULL_VOLUME, LOOP, PLAY, SAMPLE_RATE, SAMPLE_VOICES
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Console
+    from vconsole.hardware.api import Console
 
 MIN_RATE, MAX_RATE = 1000, 384_000
 MAX_SECONDS = 600

@@ -2,7 +2,7 @@
 
 import re
 
-from bios.assets.files import AssetError
+from bios.files.reading import AssetError
 
 _BLANK = re.compile(r"(?:[\s\ufeff]+|(?:;|//|#)[^\n]*)*")
 _NUMBER = re.compile(r"[ \t]*([-+]?[0-9]+)")

@@ -10,7 +10,7 @@ from bios.sound.instruments import DUTIES, Instrument
 from bios.sound.score import Note
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Console
+    from vconsole.hardware.api import Console
 
 _TRIGGER = 0x80
 _SILENT = 0x08  # Volume 0 with the DAC still on: switching it off would pop.

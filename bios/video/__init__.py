@@ -1,19 +1,20 @@
 """Frames of sprites, tile layers and text, and the `Video` that sends them to the hardware."""
 
-from bios.video.atlas import Atlas, ReadOrder, TransparentIndices
-from bios.video.batch import SpriteBatch
-from bios.video.geometry import Anchor, AssetDimensions, AssetSlot, IntRect, Rotation, Space, Transform, Vec2
-from bios.video.layers import Edge, Frame, SpriteLayer, TileCell, TileLayer, TileWrap
-from bios.video.masks import FrozenSpriteMask, SpriteMask
-from bios.video.palette import Palette
-from bios.video.shapes import ShapePoints
-from bios.video.sprite import Sprite
-from bios.video.text.dialogue import Dialogue
-from bios.video.text.font import Font
-from bios.video.text.item import Text
-from bios.video.tracing import ShapeTrace
+from bios.geometry.primitives import Anchor, AssetDimensions, AssetSlot, Edge, IntRect, Rotation, Space, Vec2
+from bios.geometry.shapes import ShapePoints
+from bios.geometry.transform import Transform
+from bios.scene.atlas import Atlas, ReadOrder, TransparentIndices
+from bios.scene.batch import SpriteBatch
+from bios.scene.layers import Frame, SpriteLayer, TileCell, TileLayer, TileWrap
+from bios.scene.masks import FrozenSpriteMask, SpriteMask
+from bios.scene.palette import Palette
+from bios.scene.sprite import Sprite
+from bios.scene.text.dialogue import Dialogue
+from bios.scene.text.font import Font
+from bios.scene.text.text import Text
+from bios.scene.tracing import ShapeTrace
 from bios.video.video import Video
-from vconsole.hardware import BlendMode, HardwareLimitError
+from vconsole.hardware.api import BlendMode, HardwareLimitError
 
 __all__ = [
     "Anchor",

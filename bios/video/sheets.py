@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from weakref import WeakKeyDictionary
 
-from bios.video.atlas import Atlas
-from vconsole.hardware import Console
+from bios.scene.atlas import Atlas
+from vconsole.hardware.api import Console
 
 _Content = tuple[int, bytes, frozenset[int]]
 

@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from bios.video.atlas import Atlas, TransparentIndices
-from bios.video.layers import Frame, SpriteLayer, TileLayer
-from bios.video.palette import Palette, replace_colors
+from bios.scene.atlas import Atlas, TransparentIndices
+from bios.scene.layers import Frame, SpriteLayer, TileLayer
+from bios.scene.palette import Palette, replace_colors
+from bios.scene.text.text import Text
+from bios.submit.submission import NOTHING, Translator
+from bios.submit.uploader import Uploader
 from bios.video.sheets import Sheets
-from bios.video.submit.submission import NOTHING, Translator
-from bios.video.submit.uploader import Uploader
-from bios.video.text.item import Text
-from vconsole.hardware import Console
-from vconsole.hardware.colors import Color
+from vconsole.hardware.api import Color, Console
 
 if TYPE_CHECKING:
     from bios.assets.art import Art
-    from bios.assets.files import PathLike
     from bios.assets.maps.level import Level
-    from bios.video.text.placer import TextPlacer
+    from bios.files.reading import PathLike
+    from bios.submit.text.placer import TextPlacer
 
 
 class _Display:
@@ -107,7 +106,7 @@ class Video:
         layers, texts = _split(frame)
         if texts:
             if display.text is None:
-                from bios.video.text.placer import TextPlacer
+                from bios.submit.text.placer import TextPlacer
 
                 display.text = TextPlacer(self)
             layers = display.text.place(layers, texts, spare_tiles=not display.uploader.leaves_scenery())

@@ -1,6 +1,6 @@
 """Scenes, a camera, collision and generated terrain."""
 
-from bios.world.body import Body
+from bios.geometry.body import Body
 from bios.world.camera import Camera
 from bios.world.collision import Walls
 from bios.world.minimap import Minimap

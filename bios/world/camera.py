@@ -7,12 +7,13 @@ import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bios.video.geometry import IDENTITY, Space, Vec2, round_half_up
-from bios.video.sprite import Sprite
-from bios.world.body import Body
+from bios.geometry.body import Body
+from bios.geometry.primitives import Space, Vec2, round_half_up
+from bios.geometry.transform import IDENTITY
+from bios.scene.sprite import Sprite
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Console
+    from vconsole.hardware.api import Console
 
 
 Target = Body | Sprite | Sequence[float]

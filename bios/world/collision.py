@@ -10,11 +10,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bios.video.geometry import Vec2
-from bios.video.shapes import ShapePoints
-from bios.world.body import Body
+from bios.geometry.body import Body
+from bios.geometry.primitives import Vec2
+from bios.geometry.shapes import ShapePoints
+from bios.world.pathfinding import cells_towards
 from bios.world.sight import field_of_view
-from bios.world.ways import cells_towards
 
 # Edges closer than this are touching; it absorbs the rounding of fractional sizes.
 _TOUCH = 1e-6

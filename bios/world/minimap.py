@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bios.video.atlas import Atlas, TransparentIndices
-from bios.video.layers import SpriteLayer
-from bios.video.sprite import Sprite
+from bios.scene.atlas import Atlas, TransparentIndices
+from bios.scene.layers import SpriteLayer
+from bios.scene.sprite import Sprite
 from bios.world.noise import checked_size
-from vconsole.hardware.colors import Color
+from vconsole.hardware.api import Color
 
 if TYPE_CHECKING:
     from bios.video.video import Video

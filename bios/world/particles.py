@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bios.video.batch import SpriteBatch
-from bios.video.geometry import Point
-from bios.video.masks import FrozenSpriteMask, SpriteMask
-from vconsole.hardware import BlendMode
+from bios.geometry.primitives import Point
+from bios.scene.batch import SpriteBatch
+from bios.scene.masks import FrozenSpriteMask, SpriteMask
+from vconsole.hardware.api import BlendMode
 
 if TYPE_CHECKING:
     from bios.assets.art import Art

@@ -7,17 +7,16 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from bios.video.batch import SpriteBatch
-from bios.video.layers import Frame, SpriteLayer, TileLayer
-from bios.video.sprite import Sprite
-from bios.video.text.item import Text
+from bios.scene.batch import SpriteBatch
+from bios.scene.layers import Frame, SpriteLayer, TileLayer
+from bios.scene.sprite import Sprite
+from bios.scene.text.text import Text
 from bios.video.video import Video
 from bios.world.camera import Camera
-from vconsole.hardware.registers import NORMAL_BRIGHTNESS
+from vconsole.hardware.api import NORMAL_BRIGHTNESS
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Console
-    from vconsole.hardware.colors import Color
+    from vconsole.hardware.api import Color, Console
 
 
 _FADE_BRIGHTNESS = {"black": 0, "white": 255}

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from bios.video.geometry import Vec2
+from bios.geometry.primitives import Vec2
 
 Cell = tuple[float, float]
 

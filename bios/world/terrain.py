@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bios.video.geometry import round_half_up
-from bios.video.layers import TileLayer, TileWrap
+from bios.geometry.primitives import round_half_up
+from bios.scene.layers import TileLayer, TileWrap
 from bios.world.noise import checked_size, simplex_noise
 from bios.world.transitions import Transitions
 

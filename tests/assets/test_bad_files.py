@@ -11,7 +11,7 @@ import zstandard
 from PIL import Image
 
 import bios
-from bios.assets.files import decode_text
+from bios.files.reading import decode_text
 from tests.support.assets import new_video
 from tools import asset_samples as samples
 from tools import fuzz

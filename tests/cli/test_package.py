@@ -19,7 +19,7 @@ from vconsole.cli.options import UsageError
 from vconsole.cli.packaging import output
 from vconsole.cli.packaging.contents import files_of, imports_of
 from vconsole.cli.packaging.recipe import _excluded, _our_modules
-from vconsole.host.icon import read_icon
+from vconsole.host.desktop.icon import read_icon
 from vconsole.testing import assert_picture
 
 
@@ -78,7 +78,7 @@ def test_imports_are_found_in_modules_that_nothing_imports(tmp_path):
 def test_what_a_game_imports_is_never_trimmed_away():
     assert {"sqlite3", "ssl", "PIL._webp"} <= set(_excluded({"colorsys"}))
     assert not {"sqlite3", "ssl", "PIL._webp"} & set(_excluded({"sqlite3.dbapi2", "ssl", "PIL"}))
-    assert {"bios.assets.report", "vconsole.hardware.ppu.kernels.numpy_backend"} <= set(_our_modules())
+    assert {"bios.assets.report", "vconsole.hardware.ppu.kernels.numpy.backend"} <= set(_our_modules())
 
 
 def test_a_new_build_keeps_what_the_user_added(tmp_path):

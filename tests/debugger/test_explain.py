@@ -14,10 +14,10 @@ from vconsole import GBC, SNES, Console
 from vconsole.debugger import decode, explain
 from vconsole.debugger.pixel_trace import trace
 from vconsole.hardware import PROFILES, BlendMode, render
-from vconsole.hardware.map_formats import CELL_TILE
-from vconsole.hardware.palette_ram import COLOR
 from vconsole.hardware.ppu.plan import MapSource
-from vconsole.hardware.vram import read_map
+from vconsole.hardware.profiles.map_formats import CELL_TILE
+from vconsole.hardware.record.maps import read_map
+from vconsole.hardware.record.pages import COLOR
 
 MACHINES = [*PROFILES.values(), SNES.expand()]
 MIXES = {

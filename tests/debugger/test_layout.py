@@ -10,7 +10,7 @@ from vconsole import GENESIS, NES
 from vconsole.debugger import PANELS
 from vconsole.debugger.ui import font
 from vconsole.hardware import PROFILES
-from vconsole.hardware.register_layout import layout_of
+from vconsole.hardware.register_map.layout import layout_of
 
 MACHINES = [(profile, expanded) for profile in PROFILES.values() for expanded in (False, True)]
 

@@ -12,7 +12,7 @@ from vconsole.debugger import PANELS, timeline
 from vconsole.hardware import PROFILES
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.renderer import Renderer
-from vconsole.host.session import Session, Setup
+from vconsole.host.session.session import Session, Setup
 
 STILL = """
 def main(console):

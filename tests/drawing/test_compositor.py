@@ -8,7 +8,7 @@ from vconsole.hardware import GBC, PROFILES
 from vconsole.hardware.ppu.fx import WHITE_LIGHT, Box, Halo, PixelProgram, Shaded
 from vconsole.hardware.ppu.interpolate import ease
 from vconsole.hardware.ppu.renderer import render
-from vconsole.hardware.register_layout import layout_of
+from vconsole.hardware.register_map.layout import layout_of
 
 
 class Copy(PixelProgram):

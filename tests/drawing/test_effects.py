@@ -9,10 +9,11 @@ import pytest
 
 import bios
 from bios import BlendMode, ColorFill, Custom, Glow, Region, Scope, ShapePoints, Transform
-from bios.effects.coverage import weights_at, weights_over
+from bios.submit.effects.coverage import weights_at, weights_over
 from tests.support.drawing import Studio, painted, random_pose, random_transform
 from vconsole.hardware import GBC, PROFILES
 from vconsole.hardware.ppu import fx, kernels
+from vconsole.hardware.ppu.fx import compositor
 
 RED, GREEN, BLUE, WHITE, BLACK = [255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255], [0, 0, 0]
 UNCHANGED = bios.ColorSaturation(255)
@@ -145,7 +146,7 @@ def test_blurs_are_shared_and_work_follows_the_footprint(studio, monkeypatch):
 
 def test_a_frame_without_effects_never_enters_the_fx_unit(studio, monkeypatch):
     studio.show([studio.block("a", RED, effects=[Glow()])])
-    monkeypatch.setattr(fx, "composite", None)
+    monkeypatch.setattr(compositor, "composite", None)
     assert studio.show([studio.block("a", RED, alpha=0.5, blend=BlendMode.ADD)])[0, 0, 0] == 128
 
 

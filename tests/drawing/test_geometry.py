@@ -6,13 +6,14 @@ import math
 import numpy as np
 import pytest
 
-from bios.video.atlas import Atlas, ReadOrder, TransparentIndices
-from bios.video.geometry import Anchor, AssetDimensions, Rotation, Space, Transform, Vec2
-from bios.video.layers import TileCell
-from bios.video.palette import Palette
-from bios.video.shapes import ShapePoints
-from bios.video.sprite import Sprite
-from vconsole.hardware.colors import parse_color
+from bios.geometry.primitives import Anchor, AssetDimensions, Rotation, Space, Vec2
+from bios.geometry.shapes import ShapePoints
+from bios.geometry.transform import Transform
+from bios.scene.atlas import Atlas, ReadOrder, TransparentIndices
+from bios.scene.layers import TileCell
+from bios.scene.palette import Palette
+from bios.scene.sprite import Sprite
+from vconsole.hardware.profiles.colors import parse_color
 
 
 def test_vectors_do_arithmetic_with_any_pair():

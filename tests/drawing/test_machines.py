@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bios import Ripple, RowDisplacement, Sprite, Swirl
-from bios.effects import displacement
+from bios.submit.effects import displacement
 from tests.support.drawing import Studio
 
 # Each reads exactly on the edge between two pixels, where the last bit would decide.

@@ -4,13 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bios.video.atlas import Atlas
-from bios.video.geometry import Rotation, Space, Transform
-from bios.video.palette import Palette, replace_colors
-from bios.video.polygons import area
-from bios.video.shapes import ShapePoints
-from bios.video.sprite import Sprite
-from bios.video.tracing import ShapeTrace
+from bios.geometry.polygons import area
+from bios.geometry.primitives import Rotation, Space
+from bios.geometry.shapes import ShapePoints
+from bios.geometry.transform import Transform
+from bios.scene.atlas import Atlas
+from bios.scene.palette import Palette, replace_colors
+from bios.scene.sprite import Sprite
+from bios.scene.tracing import ShapeTrace
 from tests.support.drawing import random_pose
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.hardware import WHITE, Script, cost, lit, show_sprites
 from vconsole import GBC, GENESIS, NES, SNES, Button, Console
-from vconsole.hardware.memory_map import OAM_BASE, PALETTE_BASE, VRAM_BASE
+from vconsole.hardware.register_map.addresses import OAM_BASE, PALETTE_BASE, VRAM_BASE
 
 ALL = [GBC, NES, SNES, GENESIS]
 

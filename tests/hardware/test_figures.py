@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.hardware import cost, lit, show_sprites, white_columns
 from vconsole import GBC, GENESIS, NES, SNES, Button, Console
-from vconsole.hardware.memory_map import PALETTE_BASE, SRAM_BASE, VRAM_BASE
+from vconsole.hardware.register_map.addresses import PALETTE_BASE, SRAM_BASE, VRAM_BASE
 
 
 @pytest.mark.parametrize("expanded", [False, True])

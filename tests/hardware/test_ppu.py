@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.hardware import BLACK, BLUE, GREEN, RED, WHITE, lit, white_columns
 from vconsole import GBC, GENESIS, NES, SNES, Console
-from vconsole.hardware import memory_map, render
+from vconsole.hardware import render
+from vconsole.hardware.register_map import addresses as memory_map
 
 
 def pixel(console, x, y):

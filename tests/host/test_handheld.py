@@ -9,14 +9,14 @@ from tests.support.command import TALLY, write_cartridge
 from tests.support.display import desktop
 from vconsole import Button, load
 from vconsole.cartridge import bundled_names
-from vconsole.cartridge.shelf import shelf
-from vconsole.host import handheld
-from vconsole.host.display import pixels_of
-from vconsole.host.handheld import Handheld, boot_cartridge
-from vconsole.host.preferences import Preferences
-from vconsole.host.session import Session
-from vconsole.host.settings import SettingsFile
-from vconsole.host.window import Window
+from vconsole.cartridge.catalog import shelf
+from vconsole.host.desktop import handheld
+from vconsole.host.desktop.display import pixels_of
+from vconsole.host.desktop.handheld import Handheld, boot_cartridge
+from vconsole.host.desktop.settings.file import SettingsFile
+from vconsole.host.desktop.settings.preferences import Preferences
+from vconsole.host.desktop.window import Window
+from vconsole.host.session.session import Session
 from vconsole.testing import assert_picture, hold, play, random_play, tap, wait
 
 ODD_TITLES = ["Тетрис 冒険", "A title that goes on and on, far past the edge", "Ünï 🎮", "\u0301", "W" * 200]

@@ -6,9 +6,9 @@ import pygame
 import pytest
 
 from vconsole import Button
-from vconsole.host.bindings import DEFAULT_BINDINGS
-from vconsole.host.controls import Controls
-from vconsole.host.latch import Latch
+from vconsole.host.desktop.input.bindings import DEFAULT_BINDINGS
+from vconsole.host.desktop.input.controls import Controls
+from vconsole.host.session.input_latch import Latch
 
 A = int(Button.A)
 

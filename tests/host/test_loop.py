@@ -5,9 +5,9 @@ import pytest
 
 from tests.support.command import TALLY, write_cartridge
 from vconsole import Button, Console
-from vconsole.host import window as window_module
-from vconsole.host.session import Session
-from vconsole.host.window import Window
+from vconsole.host.desktop import window as window_module
+from vconsole.host.desktop.window import Window
+from vconsole.host.session.session import Session
 
 
 class Clock:

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from vconsole.hardware import PROFILES
-from vconsole.host.pacing import Pacer
+from vconsole.host.session.pacing import Pacer
 
 
 def steps_due(pacer, now, period):

@@ -8,10 +8,10 @@ from tests.support.command import TALLY, write_cartridge
 from vconsole import SNES, Button, Console
 from vconsole.cartridge.locate import find
 from vconsole.cartridge.recording import read_recording
-from vconsole.host import history
-from vconsole.host.history import History
-from vconsole.host.listener import Listener
-from vconsole.host.session import Session, Setup
+from vconsole.host.session import history
+from vconsole.host.session.history import History
+from vconsole.host.session.listener import Listener
+from vconsole.host.session.session import Session, Setup
 from vconsole.testing import play, random_play, replay
 
 SCRIPT = random_play(30, seed=3)

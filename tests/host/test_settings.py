@@ -6,11 +6,11 @@ import pygame
 import pytest
 
 from vconsole import Button
-from vconsole.host import settings as settings_module
-from vconsole.host.bindings import DEFAULT_BINDINGS
-from vconsole.host.lcd import draw_grid, lcd_colors
-from vconsole.host.remapping import DEFAULT_LAYOUT, bindings_of, reassigned
-from vconsole.host.settings import Settings, SettingsFile
+from vconsole.host.desktop.input.bindings import DEFAULT_BINDINGS
+from vconsole.host.desktop.input.remapping import DEFAULT_LAYOUT, bindings_of, reassigned
+from vconsole.host.desktop.lcd import draw_grid, lcd_colors
+from vconsole.host.desktop.settings import file as settings_module
+from vconsole.host.desktop.settings.file import Settings, SettingsFile
 
 SAMPLE = Path(__file__).parent / "samples/settings-version1.json"
 

@@ -5,20 +5,13 @@ import pytest
 
 from tests.support.needs import require_backend, unavailable
 from vconsole.hardware import BlendMode
-from vconsole.hardware.oam import BLANK_ENTRY
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.kernels import numpy_backend
-from vconsole.hardware.ppu.kernels.interface import (
-    DIRECT_COLOR,
-    ENTRY,
-    PLACEMENT,
-    LayerStyle,
-    Paint,
-    PlaneStyle,
-    Sheet,
-)
-from vconsole.hardware.ppu.kernels.numpy_pixels import blend_pixels
-from vconsole.hardware.ppu.kernels.numpy_tiles import sample_tiles
+from vconsole.hardware.ppu.kernels.interface import PLACEMENT, LayerStyle, Paint, PlaneStyle
+from vconsole.hardware.ppu.kernels.numpy import backend as numpy_backend
+from vconsole.hardware.ppu.kernels.numpy.pixels import blend_pixels
+from vconsole.hardware.ppu.kernels.numpy.tiles import sample_tiles
+from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
+from vconsole.hardware.record.sheet import DIRECT_COLOR, Sheet
 
 STILL = np.array([(0, 0, np.eye(3).ravel())], PLACEMENT)
 

@@ -7,8 +7,10 @@ from tests.support.machine_states import random_frame
 from tests.support.needs import require_backend
 from vconsole import GBC, GENESIS, NES, SNES
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.kernels.interface import ENTRY, PLACEMENT, LayerStyle, Paint, PlaneStyle, Sheet
+from vconsole.hardware.ppu.kernels.interface import PLACEMENT, LayerStyle, Paint, PlaneStyle
 from vconsole.hardware.ppu.renderer import Renderer
+from vconsole.hardware.record.oam_entry import ENTRY
+from vconsole.hardware.record.sheet import Sheet
 
 
 @pytest.fixture(autouse=True)

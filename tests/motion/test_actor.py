@@ -1,7 +1,7 @@
 import pytest
 
 from bios.motion import Actor, AnimationPlayer
-from bios.video.sprite import Sprite
+from bios.scene.sprite import Sprite
 from tests.support.motion import SLOW, flipbook
 
 

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from bios.assets.files import AssetError
+from bios.files.reading import AssetError
 from bios.motion import AnimationFrame, PaletteAnimation, PalettePlayer, SheetAnimation, SheetPlayer
-from bios.video.sprite import Sprite
+from bios.scene.sprite import Sprite
 from tests.support.motion import LOOP, ONCE, SLOW
 
 RUN_TEXT = "10 128 |16 0 16 16| |32 0 16 16| |48 0 16 16|"

@@ -1,5 +1,6 @@
 import pytest
 
+from bios.geometry.transform import Transform
 from bios.motion import (
     FacingPolicy,
     PathPacing,
@@ -9,8 +10,7 @@ from bios.motion import (
     SpritePathNode,
     Tween,
 )
-from bios.video.geometry import Transform
-from bios.video.sprite import Sprite
+from bios.scene.sprite import Sprite
 from tests.support.motion import LOOP, ONCE, SLOW, laps, lasting, leg, wait
 
 CONTINUE, RETURN = ResumePolicy.CONTINUE, ResumePolicy.RETURN

@@ -3,6 +3,8 @@ import dataclasses
 import pytest
 from pytest import approx
 
+from bios.geometry.primitives import Rotation, Space
+from bios.geometry.transform import Transform
 from bios.motion import (
     Animation,
     AnimationFrame,
@@ -16,8 +18,7 @@ from bios.motion import (
     lround,
 )
 from bios.motion.paths.leg import Leg
-from bios.video.geometry import Rotation, Space, Transform
-from bios.video.sprite import Sprite
+from bios.scene.sprite import Sprite
 from tests.support.motion import LOOP, ONCE, SLOW, flipbook, laps, lasting, leg, ramp, wait
 from vconsole.hardware import NES
 

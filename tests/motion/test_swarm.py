@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bios.motion import Animation, AnimationFrame, FacingPolicy, PathSwarm, SpritePath, Tween
-from bios.video.sprite import Sprite
+from bios.scene.sprite import Sprite
 from tests.support import motion
 from tests.support.motion import ONCE, SLOW, leg, ramp, wait
 

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from bios.geometry.primitives import Vec2
 from bios.motion import (
     Easing,
     PlaybackMode,
@@ -18,7 +19,6 @@ from bios.motion import (
     lround,
     ticks_for_duration,
 )
-from bios.video.geometry import Vec2
 from tests.support.motion import LOOP, ONCE, SLOW, laps, lasting, ramp
 from vconsole.hardware import GBC, NES
 

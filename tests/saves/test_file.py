@@ -12,8 +12,8 @@ import pytest
 from tools import kill_saves
 from tools.kill_saves import contents
 from vconsole.cartridge.files import data_folder
-from vconsole.host import saves_file
-from vconsole.host.saves_file import SaveFile, UnusableSave, decode, encode, save_folder
+from vconsole.host.session import save_file as saves_file
+from vconsole.host.session.save_file import SaveFile, UnusableSave, decode, encode, save_folder
 
 SAMPLES = Path(__file__).parent / "samples"
 

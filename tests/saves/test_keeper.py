@@ -8,9 +8,9 @@ import pytest
 
 from bios.saves import Save
 from vconsole.cartridge.recording import read_recording
-from vconsole.host.saves import SaveKeeper
-from vconsole.host.saves_file import SaveFile, save_folder
-from vconsole.host.session import Session, Setup
+from vconsole.host.session.save_file import SaveFile, save_folder
+from vconsole.host.session.saves import SaveKeeper
+from vconsole.host.session.session import Session, Setup
 
 GAME = """
 from bios.saves import Save

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support.sound import RATE, Rig, loudness, pitch, spectrum, strays_db
-from vconsole.hardware.profiles import GBC, GENESIS, NES, SNES
+from vconsole.hardware.profiles.machines import GBC, GENESIS, NES, SNES
 
 TRIANGLE = [*range(16), *range(15, -1, -1)]
 SETTLED = 400  # samples until the DAC's switching on has died away

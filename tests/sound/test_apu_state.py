@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.sound import OFFSETS, Rig
 from vconsole.hardware.apu.waveforms import shift_register
-from vconsole.hardware.profiles import GBC, NES
+from vconsole.hardware.profiles.machines import GBC, NES
 
 RAMP = np.arange(1, 1001, dtype=np.int16)
 

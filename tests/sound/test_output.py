@@ -13,9 +13,9 @@ from tests.support.display import desktop
 from tests.support.sound import listen, pitch
 from tools.sound_drift import SimulatedCard
 from vconsole import load
-from vconsole.host.audio import Speaker, WavRecorder
-from vconsole.host.audio_card import NoSoundError
-from vconsole.host.session import Session
+from vconsole.host.desktop.audio.card import NoSoundError
+from vconsole.host.desktop.audio.output import Speaker, WavRecorder
+from vconsole.host.session.session import Session
 
 GAME = """
 from bios.sound import Music, Sound

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tools.sound_drift import SimulatedCard, play, tone
-from vconsole.hardware.profiles import GBC
-from vconsole.host import audio_stream
-from vconsole.host.audio_stream import AudioStream
+from vconsole.hardware.profiles.machines import GBC
+from vconsole.host.session import audio_stream
+from vconsole.host.session.audio_stream import AudioStream
 
 PERIOD = float(GBC.frame_period)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bios.assets.files import AssetError
+from bios.files.reading import AssetError
 from bios.sound import Sample
 from bios.sound.wav import decode_wav
 from tests.support.sound import loudness, pitch, spectrum, strays_db

@@ -7,8 +7,8 @@ import pygame
 from tests.support.manual import examples
 from tools.folders import DOCS
 from vconsole.debugger.overlay import DebugOverlay
-from vconsole.host.display import pixels_of
-from vconsole.host.session import Session, Setup
+from vconsole.host.desktop.display import pixels_of
+from vconsole.host.session.session import Session, Setup
 
 
 def write_faults(folder):

@@ -5,7 +5,8 @@ import random
 import numpy as np
 
 from vconsole import Console
-from vconsole.hardware.registers import MATRIX, PLANE_NAMES, Latching, layer_names
+from vconsole.hardware.register_map.register import Latching
+from vconsole.hardware.register_map.video import MATRIX, PLANE_NAMES, layer_names
 
 AWKWARD = [0.0, 1.0, -1.0, 0.5, 1e-300, 1e300, -1e18, 2.0**31, float("inf"), float("nan")]
 

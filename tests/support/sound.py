@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from vconsole.hardware.apu import APU_REGISTERS, Apu
-from vconsole.hardware.memory_map import APU_BASE
-from vconsole.hardware.profiles import GBC
+from vconsole.hardware.profiles.machines import GBC
+from vconsole.hardware.register_map.addresses import APU_BASE
 
 RATE = 48000
 OFFSETS = {register.name: register.address - APU_BASE for register in APU_REGISTERS}

@@ -78,7 +78,7 @@ def orchard():
 
 def main():
     device = draw(DEVICE, DEVICE_COLORS)
-    save(ROOT / "vconsole/host/icon.png", device, DEVICE_COLORS)
+    save(ROOT / "vconsole/host/desktop/icon.png", device, DEVICE_COLORS)
     save(ROOT / "bios/boot/device.png", doubled(device), DEVICE_COLORS)
     parts = [*map(letter, "vconsole"), draw(CARTRIDGE, SHADES), draw(THUMB, SHADES)]
     save(ROOT / "bios/boot/parts.png", sheet(parts), SHADES)

@@ -7,7 +7,7 @@ import pygame
 from tools.benchmarks.timing import Row, interleave
 from vconsole.debugger import PANELS
 from vconsole.debugger.overlay import DebugOverlay
-from vconsole.host.session import Session
+from vconsole.host.session.session import Session
 
 
 def played(cartridge: str) -> Session:

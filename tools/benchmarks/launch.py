@@ -25,7 +25,7 @@ import os, sys
 from vconsole import cli
 cli._fix_hash_seed()
 cli.prepare_process()
-from vconsole.host.display import Display
+from vconsole.host.desktop.display import Display
 flip = Display.flip
 Display.flip = lambda display: (flip(display), os._exit(0))
 sys.argv = ["vconsole", "run", "hello", "--scale", "3"]

@@ -4,7 +4,7 @@ import time
 
 from tools.benchmarks.timing import Row
 from vconsole.hardware import PROFILES
-from vconsole.host.session import Session, Setup
+from vconsole.host.session.session import Session, Setup
 from vconsole.testing import random_play
 
 MINUTE = 3600

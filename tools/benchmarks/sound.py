@@ -5,7 +5,7 @@ from tools.benchmarks.timing import Row, interleave
 from tools.folders import ROOT
 from tools.sound_drift import SimulatedCard
 from vconsole.hardware import GBC, Console
-from vconsole.host.audio_stream import TARGET_DEPTH, AudioStream
+from vconsole.host.session.audio_stream import TARGET_DEPTH, AudioStream
 
 TUNE = ROOT / "tests" / "sound" / "samples" / "version1.mml"
 

@@ -9,11 +9,11 @@ import pygame
 
 from tools.pictures.publishing import publish
 from vconsole.cli.commands import dispatch
-from vconsole.host.display import pixels_of
-from vconsole.host.handheld import Handheld, boot_cartridge
-from vconsole.host.preferences import Preferences
-from vconsole.host.session import Session
-from vconsole.host.window import Window
+from vconsole.host.desktop.display import pixels_of
+from vconsole.host.desktop.handheld import Handheld, boot_cartridge
+from vconsole.host.desktop.settings.preferences import Preferences
+from vconsole.host.desktop.window import Window
+from vconsole.host.session.session import Session
 
 
 def after(window, *keys, turns=12):

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Generator
 from typing import Any, ClassVar
 
-from vconsole.cartridge.dice import Dice
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.header import Header, main_of, never_yields, read_header
 from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.modules import OwnModules
+from vconsole.cartridge.random_state import GlobalRandomState
 from vconsole.hardware import Console
 
 
@@ -23,7 +23,7 @@ class CartridgeProgram:
     def __init__(self, cartridge: Cartridge, seed: int) -> None:
         self.cartridge = cartridge
         self.header = Header(cartridge.name, cartridge.name)
-        self._dice = Dice(seed)
+        self._dice = GlobalRandomState(seed)
         self._modules = OwnModules(cartridge.main)
         self._generator: Generator[Any, None, object] | None = None
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.files import write_atomically
 from vconsole.hardware import PROFILES
-from vconsole.hardware.memory_map import SRAM_BYTES
+from vconsole.hardware.register_map.addresses import SRAM_BYTES
 
 Pads = tuple[int, int]
 

@@ -4,7 +4,7 @@ import argparse
 
 from vconsole.cli import run
 from vconsole.cli.options import UsageError, add_scale, file_path
-from vconsole.host.handheld import boot_cartridge
+from vconsole.host.desktop.handheld import boot_cartridge
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

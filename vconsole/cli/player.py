@@ -14,8 +14,8 @@ from vconsole.cli.crashes import CrashLog
 from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
 
 if TYPE_CHECKING:
-    from vconsole.host.session import Session
-    from vconsole.host.window import Window
+    from vconsole.host.desktop.window import Window
+    from vconsole.host.session.session import Session
 
 
 CARD, CARD_VERSION = "vconsole-player.json", 1
@@ -80,7 +80,7 @@ def _play(name: str, main_file: Path, arguments: argparse.Namespace, log: CrashL
     from vconsole.cartridge.errors import CartridgeError
     from vconsole.cartridge.locate import Cartridge
     from vconsole.cli import run
-    from vconsole.host.listener import Listener
+    from vconsole.host.session.listener import Listener
 
     class Reporter(Listener):
         window: "Window"

@@ -15,16 +15,16 @@ from vconsole.cartridge.recording import read_recording
 from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
 from vconsole.cli.signals import ending_as_ctrl_c
 from vconsole.hardware import PROFILES
-from vconsole.host.audio import Speaker, WavRecorder
-from vconsole.host.history import BUDGET_BYTES
-from vconsole.host.listener import Listener
-from vconsole.host.saves import SaveKeeper
-from vconsole.host.session import Session, Setup
-from vconsole.host.watchdog import Watchdog
+from vconsole.host.desktop.audio.output import Speaker, WavRecorder
+from vconsole.host.desktop.watchdog import Watchdog
+from vconsole.host.session.history import BUDGET_BYTES
+from vconsole.host.session.listener import Listener
+from vconsole.host.session.saves import SaveKeeper
+from vconsole.host.session.session import Session, Setup
 
 if TYPE_CHECKING:
-    from vconsole.host.overlay import Overlay
-    from vconsole.host.window import Window
+    from vconsole.host.desktop.overlay import Overlay
+    from vconsole.host.desktop.window import Window
 
 
 Fit = Callable[["Window"], None]
@@ -68,7 +68,7 @@ def with_defaults(arguments: argparse.Namespace) -> argparse.Namespace:
 
 def with_menu(folder: Path) -> Fit:
     def fit(window: "Window") -> None:
-        from vconsole.host.handheld import Handheld
+        from vconsole.host.desktop.handheld import Handheld
 
         window.add(Handheld(window, folder))
 
@@ -153,11 +153,11 @@ def _listeners(arguments: argparse.Namespace) -> list[Listener]:
     if arguments.wav:
         listeners.append(WavRecorder(arguments.wav))
     if arguments.gif:
-        from vconsole.host.capture import GifRecorder
+        from vconsole.host.session.capture import GifRecorder
 
         listeners.append(GifRecorder(arguments.gif))
     if arguments.watch:
-        from vconsole.host.watch import Watcher
+        from vconsole.host.desktop.watch import Watcher
 
         listeners.append(Watcher(_outputs(arguments).values()))
     return listeners
@@ -184,9 +184,9 @@ def _open_overlay(session: Session, arguments: argparse.Namespace) -> "Overlay":
 
 
 def _run_in_window(session: Session, arguments: argparse.Namespace, fit: Fit | None) -> None:
-    from vconsole.host.display import NoDisplayError
-    from vconsole.host.preferences import Preferences
-    from vconsole.host.window import Window
+    from vconsole.host.desktop.display import NoDisplayError
+    from vconsole.host.desktop.settings.preferences import Preferences
+    from vconsole.host.desktop.window import Window
 
     try:
         window = Window(
@@ -212,7 +212,7 @@ def _save_screenshot(session: Session, arguments: argparse.Namespace) -> None:
     else:
         import pygame
 
-        from vconsole.host.display import pixels_of
+        from vconsole.host.desktop.display import pixels_of
 
         overlay = _open_overlay(session, arguments)
         surface = pygame.Surface(overlay.size)

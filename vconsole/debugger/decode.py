@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware import BlendMode, FrameRecord, Profile
-from vconsole.hardware.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PRIORITY, CELL_TRANSPOSE
-from vconsole.hardware.memory import Pages
 from vconsole.hardware.ppu.plan import MapSource
+from vconsole.hardware.profiles.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PRIORITY, CELL_TRANSPOSE
+from vconsole.hardware.record.pages import Pages
 
 _CELL_FLAGS = {
     "flip_x": CELL_FLIP_X,

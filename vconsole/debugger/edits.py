@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 
 from vconsole.hardware import Console, FrameRecord, Profile
-from vconsole.hardware.colors import pack_pixel
-from vconsole.hardware.oam import BLANK_ENTRY
-from vconsole.hardware.palette_ram import COLOR
-from vconsole.hardware.ppu.kernels.interface import ENTRY
-from vconsole.hardware.ppu.record import Latch
-from vconsole.hardware.register_layout import checked, layout_of, pack
+from vconsole.hardware.profiles.colors import pack_pixel
+from vconsole.hardware.record.frame import Latch
+from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
+from vconsole.hardware.record.pages import COLOR
+from vconsole.hardware.register_map.layout import checked, layout_of, pack
 
 
 def parse_number(text: str) -> float:

@@ -7,8 +7,8 @@ from typing import Literal
 
 from vconsole.debugger.decode import hex_color
 from vconsole.hardware import BlendMode
-from vconsole.hardware.colors import Rgb
-from vconsole.hardware.registers import NORMAL_BRIGHTNESS
+from vconsole.hardware.profiles.colors import Rgb
+from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
 Fate = Literal["shown", "blended", "covered", "behind", "masked", "dropped", "hole"]
 

@@ -19,7 +19,7 @@ from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.theme import Color
 from vconsole.debugger.ui.widgets import BUTTON, Bar, Facts, Scroller, link
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.registers import NORMAL_BRIGHTNESS
+from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
 GUTTER = 8
 """Beside the screen, for marks against its lines."""

@@ -18,8 +18,8 @@ from vconsole.debugger.ui.canvas import Canvas
 from vconsole.debugger.ui.input import Input
 from vconsole.debugger.ui.widgets import BUTTON, Bar
 from vconsole.debugger.workbench import Workbench
-from vconsole.host.display import fit
-from vconsole.host.session import Session
+from vconsole.host.desktop.display import fit
+from vconsole.host.session.session import Session
 
 SIZE = (1356, 700)
 """Leaves room in 1366x768 for a title bar and a task bar."""

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.hardware import Console
 from vconsole.hardware.debug_port import MarkerView, RouteView
-from vconsole.hardware.registers import Latching
-from vconsole.host.session import Session
+from vconsole.hardware.register_map.register import Latching
+from vconsole.host.session.session import Session
 
 _STEPS_KEPT = 120
 _SLICE_S = 0.03

@@ -11,9 +11,9 @@ from vconsole.debugger import decode
 from vconsole.debugger.edits import EntryEdit, RegisterEdit
 from vconsole.debugger.explanation import Effect
 from vconsole.hardware import FrameRecord
-from vconsole.hardware.colors import Rgb
 from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.painter import Painter
+from vconsole.hardware.profiles.colors import Rgb
 
 _NEAREST_SPRITES = 16
 

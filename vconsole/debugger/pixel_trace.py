@@ -13,29 +13,30 @@ from vconsole.debugger import decode
 from vconsole.debugger.explanation import Contribution, Explanation, Fate
 from vconsole.debugger.pixel_effects import effects_at
 from vconsole.hardware import Console, FrameRecord
-from vconsole.hardware.colors import Rgb, pack_pixel
-from vconsole.hardware.map_formats import CELL_PALETTE_SHIFT, CELL_PRIORITY, CELL_TILE
 from vconsole.hardware.ppu.fx.pixels import opacity_of
-from vconsole.hardware.ppu.kernels import numpy_fx, numpy_pixels
 from vconsole.hardware.ppu.kernels.interface import (
-    COVER_HIGH,
-    COVER_LOW,
-    COVER_NONE,
     PLACEMENT,
+    TILE_HIGH,
+    TILE_LOW,
+    TILE_NONE,
     LayerStyle,
     PlaneStyle,
 )
-from vconsole.hardware.ppu.kernels.numpy_fragments import read_art, undo_warp
-from vconsole.hardware.ppu.kernels.numpy_placement import place
-from vconsole.hardware.ppu.kernels.numpy_tiles import sample_tiles
+from vconsole.hardware.ppu.kernels.numpy import fx as numpy_fx
+from vconsole.hardware.ppu.kernels.numpy import pixels as numpy_pixels
+from vconsole.hardware.ppu.kernels.numpy.fragments import read_art, undo_warp
+from vconsole.hardware.ppu.kernels.numpy.placement import place
+from vconsole.hardware.ppu.kernels.numpy.tiles import sample_tiles
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.plan import Unit
 from vconsole.hardware.ppu.renderer import Renderer
+from vconsole.hardware.profiles.colors import Rgb, pack_pixel
+from vconsole.hardware.profiles.map_formats import CELL_PALETTE_SHIFT, CELL_PRIORITY, CELL_TILE
 
 renderer_for = cache(Renderer)
 """The debugger's own renderers, so that its wandering does not disturb a console's decoded memories."""
 
-_LOSES_TO = {0: COVER_HIGH, 1: COVER_LOW}
+_LOSES_TO = {0: TILE_HIGH, 1: TILE_LOW}
 
 
 def explain(source: Console | FrameRecord, x: int, y: int, *, hidden: Iterable[str] = ()) -> Explanation:
@@ -100,7 +101,7 @@ class _Pixel:
         self.x, self.y = x, y
         self.band = next(band for band in painter.bands if y < band.last)
         self.value = pack_pixel(self.profile.color.decode(int(self.record.register("BACKDROP", y))))
-        self.cover = COVER_NONE
+        self.cover = TILE_NONE
         self.parts = [Contribution("backdrop", "shown", decode.rgba_of(self.value))]
 
     def add_layer(self, unit: Unit) -> None:
@@ -121,11 +122,11 @@ class _Pixel:
         )
         map_x, map_y, word, index, color, shown = (int(np.ravel(values)[0]) for values in samples[:6])
         high = bool(word & CELL_PRIORITY)
-        fate: Fate = "hole" if not shown else "behind" if self.cover == COVER_HIGH and not high else "shown"
+        fate: Fate = "hole" if not shown else "behind" if self.cover == TILE_HIGH and not high else "shown"
         if fate == "shown":
             self.value = _blended(self.value, color, unit.alpha, unit.blend)
             if band.plan.priority:
-                self.cover = COVER_NONE if not index else COVER_HIGH if high else COVER_LOW
+                self.cover = TILE_NONE if not index else TILE_HIGH if high else TILE_LOW
         side = 16 if source.big_cells else 8
         cell = map_x // side, map_y // side + source.top % source.shape[0]
         # Tiles of another depth read palette RAM in runs of their own length.

@@ -14,7 +14,7 @@ from vconsole.debugger.decode import sprite_key
 from vconsole.hardware.debug_port import MarkerView, Point
 from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.kernels.interface import PLACEMENT
-from vconsole.hardware.ppu.kernels.numpy_placement import IDENTITY
+from vconsole.hardware.ppu.kernels.numpy.placement import IDENTITY
 from vconsole.hardware.ppu.painter import Painter
 
 _KEYS_SEARCHED = 4096

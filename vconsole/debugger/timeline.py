@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware import FrameRecord
-from vconsole.hardware.events import Event
 from vconsole.hardware.ppu.painter import Painter
-from vconsole.hardware.ppu.penalties import objects_by_line, penalty_dots
-from vconsole.host.history import History
+from vconsole.hardware.record.events import Event
+from vconsole.hardware.timing.penalties import objects_by_line, penalty_dots
+from vconsole.host.session.history import History
 
 
 class Budget(NamedTuple):

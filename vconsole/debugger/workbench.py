@@ -15,7 +15,7 @@ from vconsole.debugger.pixel_trace import renderer_for, trace
 from vconsole.debugger.timeline import Overruns
 from vconsole.hardware import FrameRecord
 from vconsole.hardware.ppu.painter import Painter
-from vconsole.host.session import Session
+from vconsole.host.session.session import Session
 
 
 @dataclass

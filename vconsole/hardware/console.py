@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vconsole.hardware.bus import Bus
-from vconsole.hardware.hdma import LineTable
-from vconsole.hardware.interrupts import Handle, Handler
 from vconsole.hardware.machine import Machine
-from vconsole.hardware.ppu.record import FrameRecord
-from vconsole.hardware.profile import Profile
-from vconsole.hardware.profiles import GBC, PROFILES
+from vconsole.hardware.ports.bus import Bus
+from vconsole.hardware.profiles.machines import GBC, PROFILES
+from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.program import RUNNING, LineWait, Program
+from vconsole.hardware.record.frame import FrameRecord
+from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.stepper import Stepper
+from vconsole.hardware.timing.interrupts import Handle, Handler
 
 Buttons = int | Sequence[int]
 

@@ -5,25 +5,25 @@ from __future__ import annotations
 import sys
 
 from vconsole.hardware.apu import Apu
-from vconsole.hardware.arbiter import Arbiter
-from vconsole.hardware.atlas_store import AtlasStore
-from vconsole.hardware.beam import Beam
-from vconsole.hardware.clock import FrameClock
 from vconsole.hardware.debug_port import DebugPort
-from vconsole.hardware.fx_unit import FxUnit
-from vconsole.hardware.hdma import Hdma
-from vconsole.hardware.joypad import Pad
-from vconsole.hardware.oam import Oam
-from vconsole.hardware.palette_ram import PaletteRam
+from vconsole.hardware.memory.atlas_store import AtlasStore
+from vconsole.hardware.memory.fx_slots import FxSlots
+from vconsole.hardware.memory.oam import Oam
+from vconsole.hardware.memory.palette_ram import PaletteRam
+from vconsole.hardware.memory.sram import Sram
+from vconsole.hardware.memory.vram import Vram
 from vconsole.hardware.ppu.drops import describe_first_drop, first_dropped
-from vconsole.hardware.ppu.penalties import DrawPenalties
-from vconsole.hardware.ppu.recorder import Recorder
 from vconsole.hardware.ppu.renderer import Renderer
-from vconsole.hardware.profile import Profile
-from vconsole.hardware.register_file import RegisterFile, Registers
-from vconsole.hardware.register_layout import layout_of
-from vconsole.hardware.sram import Sram
-from vconsole.hardware.vram import Vram
+from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.record.clock import FrameClock
+from vconsole.hardware.register_map.layout import layout_of
+from vconsole.hardware.registers.hdma import Hdma
+from vconsole.hardware.registers.joypad import Pad
+from vconsole.hardware.registers.register_file import RegisterFile, Registers
+from vconsole.hardware.timing.arbiter import Arbiter
+from vconsole.hardware.timing.beam import Beam
+from vconsole.hardware.timing.penalties import DrawPenalties
+from vconsole.hardware.timing.recorder import Recorder
 
 
 class Machine:
@@ -42,7 +42,7 @@ class Machine:
         self.palette_ram = PaletteRam(profile, arbiter)
         self.oam = Oam(profile, arbiter)
         self.atlases = AtlasStore(arbiter)
-        self.fx = FxUnit(arbiter)
+        self.fx = FxSlots(arbiter)
         self.sram = Sram()
         self.debug = DebugPort()
         self.renderer = Renderer(profile)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from vconsole.hardware.clock import line_offset
 from vconsole.hardware.machine import Machine
 from vconsole.hardware.program import LineWait, Program
+from vconsole.hardware.record.clock import line_offset
 
 _FRAMES_WITHOUT_YIELD = 600
 

@@ -14,12 +14,12 @@ from bios.assets.maps.palettes import to_units
 from bios.assets.maps.planes import Motifs, State, frame_at
 from bios.assets.maps.stamps import Clock
 from bios.assets.packing import Colors, pack
-from bios.assets.picture import Pixels
 from bios.assets.reduction import nearest_colors
 from bios.assets.tiled.reader import TiledMap
-from bios.video.atlas import TransparentIndices
-from bios.video.layers import TileCell
-from bios.video.palette import Palette
+from bios.files.images.picture import Pixels
+from bios.scene.atlas import TransparentIndices
+from bios.scene.layers import TileCell
+from bios.scene.palette import Palette
 
 if TYPE_CHECKING:
     from bios.video.video import Video

@@ -11,27 +11,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.assets.art import Art
-from bios.assets.files import AssetError, PathLike, resolve
 from bios.assets.maps.art import MapArt
 from bios.assets.maps.grids import PropertyGrid
-from bios.assets.maps.left_out import LeftOut
 from bios.assets.maps.palettes import fit_map, spot_at
 from bios.assets.maps.planes import Plane, build_planes
-from bios.assets.picture import Picture
+from bios.assets.maps.unsupported import LeftOut
 from bios.assets.sheet import Layout
 from bios.assets.tiled.cells import FLIP_X, FLIP_Y, NUMBER
 from bios.assets.tiled.objects import MapObject
 from bios.assets.tiled.reader import MapLayer, TiledMap, read_map
 from bios.assets.tiled.tilesets import MapTile
-from bios.video.geometry import IntRect, Transform
-from bios.video.layers import TileLayer, TileWrap
-from bios.video.palette import Palette
-from bios.video.sprite import Sprite
+from bios.files.images.picture import Picture
+from bios.files.reading import AssetError, PathLike, resolve
+from bios.geometry.primitives import IntRect
+from bios.geometry.transform import Transform
+from bios.scene.layers import TileLayer, TileWrap
+from bios.scene.palette import Palette
+from bios.scene.sprite import Sprite
 
 if TYPE_CHECKING:
+    from bios.geometry.body import Body
     from bios.motion.paths.sprite_path import SpritePath
     from bios.video.video import Video
-    from bios.world.body import Body
 
 
 def load_level(

@@ -13,12 +13,12 @@ from bios.assets.colors import PADDING, Codes, color_sets, to_codes
 from bios.assets.fitting import Fit, FitError, Numbers, Spot, cut
 from bios.assets.maps.planes import Motifs, Plane
 from bios.assets.packing import pack
-from bios.assets.picture import Pixels
 from bios.assets.reduction import reduce_colors
 from bios.assets.tiled.reader import TiledMap
+from bios.files.images.picture import Pixels
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 _MAX_SPOTS = 100_000
 

@@ -14,17 +14,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bios.assets.files import AssetError
 from bios.assets.fitting import label
-from bios.assets.formats.aseprite.blend import blend
-from bios.assets.limits import MAX_CELLS, check_limit
 from bios.assets.maps.stamps import Clock, Piece, StampedLayer, combine, parallax_shift, relabel
-from bios.assets.picture import Pixels
 from bios.assets.tiled.reader import MapLayer, TiledMap
-from vconsole.hardware import BlendMode
+from bios.files.images.aseprite.blend import blend
+from bios.files.images.picture import Pixels
+from bios.files.limits import MAX_CELLS, check_limit
+from bios.files.reading import AssetError
+from vconsole.hardware.api import BlendMode
 
 if TYPE_CHECKING:
-    from vconsole.hardware import Profile
+    from vconsole.hardware.api import Profile
 
 MAX_PLANE_CELLS = 2 * MAX_CELLS  # of 8x8 pixels, in all planes
 MAX_KINDS = 2**18  # of squares that differ in their tiles, counting each step of an animation

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.assets.limits import MAX_CELLS, check_limit
-from bios.assets.picture import Pixels
 from bios.assets.tiled.cells import Gids
 from bios.assets.tiled.reader import WHITE, MapLayer, TiledMap
 from bios.assets.tiled.tilesets import oriented
-from bios.video.geometry import IntRect, round_half_up
+from bios.files.images.picture import Pixels
+from bios.files.limits import MAX_CELLS, check_limit
+from bios.geometry.primitives import IntRect, round_half_up
 
 Labels = NDArray[np.int64]
 Clock = tuple[int, ...]  # when each frame of an animation ends, in milliseconds

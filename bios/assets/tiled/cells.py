@@ -7,8 +7,8 @@ import base64
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.assets.limits import damaged, inflate
 from bios.assets.tiled.document import Node
+from bios.files.limits import damaged, inflate
 
 Gids = NDArray[np.uint32]
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bios.assets.files import AssetError, beside, decode_text, read_bytes
-from bios.assets.formats.images import picture_format
-from bios.assets.limits import MAX_NESTING, SAVE_AGAIN, check_limit, damaged
 from bios.assets.tiled.xml_form import read_xml
-from vconsole.hardware.colors import Rgba
+from bios.files.images.reader import picture_format
+from bios.files.limits import MAX_NESTING, SAVE_AGAIN, check_limit, damaged
+from bios.files.reading import AssetError, beside, decode_text, read_bytes
+from vconsole.hardware.api import Rgba
 
 _LARGEST = 2**32
 _COLOR = re.compile(r"#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")

@@ -7,10 +7,11 @@ import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from bios.assets.limits import MAX_NESTING, check_limit
 from bios.assets.tiled.document import Node, follow
 from bios.assets.tiled.tilesets import Tilesets
-from bios.video.geometry import IntRect, Transform, Vec2
+from bios.files.limits import MAX_NESTING, check_limit
+from bios.geometry.primitives import IntRect, Vec2
+from bios.geometry.transform import Transform
 
 if TYPE_CHECKING:
     from bios.motion.paths.sprite_path import SpritePath

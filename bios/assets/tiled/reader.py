@@ -10,15 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from bios.assets.limits import MAX_CELLS, MAX_NESTING, check_limit
-from bios.assets.picture import Pixels
 from bios.assets.tiled.cells import NUMBER, Gids, read_cells
 from bios.assets.tiled.document import Node, open_document
 from bios.assets.tiled.objects import MapObject, ObjectReader
 from bios.assets.tiled.tilesets import Images, Tilesets
-from bios.video.geometry import IntRect
-from vconsole.hardware import BlendMode
-from vconsole.hardware.colors import Rgba
+from bios.files.images.picture import Pixels
+from bios.files.limits import MAX_CELLS, MAX_NESTING, check_limit
+from bios.geometry.primitives import IntRect
+from vconsole.hardware.api import BlendMode, Rgba
 
 MAX_LAYERS = 1024
 MAX_TILE_SIDE = 1024

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bios.assets.files import AssetError, read_bytes
-from bios.assets.formats.images import decode_image
-from bios.assets.limits import MAX_TOTAL_PIXELS, check_limit
-from bios.assets.picture import Pixels, punch
 from bios.assets.tiled.cells import FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER, decode_base64
 from bios.assets.tiled.document import Node, follow, named_by
+from bios.files.images.picture import Pixels, punch
+from bios.files.images.reader import decode_image
+from bios.files.limits import MAX_TOTAL_PIXELS, check_limit
+from bios.files.reading import AssetError, read_bytes
 
 MAX_TILESETS = 1024
 

@@ -6,8 +6,8 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bios.assets.files import AssetError
-from bios.assets.limits import MAX_NESTING, damaged
+from bios.files.limits import MAX_NESTING, damaged
+from bios.files.reading import AssetError
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element

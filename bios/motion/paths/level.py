@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from bios.geometry.primitives import Vec2
 from bios.motion.curve import Pair
 from bios.motion.paths.nodes import ResumePolicy
 from bios.motion.paths.route import Held, Route
 from bios.motion.timing import PlaybackMode
-from bios.video.geometry import Vec2
 
 
 class Level:

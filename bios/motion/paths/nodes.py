@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from typing import Any
 
+from bios.geometry.primitives import Vec2
 from bios.motion import bezier, checks
 from bios.motion.animation import Animation, AnimationFrame, check_animation
 from bios.motion.checks import Point
@@ -14,7 +15,6 @@ from bios.motion.curve import Curve
 from bios.motion.pacing import PathPacing, check_pacing
 from bios.motion.timing import LOOP, ONCE, PlaybackMode, check_mode
 from bios.motion.tween import Tween, width_of
-from bios.video.geometry import Vec2
 
 PARKED = PathPacing.speed(0)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from copy import copy
 from typing import TYPE_CHECKING
 
+from bios.geometry.primitives import Vec2
+from bios.geometry.transform import IDENTITY, Transform
 from bios.motion import checks
 from bios.motion.animation import AnimationFrame, show_frame
 from bios.motion.checks import Number, Point
@@ -26,11 +28,10 @@ from bios.motion.timing import (
     to_ticks,
 )
 from bios.motion.views import route_view, watch
-from bios.video.geometry import IDENTITY, Transform, Vec2
 
 if TYPE_CHECKING:
-    from bios.video.sprite import Sprite
-    from vconsole.hardware.debug_port import RouteView
+    from bios.scene.sprite import Sprite
+    from vconsole.hardware.api import RouteView
 
 
 class SpritePath:

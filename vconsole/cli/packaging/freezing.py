@@ -13,7 +13,7 @@ from vconsole.cartridge.locate import Cartridge
 from vconsole.cli.packaging.output import INTERNAL, LICENSES, program_name
 from vconsole.cli.packaging.trial import PYTHON, Survey, python_environment
 from vconsole.cli.player import CARD, CARD_VERSION, CARTRIDGE
-from vconsole.host.icon import read_icon
+from vconsole.host.desktop.icon import read_icon
 
 PROGRESS_MARK = "progress: "
 # Both are fixed text. The game's names travel as JSON, and never become code.

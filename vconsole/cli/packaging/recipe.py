@@ -19,8 +19,8 @@ _OURS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
 _PILLOW_FORMATS = ("Bmp", "Gif", "Jpeg", "Mpo", "Png", "Tiff")  # JPEG's reader calls on MPO's and TIFF's
 # Reachable by some import statement, but of no use in play. A game that imports one gets it.
 _UNUSED = """
-    vconsole.debugger vconsole.testing vconsole.cartridges vconsole.host.watch vconsole.host.handheld
-    watchfiles vconsole.cartridge.shelf vconsole.cli.menu
+    vconsole.debugger vconsole.testing vconsole.cartridges vconsole.cartridge.catalog vconsole.cli.menu
+    vconsole.host.desktop.watch vconsole.host.desktop.handheld watchfiles
     numpy.f2py numpy.distutils numpy.testing numpy.typing.mypy_plugin
     zstandard.backend_cffi zstandard._cffi cffi yaml psutil pytest setuptools pkg_resources
     ssl _ssl _hashlib tkinter unittest doctest pydoc pydoc_data pdb readline curses sqlite3 xmlrpc

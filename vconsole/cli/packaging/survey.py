@@ -33,8 +33,8 @@ def _survey(job_file: Path) -> int:
     from vconsole.cartridge.locate import Cartridge
     from vconsole.cli import run
     from vconsole.hardware import running_console
-    from vconsole.host.listener import Listener
-    from vconsole.host.session import Session
+    from vconsole.host.session.listener import Listener
+    from vconsole.host.session.session import Session
 
     opened: set[str] = set()
     found: dict[str, object] = {"missing": missing}

@@ -16,7 +16,8 @@ from vconsole.debugger.ui.canvas import ROW, Canvas
 from vconsole.debugger.ui.viewer import Viewer
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.ppu.kernels.interface import NO_HOLE, Image, Sheet
+from vconsole.hardware.ppu.kernels.interface import Image
+from vconsole.hardware.record.sheet import NO_HOLE, Sheet
 
 _AS_USED, _GREYS = -2, -1
 _MOST_RECTANGLES = 512

@@ -13,8 +13,8 @@ from vconsole.debugger.game_view import Screen
 from vconsole.debugger.ui.canvas import Canvas
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu.kernels.interface import TILE_ORDERS
-from vconsole.hardware.ppu.kernels.numpy_fragments import read_art
-from vconsole.hardware.tile_formats import TileFormat
+from vconsole.hardware.ppu.kernels.numpy.fragments import read_art
+from vconsole.hardware.profiles.tile_formats import TileFormat
 
 OPAQUE = np.uint32(255 << 24)
 

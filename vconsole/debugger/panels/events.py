@@ -15,9 +15,9 @@ from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware import FrameRecord
-from vconsole.hardware.events import EVENT_LIMIT, Event, RawEvent
 from vconsole.hardware.ppu.painter import Painter
-from vconsole.hardware.profile import Mode
+from vconsole.hardware.profiles.profile import Mode
+from vconsole.hardware.record.events import EVENT_LIMIT, Event, RawEvent
 
 _MODES = {
     Mode.VBLANK: ("VBlank", (30, 64, 56)),

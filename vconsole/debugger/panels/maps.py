@@ -16,12 +16,18 @@ from vconsole.debugger.ui.canvas import Canvas
 from vconsole.debugger.ui.viewer import Viewer
 from vconsole.debugger.ui.widgets import Bar, Facts, legend
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.map_formats import CELL_EMPTY, CELL_PALETTE_SHIFT, CELL_PRIORITY, CELL_TILE, Cells
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.kernels.interface import EDGE_OPEN, PLACEMENT, Image, LayerStyle
-from vconsole.hardware.ppu.kernels.numpy_tiles import sample_tiles
+from vconsole.hardware.ppu.kernels.numpy.tiles import sample_tiles
 from vconsole.hardware.ppu.plan import Unit, layer_unit
-from vconsole.hardware.registers import layer_names
+from vconsole.hardware.profiles.map_formats import (
+    CELL_EMPTY,
+    CELL_PALETTE_SHIFT,
+    CELL_PRIORITY,
+    CELL_TILE,
+    Cells,
+)
+from vconsole.hardware.register_map.video import layer_names
 
 _SIDE = 512
 

@@ -17,8 +17,7 @@ from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, field, link, list_row
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.oam import BLANK_ENTRY, FIELD_HELP
-from vconsole.hardware.ppu.kernels.interface import ENTRY
+from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY, FIELD_HELP
 
 _FILTERS = ("all", "in use", "on the line", "dropped")
 _COLUMNS = {"x": 6, "y": 6, "size": 8, "tile": 6, "pal": 4, "plane": 6}

@@ -16,9 +16,9 @@ from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, list_row
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.colors import parse_color
-from vconsole.hardware.memory_map import PALETTE_BASE
-from vconsole.hardware.palette_ram import COLOR
+from vconsole.hardware.profiles.colors import parse_color
+from vconsole.hardware.record.pages import COLOR
+from vconsole.hardware.register_map.addresses import PALETTE_BASE
 
 _DETAIL_HEIGHT = 96
 _MOST_COLUMNS = 8

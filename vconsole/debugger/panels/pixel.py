@@ -15,7 +15,7 @@ from vconsole.debugger.ui import theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Facts, Scroller
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.registers import NORMAL_BRIGHTNESS
+from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
 _LENS_PIXELS, _LENS_SCALE = 15, 8
 _CARD_HEIGHT = 78

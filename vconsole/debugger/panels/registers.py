@@ -17,10 +17,11 @@ from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Facts, Scroller, field, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware import Button
-from vconsole.hardware.memory_map import APU_BASE
 from vconsole.hardware.ppu.bands import by_line
-from vconsole.hardware.register_layout import layout_of
-from vconsole.hardware.registers import PLANE_NAMES, Field, Register, layer_names
+from vconsole.hardware.register_map.addresses import APU_BASE
+from vconsole.hardware.register_map.layout import layout_of
+from vconsole.hardware.register_map.register import Field, Register
+from vconsole.hardware.register_map.video import PLANE_NAMES, layer_names
 
 _ROW_HEIGHT = 18
 _RUNS_LISTED, _WRITES_LISTED = 6, 4

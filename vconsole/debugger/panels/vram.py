@@ -14,10 +14,10 @@ from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.map_formats import CELL_PALETTE_SHIFT, CELL_TILE
-from vconsole.hardware.memory import changed_pages
-from vconsole.hardware.memory_map import VRAM_BASE
-from vconsole.hardware.tile_formats import TileFormat
+from vconsole.hardware.profiles.map_formats import CELL_PALETTE_SHIFT, CELL_TILE
+from vconsole.hardware.profiles.tile_formats import TileFormat
+from vconsole.hardware.record.pages import changed_pages
+from vconsole.hardware.register_map.addresses import VRAM_BASE
 
 _COLUMNS, _ROWS, _SCALE = 16, 32, 2
 _BANK_TILES, _TILE = _COLUMNS * _ROWS, 8 * _SCALE

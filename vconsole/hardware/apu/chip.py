@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 from vconsole.hardware.apu import synthesis
 from vconsole.hardware.apu.channels import Noise, Pulse, SweepingPulse, Wave
-from vconsole.hardware.apu.ports import (
+from vconsole.hardware.apu.samples import SampleStore, SampleVoice
+from vconsole.hardware.apu.timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
+from vconsole.hardware.register_map.sound_offsets import (
     NR50,
     NR51,
     NR52,
@@ -24,11 +26,9 @@ from vconsole.hardware.apu.ports import (
     VOICES,
     WAVE_RAM,
 )
-from vconsole.hardware.apu.samples import SampleStore, SampleVoice
-from vconsole.hardware.apu.timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
 
 if TYPE_CHECKING:
-    from vconsole.hardware.profile import Profile
+    from vconsole.hardware.profiles.profile import Profile
 
 _VOICES_END = VOICES + SAMPLE_VOICES * VOICE_STRIDE
 

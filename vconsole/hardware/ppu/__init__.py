@@ -1,1 +1,1 @@
-"""The picture processing unit: it records each frame, and renders a record when asked."""
+"""The picture processing unit: from a frame record, through its plan, to a picture."""

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.ppu.plan import Plan
-from vconsole.hardware.ppu.record import FrameRecord, Latch
-from vconsole.hardware.register_layout import RegisterLayout, unpack_word
+from vconsole.hardware.record.frame import FrameRecord, Latch
+from vconsole.hardware.register_map.layout import RegisterLayout, unpack_word
 
 _WORD = np.dtype(np.int64)
 _make = tuple.__new__  # A third of the time of a named tuple's own constructor.

@@ -6,8 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from vconsole.hardware.ppu.record import FrameRecord
 from vconsole.hardware.ppu.renderer import Renderer
+from vconsole.hardware.record.frame import FrameRecord
 
 
 def describe_first_drop(renderer: Renderer, record: FrameRecord) -> str | None:

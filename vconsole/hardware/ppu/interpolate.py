@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.hdma import LineTable
 from vconsole.hardware.ppu.bands import by_line
-from vconsole.hardware.ppu.kernels.interface import ENTRY, TIE_BIAS
-from vconsole.hardware.ppu.record import FrameRecord, Latch
-from vconsole.hardware.register_layout import PLACEMENT_SLOTS, layout_of
-from vconsole.hardware.registers import PLANE_NAMES, layer_names
+from vconsole.hardware.ppu.kernels.interface import TIE_BIAS
+from vconsole.hardware.record.frame import FrameRecord, Latch
+from vconsole.hardware.record.line_table import LineTable
+from vconsole.hardware.record.oam_entry import ENTRY
+from vconsole.hardware.register_map.layout import PLACEMENT_SLOTS, layout_of
+from vconsole.hardware.register_map.video import PLANE_NAMES, layer_names
 
 Words = NDArray[np.int64]
 

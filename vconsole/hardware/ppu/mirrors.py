@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.map_formats import (
+from vconsole.hardware.ppu.plan import MapSource
+from vconsole.hardware.profiles.map_formats import (
     CELL_EMPTY,
     CELL_FLIP_X,
     CELL_FLIP_Y,
@@ -15,13 +16,11 @@ from vconsole.hardware.map_formats import (
     CELL_TILE,
     Cells,
 )
-from vconsole.hardware.memory import Pages, changed_pages
-from vconsole.hardware.palette_ram import COLOR
-from vconsole.hardware.ppu.plan import MapSource
-from vconsole.hardware.ppu.record import FrameRecord
-from vconsole.hardware.profile import Profile
-from vconsole.hardware.tile_formats import TileFormat
-from vconsole.hardware.vram import read_map
+from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.profiles.tile_formats import TileFormat
+from vconsole.hardware.record.frame import FrameRecord
+from vconsole.hardware.record.maps import read_map
+from vconsole.hardware.record.pages import COLOR, Pages, changed_pages
 
 _MAPS_KEPT = 64
 

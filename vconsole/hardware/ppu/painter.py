@@ -8,15 +8,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.colors import pack_pixel
-from vconsole.hardware.oam import field_bytes
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.bands import Band, by_line, cut_bands, runs_of
-from vconsole.hardware.ppu.kernels.interface import Buffer, Cover, Image, LayerStyle, Paint, PlaneStyle
+from vconsole.hardware.ppu.kernels.interface import (
+    Buffer,
+    Image,
+    LayerStyle,
+    Paint,
+    PlaneStyle,
+    PriorityBuffer,
+)
 from vconsole.hardware.ppu.plan import Unit
-from vconsole.hardware.ppu.record import FrameRecord
-from vconsole.hardware.register_layout import PLACEMENT_SLOTS
-from vconsole.hardware.tile_formats import TileFormat
+from vconsole.hardware.profiles.colors import pack_pixel
+from vconsole.hardware.profiles.tile_formats import TileFormat
+from vconsole.hardware.record.frame import FrameRecord
+from vconsole.hardware.record.oam_entry import field_bytes
+from vconsole.hardware.register_map.layout import PLACEMENT_SLOTS
 
 if TYPE_CHECKING:
     from vconsole.hardware.ppu.renderer import Renderer
@@ -49,7 +56,7 @@ class Painter:
                 fill(image, band.first, band.last, _BLACK)
 
     def needs_cover(self, band: Band) -> bool:
-        """Whether priority can matter in a band. If so, its units must be drawn with a zeroed `Cover`."""
+        """Whether priority can matter in a band. If so, it needs a zeroed `PriorityBuffer`."""
         if not band.plan.priority:
             return False
         vram = self.renderer.vram
@@ -91,7 +98,7 @@ class Painter:
         return left, min(right, edge if unit.name == "BG0" and band.plan.window_replaces else width)
 
     def draw_layer(
-        self, image: Image, cover: Cover | None, band: Band, unit: Unit, *, bare: bool = False
+        self, image: Image, cover: PriorityBuffer | None, band: Band, unit: Unit, *, bare: bool = False
     ) -> None:
         """Draw a tile layer or the window. `bare` leaves out the layer's own alpha and blend."""
         style = unit.style
@@ -116,7 +123,7 @@ class Painter:
     def draw_plane(
         self,
         image: Image,
-        cover: Cover | None,
+        cover: PriorityBuffer | None,
         band: Band,
         unit: Unit,
         *,

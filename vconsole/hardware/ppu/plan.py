@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from vconsole.hardware.ppu.kernels.interface import TILE_ORDERS, LayerStyle, PlaneStyle
-from vconsole.hardware.profile import Profile
-from vconsole.hardware.register_layout import RegisterLayout
-from vconsole.hardware.registers import LAYER_FIELDS, PLANE_NAMES, REPLACES, layer_names
-from vconsole.hardware.tile_formats import TileFormat
+from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.profiles.tile_formats import TileFormat
+from vconsole.hardware.register_map.layout import RegisterLayout
+from vconsole.hardware.register_map.video import LAYER_FIELDS, PLANE_NAMES, REPLACES, layer_names
 
 _LAYER_PARTS = "DEPTH ALPHA BLEND FX MAP TILES BLANK TOP ROWS WIDTH HEIGHT LEFT RIGHT MOSAIC"
 

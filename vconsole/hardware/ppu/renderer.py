@@ -7,15 +7,15 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.colors import pack_pixel
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.kernels.interface import Image, LineLimits
 from vconsole.hardware.ppu.mirrors import PaletteMirror, VramMirror
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.plan import Plan, make_plan
-from vconsole.hardware.ppu.record import FrameRecord
-from vconsole.hardware.profile import Profile
-from vconsole.hardware.register_layout import layout_of, unpack_word
+from vconsole.hardware.profiles.colors import pack_pixel
+from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.record.frame import FrameRecord
+from vconsole.hardware.register_map.layout import layout_of, unpack_word
 
 _PLANS_KEPT = 512
 
@@ -55,7 +55,7 @@ class Renderer:
         painter.fill_backdrop(scene)
         for band in painter.bands:
             if band.latch.fx or band.plan.isolates:
-                from vconsole.hardware.ppu.fx import composite
+                from vconsole.hardware.ppu.fx.compositor import composite
 
                 composite(painter, scene)
                 return painter.to_screen(scene)

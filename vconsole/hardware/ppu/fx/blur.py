@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.kernels.numpy_fx import Light
+from vconsole.hardware.ppu.kernels.numpy.fx import Light
 
 _EXACT_UP_TO = 4
 # Beyond this the sums would pass 32 bits. A wider blur keeps this shape and dims as the true one does.

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from vconsole.hardware.blend import BlendMode
-from vconsole.hardware.oam import field_bytes
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.bands import Band
-from vconsole.hardware.ppu.fx.actors import Cast, casts_of, resize
 from vconsole.hardware.ppu.fx.halos import add_halos
 from vconsole.hardware.ppu.fx.lenses import apply_lenses
 from vconsole.hardware.ppu.fx.pixels import opacity_of
 from vconsole.hardware.ppu.fx.program import PixelProgram, program_in
-from vconsole.hardware.ppu.kernels.interface import Cover, Image, PlaneStyle
-from vconsole.hardware.ppu.kernels.numpy_fx import UNIT_GAIN
+from vconsole.hardware.ppu.fx.sprites import Cast, casts_of, resize
+from vconsole.hardware.ppu.kernels.interface import Image, PlaneStyle, PriorityBuffer
+from vconsole.hardware.ppu.kernels.numpy.fx import UNIT_GAIN
 from vconsole.hardware.ppu.plan import Unit
+from vconsole.hardware.record.blend import BlendMode
+from vconsole.hardware.record.oam_entry import field_bytes
 
 if TYPE_CHECKING:
     from vconsole.hardware.ppu.painter import Painter
@@ -49,7 +49,7 @@ def _continues(painter: Painter, above: Band, band: Band, unit: Unit) -> bool:
     )
 
 
-def _passes(painter: Painter, covers: dict[int, Cover]) -> list[_Pass]:
+def _passes(painter: Painter, covers: dict[int, PriorityBuffer]) -> list[_Pass]:
     """Back to front. An effect reads across bands, so the frame is drawn by depth and not band by band."""
     passes: dict[tuple[int, int, str, int, bool], _Pass] = {}
     for band in painter.bands:
@@ -73,7 +73,7 @@ def _passes(painter: Painter, covers: dict[int, Cover]) -> list[_Pass]:
     return [passes[key] for key in sorted(passes, key=lambda key: key[:3])]
 
 
-def _draw_cast(image: Image, cover: Cover | None, cast: Cast, bare: bool) -> None:
+def _draw_cast(image: Image, cover: PriorityBuffer | None, cast: Cast, bare: bool) -> None:
     """The whole plane in one call, as priority needs, with shaded pixels standing in for the art."""
     painter, band = cast.painter, cast.band
     recast = [
@@ -141,7 +141,7 @@ def _is_vacant(step: _Pass) -> bool:
     )
 
 
-def _run_pass(painter: Painter, scene: Image, covers: dict[int, Cover], step: _Pass) -> None:
+def _run_pass(painter: Painter, scene: Image, covers: dict[int, PriorityBuffer], step: _Pass) -> None:
     if step.program is not None and not step.program.changes_layer and _is_vacant(step):
         return
     parts = [(band, unit, [] if unit.source else casts_of(painter, band, unit)) for band, unit in step.parts]

@@ -8,13 +8,13 @@ from collections import defaultdict
 import numpy as np
 
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.fx.actors import Actor, Cast
 from vconsole.hardware.ppu.fx.blur import Blur, blur_of
 from vconsole.hardware.ppu.fx.box import Box
 from vconsole.hardware.ppu.fx.pixels import opacity_of
 from vconsole.hardware.ppu.fx.program import Halo
+from vconsole.hardware.ppu.fx.sprites import Actor, Cast
 from vconsole.hardware.ppu.kernels.interface import Image
-from vconsole.hardware.ppu.kernels.numpy_fx import KEEP_ALPHA, UNIT_GAIN, WHOLE, Light
+from vconsole.hardware.ppu.kernels.numpy.fx import KEEP_ALPHA, UNIT_GAIN, WHOLE, Light
 
 _UNCHANGED = (UNIT_GAIN,) * 4
 

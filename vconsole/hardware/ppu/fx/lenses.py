@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from vconsole.hardware.blend import BlendMode
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.fx.actors import Actor, Cast
 from vconsole.hardware.ppu.fx.box import Box
 from vconsole.hardware.ppu.fx.pixels import multiply_weights, opacity_of
 from vconsole.hardware.ppu.fx.program import LensView, Points
+from vconsole.hardware.ppu.fx.sprites import Actor, Cast
 from vconsole.hardware.ppu.kernels.interface import TIE_BIAS, Image
-from vconsole.hardware.ppu.kernels.numpy_fx import UNIT_GAIN, WHOLE
+from vconsole.hardware.ppu.kernels.numpy.fx import UNIT_GAIN, WHOLE
+from vconsole.hardware.record.blend import BlendMode
 
 _WEIGHTS = ((np.arange(256) * WHOLE + 127) // 255).astype(np.uint16)
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.ppu.fx.box import Box
-from vconsole.hardware.ppu.kernels.numpy_fx import Image, Light
+from vconsole.hardware.ppu.kernels.numpy.fx import Image, Light
 
 MAX_SPRITE_PIXELS = 1024 * 1024
 """The FX unit passes over a sprite whose quad is larger."""

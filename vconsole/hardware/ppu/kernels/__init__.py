@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vconsole.hardware.ppu.kernels import numpy_backend as active
+    from vconsole.hardware.ppu.kernels.numpy import backend as active
 
 __all__ = ["BACKEND", "active", "available", "describe", "use"]
 
@@ -38,7 +38,7 @@ def _select(name: str) -> None:
             f"the back end {name!r} {cause}: unset VCONSOLE_BACKEND, or set it to {' or '.join(available())}"
             + ("; to build it, install vconsole again with a C compiler present" * (cause == "is not built"))
         )
-    module = import_module(".numpy_backend" if name == "numpy" else "._native", __name__)
+    module = import_module(".numpy.backend" if name == "numpy" else "._native", __name__)
     _avx2 = name != "numpy" and module.allow_avx2(name == "native")
     BACKEND, globals()["active"] = "numpy" if name == "numpy" else "native", module
 

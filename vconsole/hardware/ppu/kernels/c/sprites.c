@@ -267,7 +267,7 @@ void draw_sprites(const Target *target, const Paint *paint, const Plane *plane) 
         if (seen.left >= seen.right || seen.top >= seen.bottom) continue;
         sprite.entry = entry;
         sprite.alpha = (entry->alpha * plane->alpha + 127) / 255;
-        sprite.loses_to = !target->cover || entry->priority > 1 ? 0 : entry->priority ? COVER_LOW : COVER_HIGH;
+        sprite.loses_to = !target->cover || entry->priority > 1 ? 0 : entry->priority ? TILE_LOW : TILE_HIGH;
         sprite.palette = plane->first_palette +
                          (entry->palette < plane->palettes ? entry->palette : entry->palette % plane->palettes);
         sprite.clips = plane->clips ? plane->clips + i * target->height : NULL;

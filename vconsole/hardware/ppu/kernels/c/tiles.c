@@ -84,7 +84,7 @@ static void land_line(const Job *job, int y, uint32_t *RESTRICT colors, const ui
         uint8_t *RESTRICT cover = job->target->cover + start;
         for (int x = 0; x < onto.width; x++) {
             uint32_t held = cover[x],
-                     shown = (colors[x] >> 24 != 0) & ((held != COVER_HIGH) | marks[x] / MARK_PRIORITY);
+                     shown = (colors[x] >> 24 != 0) & ((held != TILE_HIGH) | marks[x] / MARK_PRIORITY);
             cover[x] = (uint8_t)(held ^ ((held ^ marks[x]) & (0u - shown)));
             colors[x] &= 0u - shown;
         }
@@ -213,8 +213,8 @@ void draw_tiles(const Target *target, const Paint *paint, const Layer *layer) {
     Job job = {target, paint, layer, axis_of(layer->wrap_columns, layer->columns, layer->wrap),
                axis_of(layer->wrap_rows, layer->rows, layer->wrap)};
     for (int index = 0; target->cover && index < 256; index++) {
-        mark_palettes[0][index] = index ? COVER_LOW : COVER_NONE;
-        mark_palettes[1][index] = (index ? COVER_HIGH : COVER_NONE) | MARK_PRIORITY;
+        mark_palettes[0][index] = index ? TILE_LOW : TILE_NONE;
+        mark_palettes[1][index] = (index ? TILE_HIGH : TILE_NONE) | MARK_PRIORITY;
     }
     for (int y = target->first; y < target->last;) {
         if (layer->mosaic <= 1 && is_identity(placement_on(layer, y)->matrix)) y += draw_lines_by_cell(&job, y);

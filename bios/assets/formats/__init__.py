@@ -1,1 +1,0 @@
-"""Picture files. `images` tells the format, and each of the others decodes some."""

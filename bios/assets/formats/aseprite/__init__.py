@@ -1,1 +1,0 @@
-"""Aseprite files: `parse` reads the chunks, `render` draws the frames, `blend` has the layer modes."""

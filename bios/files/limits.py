@@ -1,0 +1,60 @@
+"""How much a file may claim. Each claim is checked before the memory for it is taken."""
+
+from __future__ import annotations
+
+import zlib
+from pathlib import Path
+
+from bios.files.reading import AssetError
+
+MAX_PIXELS = 4096 * 4096  # in one frame
+MAX_TOTAL_PIXELS = 4 * MAX_PIXELS  # in all frames of a picture, or all pictures of a map
+MAX_FRAMES = 4096
+MAX_CELLS = 4096 * 4096  # in all tile layers of a map
+MAX_NESTING = 32
+
+SAVE_AGAIN = "restore the file, or save it again from its editor"
+
+
+def damaged(path: Path, detail: str) -> AssetError:
+    return AssetError(path, f"the file is damaged or cut off: {detail}", SAVE_AGAIN)
+
+
+def check_limit(path: Path, amount: int, limit: int, what: str, remedy: str = "split it up") -> None:
+    if amount > limit:
+        raise AssetError(path, f"it has {amount:,} {what}, and the limit is {limit:,}", remedy)
+
+
+def check_picture_size(path: Path, width: int, height: int, frames: int = 1) -> None:
+    if min(width, height, frames) < 1:
+        raise damaged(path, f"it claims {frames} frames of {width}x{height} pixels")
+    check_limit(path, width * height, MAX_PIXELS, f"pixels ({width}x{height})")
+    check_limit(path, frames, MAX_FRAMES, "frames")
+    check_limit(path, width * height * frames, MAX_TOTAL_PIXELS, f"pixels in its {frames} frames")
+
+
+def inflate(path: Path, data: bytes, size: int, what: str, *, zstd: bool = False) -> bytes:
+    """Unpack zlib, gzip or zstd data that must come to `size` bytes, never producing more than that."""
+    result = _unpack_zstd(path, data, size, what) if zstd else _unpack_zlib(path, data, size, what)
+    if len(result) > size:
+        raise damaged(path, f"{what} unpacks to more than the {size:,} bytes that it should hold")
+    if len(result) < size:
+        raise damaged(path, f"{what} unpacks to {len(result):,} bytes instead of {size:,}")
+    return result
+
+
+def _unpack_zlib(path: Path, data: bytes, size: int, what: str) -> bytes:
+    try:
+        return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, size + 1)  # 32: either header
+    except zlib.error as error:
+        raise damaged(path, f"{what} cannot be unpacked ({error})") from None
+
+
+def _unpack_zstd(path: Path, data: bytes, size: int, what: str) -> bytes:
+    import zstandard
+
+    try:
+        # The stream reader does not trust the size in the frame's header, as `decompress` would.
+        return zstandard.ZstdDecompressor().stream_reader(data).read(size + 1)
+    except zstandard.ZstdError as error:
+        raise damaged(path, f"{what} cannot be unpacked ({error})") from None

@@ -1,0 +1,1 @@
+"""Points, transforms and shapes. y points down."""

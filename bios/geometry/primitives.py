@@ -1,0 +1,170 @@
+"""Points, sizes and projective transforms. y points down."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from enum import Enum, IntEnum
+from typing import ClassVar, NamedTuple, TypeAlias
+
+Point: TypeAlias = Sequence[float]
+Size: TypeAlias = Sequence[int]
+
+CELL = 8
+
+
+def round_half_up(value: float) -> int:
+    """The rounding of positions: unlike `round`, it never makes a steady motion stutter."""
+    return math.floor(value + 0.5)
+
+
+def round_up(value: int, step: int = CELL) -> int:
+    """The next multiple of `step`, or `value` if it is one."""
+    return -(-value // step) * step
+
+
+class Vec2(NamedTuple):
+    """A point or an offset. Adds and subtracts with any pair; scales by a number."""
+
+    x: float
+    y: float
+
+    def __add__(self, other: Point) -> Vec2:  # type: ignore[override]
+        x, y = other
+        return Vec2(self.x + x, self.y + y)
+
+    def __radd__(self, other: Point) -> Vec2:
+        x, y = other
+        return Vec2(x + self.x, y + self.y)
+
+    def __sub__(self, other: Point) -> Vec2:
+        x, y = other
+        return Vec2(self.x - x, self.y - y)
+
+    def __rsub__(self, other: Point) -> Vec2:
+        x, y = other
+        return Vec2(x - self.x, y - self.y)
+
+    def __neg__(self) -> Vec2:
+        return Vec2(-self.x, -self.y)
+
+    def __mul__(self, factor: float) -> Vec2:  # type: ignore[override]
+        if isinstance(factor, tuple | list):
+            raise TypeError(
+                "a Vec2 is multiplied by a number; for two pairs write Vec2(a.x * b.x, a.y * b.y)"
+            )
+        return Vec2(self.x * factor, self.y * factor)
+
+    def __rmul__(self, factor: float) -> Vec2:  # type: ignore[override]
+        return self * factor
+
+    def __truediv__(self, divisor: float) -> Vec2:
+        return Vec2(self.x / divisor, self.y / divisor)
+
+    @property
+    def length(self) -> float:
+        """The distance from (0, 0)."""
+        return math.hypot(self.x, self.y)
+
+    @property
+    def unit(self) -> Vec2:
+        """The same direction at length 1. (0, 0) stays as it is."""
+        return self / (self.length or 1)
+
+    @property
+    def angle(self) -> float:
+        """Degrees clockwise from the right, -180 to 180."""
+        return math.degrees(math.atan2(self.y, self.x))
+
+    @staticmethod
+    def from_angle(degrees: float, length: float = 1) -> Vec2:
+        """The offset that has this `angle` and `length`."""
+        return Vec2(length * math.cos(math.radians(degrees)), length * math.sin(math.radians(degrees)))
+
+
+class IntRect(NamedTuple):
+    """A box of whole pixels."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Anchor(NamedTuple):
+    """A named point of a sprite's art, before any flip or quarter turn."""
+
+    label: str
+    x: float
+    y: float
+
+
+class _Dimensions(NamedTuple):
+    width: int = CELL
+    height: int = CELL
+
+
+class AssetDimensions(_Dimensions):
+    """The size of a piece of art: positive multiples of 8."""
+
+    __slots__ = ()
+
+    GAME_BOY_8X8: ClassVar[AssetDimensions]
+    GAME_BOY_8X16: ClassVar[AssetDimensions]
+    GAME_BOY_COLOR_8X8: ClassVar[AssetDimensions]
+    GAME_BOY_COLOR_8X16: ClassVar[AssetDimensions]
+    GAME_BOY_ADVANCE_8X8: ClassVar[AssetDimensions]
+    MASTER_SYSTEM_8X8: ClassVar[AssetDimensions]
+    MASTER_SYSTEM_8X16: ClassVar[AssetDimensions]
+    NES_8X8: ClassVar[AssetDimensions]
+    NES_8X16: ClassVar[AssetDimensions]
+    SNES_8X8: ClassVar[AssetDimensions]
+    SNES_16X16: ClassVar[AssetDimensions]
+    SNES_32X32: ClassVar[AssetDimensions]
+    SNES_64X64: ClassVar[AssetDimensions]
+    GENESIS_32X32: ClassVar[AssetDimensions]
+
+    def __new__(cls, width: int = CELL, height: int = CELL) -> AssetDimensions:
+        try:
+            valid = width > 0 and height > 0 and width % CELL == 0 and height % CELL == 0
+        except TypeError:
+            valid = False
+        if not valid:
+            raise ValueError(
+                f"size ({width!r}, {height!r}) must be positive multiples of 8, such as (16, 16)"
+            )
+        return super().__new__(cls, int(width), int(height))
+
+
+for _name in AssetDimensions.__annotations__:  # each preset's name ends in its size
+    setattr(AssetDimensions, _name, AssetDimensions(*map(int, _name.rpartition("_")[2].split("X"))))
+
+
+class AssetSlot(NamedTuple):
+    """Where one piece lies in an atlas: a sprite's `tile` and `size`."""
+
+    tile: int
+    size: AssetDimensions
+
+
+class Space(Enum):
+    """QUAD is the sprite's own rectangle; LAYER is after its transform and placement, before scroll."""
+
+    QUAD = 0
+    LAYER = 1
+
+
+class Rotation(IntEnum):
+    """Clockwise quarter turns of the art, applied before the flips."""
+
+    NONE = 0
+    ROT90 = 1
+    ROT180 = 2
+    ROT270 = 3
+
+
+class Edge(Enum):
+    """What a read beyond an image finds: nothing, or its nearest pixel."""
+
+    BLANK = 0
+    STRETCH = 1

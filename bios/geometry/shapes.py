@@ -1,0 +1,145 @@
+"""Circles, capsules and polygons, as signed distances."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bios.geometry.primitives import Point, Vec2
+from bios.geometry.transform import IDENTITY, Transform, inverse_or_none
+
+Floats: TypeAlias = NDArray[np.float64]
+
+# A point exactly on an outline is inside; this keeps rounding from deciding otherwise.
+ON_OUTLINE = 1e-9
+
+
+def check_not_negative(name: str, value: float) -> None:
+    if not 0 <= value < math.inf:
+        raise ValueError(f"{name} must be a finite number, 0 or more, not {value!r}")
+
+
+@dataclass(frozen=True)
+class ShapePoints:
+    """Everything within `radius` of a point, a segment or a polygon; or a band along that outline."""
+
+    points: Sequence[Point] = ()
+    radius: float = 0
+    stroke_width: float = 0
+    invert: bool = False
+    transform: Transform = IDENTITY
+
+    def __post_init__(self) -> None:
+        points = tuple([point if type(point) is Vec2 else Vec2(*point) for point in self.points])
+        if not all(map(math.isfinite, chain.from_iterable(points))):
+            raise ValueError(f"a shape's points must be finite, not {points}")
+        object.__setattr__(self, "points", points)
+        check_not_negative("radius", self.radius)
+        check_not_negative("stroke_width", self.stroke_width)
+
+    @staticmethod
+    def circle(center: Point, radius: float) -> ShapePoints:
+        """A disc."""
+        return ShapePoints((center,), radius)
+
+    @staticmethod
+    def capsule(a: Point, b: Point, radius: float) -> ShapePoints:
+        """Everything within `radius` of the segment from `a` to `b`."""
+        return ShapePoints((a, b), radius)
+
+    @staticmethod
+    def triangle(a: Point, b: Point, c: Point) -> ShapePoints:
+        """A filled triangle."""
+        return ShapePoints((a, b, c))
+
+    @staticmethod
+    def polygon(points: Iterable[Point], radius: float = 0) -> ShapePoints:
+        """A filled polygon, grown and rounded by `radius`."""
+        return ShapePoints(tuple(points), radius)
+
+    @staticmethod
+    def rectangle(top_left: Point, w: float, h: float) -> ShapePoints:
+        """An upright box of `w` by `h`."""
+        x, y = top_left
+        return ShapePoints(((x, y), (x + w, y), (x + w, y + h), (x, y + h)))
+
+    @staticmethod
+    def rounded_rectangle(top_left: Point, w: float, h: float, radius: float) -> ShapePoints:
+        """Fits `w` by `h`, so the radius is at most half the shorter side."""
+        check_not_negative("radius", radius)
+        x, y = top_left
+        radius = min(radius, abs(w) / 2, abs(h) / 2)
+        corner = (min(x, x + w) + radius, min(y, y + h) + radius)
+        return ShapePoints(
+            ShapePoints.rectangle(corner, abs(w) - 2 * radius, abs(h) - 2 * radius).points, radius
+        )
+
+    @staticmethod
+    def regular_polygon(center: Point, radius: float, sides: int) -> ShapePoints:
+        """Starts at the top and runs clockwise; `radius` is the distance to a vertex."""
+        check_not_negative("radius", radius)
+        if sides < 3:
+            raise ValueError(f"a regular polygon needs at least 3 sides, not {sides}")
+        spokes = (Transform.rotation(360 * side / sides).apply((0, -radius)) for side in range(sides))
+        return ShapePoints(tuple(spoke + center for spoke in spokes))
+
+    def moved(self, offset: Point) -> ShapePoints:
+        """The same shape somewhere else, such as a map's shape on the screen."""
+        dx, dy = offset
+        if self.transform is not IDENTITY:
+            return replace(self, transform=self.transform.then(Transform.translation(dx, dy)))
+        return replace(self, points=[Vec2(x + dx, y + dy) for x, y in self.points])
+
+    def inverted(self) -> ShapePoints:
+        """Everything outside this shape."""
+        return replace(self, invert=not self.invert)
+
+    def contains(self, point: Point) -> bool:
+        """Whether a point is in the shape or on its outline. A shape with no points contains none."""
+        if not self.points:
+            return False
+        x, y = point
+        if self.transform is not IDENTITY:
+            undo = inverse_or_none(self.transform)
+            if undo is None or not undo.m20 * x + undo.m21 * y + undo.m22 > 0:
+                return bool(self.invert)
+            x, y = undo.apply((x, y))
+        distance = _distance_to_point(self.points, x, y) - self.radius
+        if self.stroke_width:
+            distance = abs(distance) - self.stroke_width / 2
+        return bool(distance <= ON_OUTLINE) != bool(self.invert)
+
+
+def _distance_to_point(points: Sequence[Point], x: float, y: float) -> float:
+    nearest, inside = math.inf, False
+    start_x, start_y = points[-1]
+    for end_x, end_y in points:
+        run, rise, dx, dy = end_x - start_x, end_y - start_y, x - start_x, y - start_y
+        length = run * run + rise * rise
+        along = min(max((dx * run + dy * rise) / length, 0.0), 1.0) if length else 0.0
+        nearest = min(nearest, math.hypot(dx - along * run, dy - along * rise))
+        if (start_y > y) != (end_y > y) and dx < dy * run / rise:
+            inside = not inside
+        start_x, start_y = end_x, end_y
+    return -nearest if inside and len(points) > 2 else nearest
+
+
+def outer_box(shape: ShapePoints, margin: float = 0) -> tuple[float, float, float, float] | None:
+    """(left, top, right, bottom) around all that is within `margin` of the shape; None if unbounded."""
+    reach = shape.radius + shape.stroke_width / 2 + margin
+    xs, ys = zip(*shape.points, strict=True)
+    left, top, right, bottom = min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
+    matrix = shape.transform
+    if matrix is IDENTITY:
+        return left, top, right, bottom
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    if not all(matrix.m20 * x + matrix.m21 * y + matrix.m22 > 0 for x, y in corners):
+        return None
+    xs, ys = zip(*map(matrix.apply, corners), strict=True)
+    return (min(xs), min(ys), max(xs), max(ys)) if all(map(math.isfinite, xs + ys)) else None

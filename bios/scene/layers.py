@@ -1,0 +1,108 @@
+"""What a cartridge submits: a frame of tile layers and sprite layers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+from typing import TYPE_CHECKING, Any
+
+from bios.geometry.orientation import check_rotation
+from bios.geometry.primitives import Edge, Point, Rotation
+from bios.geometry.transform import IDENTITY, Transform
+from vconsole.hardware.api import BlendMode, parse_color
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from bios.effects.region import Region
+    from bios.effects.stock import ScreenSpaceEffect
+    from bios.scene.atlas import Atlas
+    from bios.scene.palette import Palette
+    from vconsole.hardware.api import Color
+
+
+_BLACK = (0, 0, 0)
+
+
+class TileWrap(Enum):
+    """What lies beyond a tile map: the map again, its nearest pixel, or nothing."""
+
+    REPEAT = 0
+    CLAMP = 1
+    BLANK = 2
+
+
+@dataclass(frozen=True, slots=True)
+class TileCell:
+    """One 8x8 cell of a map. Without an atlas or palette of its own it uses the layer's."""
+
+    tile: int
+    atlas: Atlas | None = None
+    palette: Palette | None = None
+    flip_x: bool = False
+    flip_y: bool = False
+    rotation: Rotation = Rotation.NONE
+
+    def __post_init__(self) -> None:
+        if self.rotation is not Rotation.NONE:
+            object.__setattr__(self, "rotation", check_rotation(self.rotation))
+
+
+@dataclass
+class SpriteLayer:
+    """Sprites and sprite batches, drawn by ascending `z`; ties keep their order in the list."""
+
+    key: str
+    sprites: Sequence[Any] = ()
+    _: KW_ONLY
+    z: float = 0
+    scroll: Point = (0, 0)
+    alpha: float = 1.0
+    blend: BlendMode = BlendMode.NORMAL
+    transform: Transform = IDENTITY
+    effects: Sequence[ScreenSpaceEffect] = ()
+    regions: Sequence[Region] = ()
+
+
+@dataclass
+class TileLayer:
+    """A map of 8x8 cells, `tiles[row][column]`: a tile number, a `TileCell`, or None or -1 for nothing.
+
+    With a `tileset`, the numbers in `tiles` index it instead, so a plain array can carry flips and palettes.
+    """
+
+    key: str
+    tiles: NDArray[Any] | Sequence[Sequence[int | TileCell | None]]
+    atlas: Atlas | None = None
+    palette: Palette | None = None
+    _: KW_ONLY
+    wrap: TileWrap = TileWrap.REPEAT
+    transform_edge: Edge | None = Edge.BLANK
+    z: float = 0
+    scroll: Point = (0, 0)
+    alpha: float = 1.0
+    blend: BlendMode = BlendMode.NORMAL
+    transform: Transform = IDENTITY
+    effects: Sequence[ScreenSpaceEffect] = ()
+    regions: Sequence[Region] = ()
+    line_scroll: NDArray[Any] | Sequence[float] | Sequence[Point] | None = None
+    line_transform: NDArray[Any] | Sequence[Transform] | None = None
+    window: Point | None = None
+    lines: tuple[int, int] | Sequence[tuple[int, int]] | None = None
+    tileset: Sequence[TileCell | None] | Mapping[int, TileCell | None] | None = None
+
+
+@dataclass
+class Frame:
+    """One whole picture: layers by ascending `z` over `backdrop`, then the frame's own effects."""
+
+    layers: Sequence[Any] = ()
+    backdrop: Color = _BLACK
+    effects: Sequence[ScreenSpaceEffect] = ()
+    regions: Sequence[Region] = ()
+    blend: BlendMode = BlendMode.NORMAL
+
+    def __post_init__(self) -> None:
+        if self.backdrop is not _BLACK:
+            parse_color(self.backdrop)  # So that a slip is reported on its own line, not at `submit`.

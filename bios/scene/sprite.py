@@ -1,0 +1,99 @@
+"""A placed piece of art, and the questions that it can answer about itself."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from bios.geometry.orientation import check_rotation, check_space, orient_point
+from bios.geometry.primitives import Anchor, Point, Rotation, Size, Space, Vec2, round_half_up
+from bios.geometry.transform import IDENTITY, Transform
+from bios.scene.masks import FrozenSpriteMask, SpriteMask
+from bios.scene.tracing import ShapeTrace, trace_mask
+from vconsole.hardware.api import BlendMode
+
+if TYPE_CHECKING:
+    from bios.effects.region import Region
+    from bios.effects.stock import ScreenSpaceEffect
+    from bios.geometry.shapes import ShapePoints
+    from bios.scene.atlas import Atlas
+    from bios.scene.palette import Palette
+
+
+_UNTURNED = Rotation.NONE
+
+
+@dataclass(slots=True)
+class Sprite:
+    """A quad of `size`, read from `atlas` at `tile`, with its `origin` at (`x`, `y`) in its layer.
+
+    `key` names the object from frame to frame, and is unique within one.
+    """
+
+    key: str
+    x: float = 0
+    y: float = 0
+    z: float = 0
+    size: Size = (8, 8)
+    atlas: Atlas | None = None
+    tile: int = 0
+    palette: Palette | None = None
+    alpha: float = 1.0
+    blend: BlendMode = BlendMode.NORMAL
+    flip_x: bool = False
+    flip_y: bool = False
+    rotation: Rotation = Rotation.NONE
+    transform: Transform = IDENTITY
+    pivot: Point = (0, 0)
+    origin: Point = (0, 0)
+    anchors: Sequence[Anchor] = ()
+    effects: Sequence[ScreenSpaceEffect] = ()
+    regions: Sequence[Region] = ()
+
+    def __post_init__(self) -> None:
+        if self.rotation is not _UNTURNED:
+            self.rotation = check_rotation(self.rotation)
+
+    def anchor(self, label_or_index: str | int, space: Space) -> Vec2:
+        """Where an anchor lies, after the art's quarter turn and flips."""
+        if isinstance(label_or_index, str):
+            found = next((anchor for anchor in self.anchors if anchor[0] == label_or_index), None)
+            if found is None:
+                labels = [anchor[0] for anchor in self.anchors]
+                raise KeyError(f"sprite {self.key!r} has no anchor {label_or_index!r}; it has {labels}")
+        elif 0 <= operator.index(label_or_index) < len(self.anchors):
+            found = self.anchors[label_or_index]
+        else:
+            raise IndexError(
+                f"sprite {self.key!r} has {len(self.anchors)} anchors, so no index {label_or_index}"
+            )
+        point = orient_point(found[1], found[2], self.size, self.rotation, self.flip_x, self.flip_y)
+        return self.to_layer(point) if check_space(space) is Space.LAYER else point
+
+    def to_layer(self, point: Point) -> Vec2:
+        """Map a point of the quad through the transform and the placement."""
+        (x, y), (pivot_x, pivot_y), (origin_x, origin_y) = point, self.pivot, self.origin
+        left, top = round_half_up(self.x) - origin_x, round_half_up(self.y) - origin_y
+        if self.transform is IDENTITY:
+            return Vec2(left + x, top + y)
+        turned_x, turned_y = self.transform.apply((x - pivot_x, y - pivot_y))
+        return Vec2(left + pivot_x + turned_x, top + pivot_y + turned_y)
+
+    def center(self, space: Space) -> Vec2:
+        """The middle of the quad."""
+        middle = Vec2(self.size[0] / 2, self.size[1] / 2)
+        return self.to_layer(middle) if check_space(space) is Space.LAYER else middle
+
+    def mask(self, space: Space) -> SpriteMask:
+        """The sprite's visible pixels, following every later change to it."""
+        return SpriteMask(self, space)
+
+    def freeze_mask(self, space: Space) -> FrozenSpriteMask:
+        """The sprite's visible pixels as they are now."""
+        return FrozenSpriteMask(self, space)
+
+    def mask_shape(self, n: int, space: Space, trace: ShapeTrace = ShapeTrace.CONSERVATIVE) -> ShapePoints:
+        """The outline of the mask, as a polygon of at most `n` vertices (CONSERVATIVE may need 4)."""
+        return trace_mask(self, n, space, trace)

@@ -1,0 +1,1 @@
+"""Fonts, `Text` and `Dialogue`."""

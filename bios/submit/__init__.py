@@ -1,0 +1,1 @@
+"""From a `Frame` to the state of the hardware."""

@@ -1,0 +1,107 @@
+"""Checks that sprites and layers share, each giving the value that the hardware takes."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Collection, Hashable
+from typing import Any
+
+from bios.geometry.primitives import AssetDimensions
+from bios.geometry.transform import Transform
+from vconsole.hardware.api import BlendMode, HardwareLimitError, Profile
+
+_MAX_SIDE = 65528
+
+
+def limit_error(
+    profile: Profile, need: str, limit: str, holders: Collection[str], remedy: str
+) -> HardwareLimitError:
+    """The error for running out of something: the need, the limit, who holds the space, and the ways out."""
+    listed = [name + f" x{count}" * (count > 1) for name, count in Counter(holders).items()]
+    named = ", ".join(listed[:12]) + (f" and {len(listed) - 12} more" if len(listed) > 12 else "")
+    lifted = "" if profile.expanded else ", or set EXPANDED = True in the cartridge"
+    return HardwareLimitError(
+        f"this frame needs {need}, and the {profile.label} profile has {limit}. "
+        f"In use by: {named}. {remedy}{lifted}."
+    )
+
+
+def check_unique(values: Collection[Hashable], what: str, remedy: str) -> None:
+    """Refuse a value that appears twice."""
+    if len(set(values)) != len(values):
+        twice = next(value for value, count in Counter(values).items() if count > 1)
+        raise ValueError(f"the {what} {twice!r} is used twice in this frame: {remedy}")
+
+
+def check_keys(keys: Collection[str], what: str) -> None:
+    """Keys are needed, and name one thing each."""
+    if "" in keys or None in keys:
+        raise ValueError(f"a {what} has an empty key: give it a name that stays the same from frame to frame")
+    check_unique(keys, f"{what} key", f"give each {what} its own")
+
+
+def finite(value: Any, owner: str, field: str) -> float:
+    """A finite number."""
+    try:
+        if math.isfinite(value):
+            return float(value)
+    except (OverflowError, TypeError):
+        pass
+    raise ValueError(f"{owner}: {field} must be a finite number, not {value!r}")
+
+
+def tile_number(tile: Any, owner: str) -> int:
+    """A whole number, 0 or more."""
+    try:
+        if operator.index(tile) >= 0:
+            return int(tile)
+    except TypeError:
+        pass
+    hint = "; an AssetSlot's is its .tile" if isinstance(tile, tuple) else ""
+    raise ValueError(f"{owner}: tile must be a whole number, 0 or more, not {tile!r}{hint}")
+
+
+def quad_size(size: Any, owner: str) -> tuple[int, int]:
+    """A size that an OAM entry can hold."""
+    try:
+        width, height = AssetDimensions(*size)
+    except (TypeError, ValueError):
+        width = height = 0
+    if not 0 < max(width, height) <= _MAX_SIDE:
+        raise ValueError(f"{owner}: size must be two multiples of 8, from 8 to {_MAX_SIDE}, not {size!r}")
+    return int(width), int(height)
+
+
+def whole_point(point: Any, owner: str, field: str) -> tuple[int, int]:
+    """A pair of finite numbers, rounded."""
+    try:
+        x, y = point
+        return math.floor(x + 0.5), math.floor(y + 0.5)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"{owner}: {field} must be a pair of finite numbers, not {point!r}") from None
+
+
+def opacity(alpha: float, owner: str) -> int:
+    """An alpha, clamped, as 0..255."""
+    if math.isnan(alpha):
+        raise ValueError(f"{owner}: alpha is NaN; give a number from 0 to 1")
+    return int(min(max(alpha, 0), 1) * 255 + 0.5)
+
+
+def blend_number(blend: Any, owner: str) -> int:
+    """A blend mode as its register's value."""
+    try:
+        return int(BlendMode(blend))
+    except ValueError:
+        raise TypeError(f"{owner}: blend is a BlendMode, such as BlendMode.ADD, not {blend!r}") from None
+
+
+def coefficients(transform: Any, owner: str) -> tuple[float, ...]:
+    """A transform's nine numbers."""
+    if not isinstance(transform, Transform):
+        raise TypeError(
+            f"{owner}: transform must be a Transform, such as Transform.rotation(45), not {transform!r}"
+        )
+    return transform.coefficients

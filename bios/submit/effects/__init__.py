@@ -1,0 +1,1 @@
+"""From effects and regions to programs for the PPU's FX unit."""

@@ -1,0 +1,81 @@
+"""How much of each pixel a region's shape covers."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from bios.geometry.shapes import ON_OUTLINE, Floats, ShapePoints, outer_box
+from bios.geometry.transform import IDENTITY, inverse_or_none
+from vconsole.hardware.api import WHOLE, Box, Weights, kernels
+
+_DISC_BOUNDS = Box(-80, -80, 80, 80)
+
+
+def weights_at(shape: ShapePoints, x: Floats, y: Floats, feather: float) -> Weights:
+    """Coverage, 0..WHOLE, at points that broadcast. The shape has at least one point."""
+    distance = np.full(np.broadcast(x, y).shape, np.inf)
+    undo = IDENTITY if shape.transform is IDENTITY else inverse_or_none(shape.transform)
+    if undo is not None:
+        if undo is IDENTITY:
+            x, y = np.full_like(distance, x), np.full_like(distance, y)
+        else:
+            with np.errstate(all="ignore"):
+                depth = undo.m20 * x + undo.m21 * y + undo.m22
+                depth[depth <= 0] = np.nan  # which is infinitely far from any outline
+                across, down = undo.m00 * x + undo.m01 * y + undo.m02, undo.m10 * x + undo.m11 * y + undo.m12
+                x, y = across / depth, down / depth
+        kernels.active.outline_distance(distance, x, y, np.array(shape.points, np.float64))
+        distance -= shape.radius
+        if shape.stroke_width:
+            distance = np.abs(distance) - shape.stroke_width / 2
+    if feather:
+        weights: Weights = (np.clip(feather / 2 - distance, 0, feather) / feather * WHOLE + 0.5).astype(
+            np.uint16
+        )
+    else:
+        weights = (distance <= ON_OUTLINE) * np.uint16(WHOLE)
+    return WHOLE - weights if shape.invert else weights
+
+
+def _near(shape: ShapePoints, box: Box, feather: float) -> Box:
+    around = outer_box(shape, feather / 2)
+    if around is None:
+        return box
+    left, top, right, bottom = [min(max(value, -1e9), 1e9) for value in around]
+    return box.clipped(Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)))
+
+
+@lru_cache(maxsize=48)
+def _disc(x: float, y: float, radius: float, stroke_width: float, feather: float) -> tuple[Box, Weights]:
+    shape = ShapePoints(((x, y),), radius, stroke_width)
+    near = _near(shape, _DISC_BOUNDS, feather)
+    return near, weights_at(shape, *near.centers(), feather)
+
+
+def _moved_disc(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Weights]:
+    """A circle that moves by whole pixels, as a light does when the view scrolls, keeps its coverage."""
+    (part_x, x), (part_y, y) = map(math.modf, shape.points[0])
+    (left, top, right, bottom), weights = _disc(part_x, part_y, shape.radius, shape.stroke_width, feather)
+    whole = Box(left + int(x), top + int(y), right + int(x), bottom + int(y))
+    near = box.clipped(whole)
+    return near, weights[:0, :0] if near.is_empty else weights[near.within(whole)]
+
+
+@lru_cache(maxsize=48)
+def weights_over(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Weights]:
+    """The part of `box` that the shape may cover, and the coverage of its pixels. Do not change the array."""
+    is_circle = len(shape.points) == 1 and shape.transform is IDENTITY and not shape.invert
+    if is_circle and 1 <= shape.radius + (shape.stroke_width + feather) / 2 < _DISC_BOUNDS.right - 1:
+        return _moved_disc(shape, box, feather)
+    near = _near(shape, box, feather)
+    if not shape.invert:
+        return near, np.zeros((0, 0), np.uint16) if near.is_empty else weights_at(
+            shape, *near.centers(), feather
+        )
+    weights = np.full(box.shape, WHOLE, np.uint16)
+    if not near.is_empty:
+        weights[near.within(box)] = weights_at(shape, *near.centers(), feather)
+    return box, weights

@@ -1,0 +1,121 @@
+"""One step: an effect, confined to a shape and laid down by an alpha and a blend mode."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bios.effects.stock import (
+    Bloom,
+    ColorFill,
+    ColorSaturation,
+    Custom,
+    Gleam,
+    Glow,
+    Ripple,
+    RowDisplacement,
+    ScreenSpaceEffect,
+    StencilMode,
+    Swirl,
+    Transparency,
+)
+from bios.geometry.shapes import ShapePoints
+from bios.submit.effects import displacement, grading, light
+from bios.submit.effects.coverage import weights_at, weights_over
+from bios.submit.effects.sources import Carrier, Site, Source
+from vconsole.hardware.api import WHOLE, BlendMode, Box, Image, Weights, fx, kernels
+
+
+class Step(NamedTuple):
+    effect: ScreenSpaceEffect
+    shape: ShapePoints | None = None
+    opacity: int = WHOLE
+    blend: BlendMode = BlendMode.NORMAL
+    in_chain: bool = True
+
+
+def _coverage(step: Step, box: Box, site: Site, feather: float = 0) -> tuple[Box, Weights | None]:
+    if step.shape is None:
+        return box, None
+    if site.lens is not None:
+        return box, weights_at(step.shape, *site.lens.quad_points(box), feather)
+    return weights_over(step.shape, box, feather)
+
+
+def kept_share(step: Step, effect: Transparency, box: Box, site: Site) -> Weights:
+    """What a Transparency leaves of each pixel's alpha, 0..WHOLE."""
+    near, weights = _coverage(step, box, site, effect.feather)
+    removed = np.zeros(box.shape, np.int32)
+    if not near.is_empty:
+        removed[near.within(box)] = WHOLE if weights is None else weights
+    if effect.stencil is StencilMode.TRANSPARENT_OUTSIDE:
+        removed = WHOLE - removed
+    return (WHOLE - ((removed * step.opacity + WHOLE // 2) >> 10)).astype(np.uint16)
+
+
+def _cut(step: Step, effect: Transparency, pixels: Image, box: Box, site: Site) -> None:
+    if effect.stencil is StencilMode.TRANSPARENT_INSIDE and step.opacity == WHOLE:
+        # The usual stencil, which leaves all but its shape's box as it is.
+        near, removed = _coverage(step, box, site, effect.feather)
+        if near.is_empty:
+            return
+        pixels, kept = pixels[near.within(box)], 0 if removed is None else WHOLE - removed
+    else:
+        kept = kept_share(step, effect, box, site)
+    alpha = ((pixels >> 24) * kept + WHOLE // 2) >> 10
+    pixels &= 0xFFFFFF
+    pixels |= alpha << 24
+
+
+def _effect_image(effect: ScreenSpaceEffect, source: Source, box: Box, site: Site) -> Image:
+    """The effect's output over `box`, in a new array."""
+    if isinstance(effect, ColorFill):
+        return grading.fill(effect, source.crop(box), site)
+    if isinstance(effect, RowDisplacement | Ripple | Swirl):
+        return displacement.displace(effect, source, box, site)
+    if isinstance(effect, Bloom | Glow):
+        return light.radiate(effect, source, box, site)
+    if isinstance(effect, Gleam):
+        return grading.gleam(effect, source.crop(box), box, site)
+    if isinstance(effect, ColorSaturation):
+        return grading.saturate(effect, source.crop(box))
+    assert isinstance(effect, Custom)
+    return displacement.run_custom(effect, source, box, site)
+
+
+def _changed_part(step: Step, box: Box, site: Site) -> Box:
+    if step.blend is BlendMode.NORMAL:  # another mode also changes the pixels that the effect leaves alone
+        if isinstance(step.effect, Swirl):
+            return box.clipped(displacement.disc_of(step.effect))
+        if isinstance(step.effect, Gleam):
+            return grading.band_of(step.effect, box, site)
+    return box
+
+
+def run_step(step: Step, source: Source, box: Box, site: Site, *, in_place: bool) -> Image:
+    """`box` of the source after the step: in the source's own memory, or in a copy."""
+    effect = step.effect
+    if isinstance(effect, Transparency):
+        pixels = source.crop(box) if in_place else source.crop(box).copy()
+        _cut(step, effect, pixels, box, site)
+        return pixels
+    part, weights = _changed_part(step, box, site), None
+    if not part.is_empty:
+        part, weights = _coverage(step, part, site)
+    # The effect reads first, so that a deferred source computes everything needed in one go.
+    output = _effect_image(effect, source, part, site) if step.opacity and not part.is_empty else None
+    pixels = source.crop(box) if in_place else source.crop(box).copy()
+    if output is None:
+        return pixels
+    target = pixels[part.within(box)]
+    if site.carrier is Carrier.SPRITE:
+        weights = (target >= 1 << 24) * (np.uint16(WHOLE) if weights is None else weights)
+    gain = fx.gain_of(effect.fill_intensity) if isinstance(effect, ColorFill) else fx.UNIT_GAIN
+    if step.blend is not BlendMode.NORMAL:
+        kernels.active.combine(target, output, weights, step.opacity, int(step.blend), gain)
+    elif step.opacity < WHOLE or gain != fx.UNIT_GAIN:
+        kernels.active.combine(target, output, weights, step.opacity, fx.CROSS_FADE, gain)
+    else:
+        np.copyto(target, output, where=True if weights is None else weights > 0)
+    return pixels

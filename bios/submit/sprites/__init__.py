@@ -1,0 +1,1 @@
+"""From sprites and batches to OAM entries."""

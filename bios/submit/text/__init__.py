@@ -1,0 +1,1 @@
+"""From `Text` to tiles and sprites."""

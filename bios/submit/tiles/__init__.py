@@ -1,0 +1,1 @@
+"""From tile layers to what VRAM and palette RAM should hold."""

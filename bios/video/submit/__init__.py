@@ -1,1 +1,0 @@
-"""From a `Frame` to OAM entries and register values, and on to the hardware."""

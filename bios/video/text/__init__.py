@@ -1,1 +1,0 @@
-"""Fonts, `Text` and `Dialogue`, and putting them on screen."""

@@ -1,0 +1,53 @@
+"""Battery-backed RAM. The host decides whether it outlives the console."""
+
+from typing import overload
+
+from vconsole.hardware.register_map.addresses import SRAM_BYTES
+
+
+class Sram:
+    """Bytes that are read and written by index or slice, and never change in number."""
+
+    def __init__(self) -> None:
+        self._data = bytearray(SRAM_BYTES)
+        self.revision = 0
+        """Rises whenever the contents change."""
+
+    def __len__(self) -> int:
+        return SRAM_BYTES
+
+    def __bytes__(self) -> bytes:
+        return bytes(self._data)
+
+    @overload
+    def __getitem__(self, where: int) -> int: ...
+    @overload
+    def __getitem__(self, where: slice) -> bytes: ...
+    def __getitem__(self, where: int | slice) -> int | bytes:
+        return bytes(self._data[where]) if isinstance(where, slice) else self._data[where]
+
+    def __setitem__(self, where: int | slice, value: int | bytes | bytearray) -> None:
+        if isinstance(where, slice):
+            if isinstance(value, int):
+                raise TypeError("a slice of sram takes bytes, not a number")
+            data, room = bytes(value), len(range(*where.indices(SRAM_BYTES)))
+        else:
+            if isinstance(value, bytes | bytearray):
+                raise TypeError("one place in sram takes a number 0..255; use a slice to store bytes")
+            start = range(SRAM_BYTES)[where]
+            where, data, room = slice(start, start + 1), bytes([value]), 1
+        if len(data) != room:
+            raise ValueError(
+                f"{len(data)} bytes do not fill a slice of {room}: sram has a fixed {SRAM_BYTES} bytes"
+            )
+        if self._data[where] != data:
+            self._data[where] = data
+            self.revision += 1
+
+    def load(self, data: bytes) -> None:
+        """Replace the contents. Shorter data is followed by zeros."""
+        self[:] = bytes(data).ljust(SRAM_BYTES, b"\0")
+
+    def dump(self) -> bytes:
+        """The whole contents."""
+        return bytes(self)

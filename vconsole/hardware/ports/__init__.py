@@ -1,0 +1,1 @@
+"""The bus, and the adapters that give it a real machine's addresses."""

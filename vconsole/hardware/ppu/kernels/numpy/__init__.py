@@ -1,0 +1,1 @@
+"""The NumPy back end, which is the definition of each kernel."""

@@ -1,0 +1,1 @@
+"""The four machines as data, with their colour, tile and map encodings."""

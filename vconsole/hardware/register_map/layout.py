@@ -1,0 +1,109 @@
+"""Where each register lies in a snapshot, and which values it takes."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+import struct
+from functools import cache
+
+from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.register_map.register import Latching, Register
+from vconsole.hardware.register_map.sound import APU_REGISTERS
+from vconsole.hardware.register_map.video import video_registers
+
+_WORD, _REAL = struct.Struct("<q"), struct.Struct("<d")
+unpack_word = _WORD.unpack_from
+PLACEMENT_SLOTS = 11
+"""X, Y and the nine coefficients."""
+
+
+class RegisterLayout:
+    """A snapshot holds eight bytes a register, grouped by `Latching` so that one slice compares a group."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.table: tuple[Register, ...] = video_registers(profile) + APU_REGISTERS
+        """Every register, by address."""
+        self.by_name = {register.name: register for register in self.table}
+        self.by_address = {
+            register.address + byte: register
+            for register in self.table
+            for byte in range(register.width_bytes)
+        }
+        # The planes' placements go last in their group, side by side, as the kernels take them.
+        self.latched = sorted(
+            (register for register in self.table if register.latching is not Latching.NONE),
+            key=lambda register: (
+                register.latching,
+                register.name[:5] == "PLANE" and register.name[-3:] != "TAG",
+            ),
+        )
+        self.slots = {register.name: slot for slot, register in enumerate(self.latched)}
+        self.plan_bytes = 8 * sum(register.latching <= Latching.PLAN for register in self.latched)
+        self.band_bytes = 8 * sum(register.latching <= Latching.BAND for register in self.latched)
+        self.plane_placements = slice(8 * self.slots["PLANE0_X"], self.band_bytes)
+        self.power_on = b"".join(pack(register, register.default) for register in self.latched)
+        self.plain_values = {
+            register.name: _plain_values(register) for register in self.latched if not register.read_only
+        }
+        """For picture registers: the type and range that need no conversion."""
+
+    def find(self, name: str) -> Register:
+        """The register of that name. Raises AttributeError, with the nearest names, if there is none."""
+        if register := self.by_name.get(name):
+            return register
+        import difflib
+
+        close = difflib.get_close_matches(str(name).upper(), self.by_name, 2)
+        remedy = f"did you mean {' or '.join(close)}?" if close else "docs/registers.md lists them all"
+        raise AttributeError(f"the {self.profile.label} profile has no register {name!r}: {remedy}")
+
+    def read(self, snapshot: bytes | bytearray, name: str) -> float:
+        """One register of a snapshot."""
+        real = (self.by_name.get(name) or self.find(name)).kind == "real"
+        value: float = (_REAL if real else _WORD).unpack_from(snapshot, 8 * self.slots[name])[0]
+        return value
+
+
+def _plain_values(register: Register) -> tuple[type, float, float]:
+    if register.kind == "real":
+        return float, -math.inf, math.inf
+    return (
+        (int, -(2**31), 2**31 - 1) if register.kind == "signed" else (int, 0, 256**register.width_bytes - 1)
+    )
+
+
+@cache
+def layout_of(profile: Profile) -> RegisterLayout:
+    """The layout that every console of a profile shares."""
+    return RegisterLayout(profile)
+
+
+def pack(register: Register, value: float) -> bytes:
+    """A checked value as a snapshot stores it."""
+    return _REAL.pack(value) if register.kind == "real" else _WORD.pack(value)
+
+
+def checked(register: Register, value: object) -> float:
+    """The value that a write stores. Signed registers round fractions and wrap at 32 bits."""
+    if type(value) is not int:
+        if hasattr(value, "__index__"):
+            value = operator.index(value)
+        elif not isinstance(value, numbers.Real) or register.kind == "unsigned":
+            wanted = "a whole number" if register.kind == "unsigned" else "a number"
+            raise TypeError(f"the register {register.name} takes {wanted}, not {value!r}")
+        elif register.kind == "real":
+            return float(value)
+        elif math.isfinite(value):
+            value = math.floor(float(value) + 0.5)
+        else:
+            raise ValueError(f"the register {register.name} takes a finite number, not {value!r}")
+    if register.kind == "signed":
+        return (value + 0x8000_0000 & 0xFFFF_FFFF) - 0x8000_0000
+    if register.kind == "unsigned" and value >> 8 * register.width_bytes:
+        raise ValueError(
+            f"the register {register.name} takes 0..{256**register.width_bytes - 1}, not {value}"
+        )
+    return value

@@ -1,0 +1,55 @@
+"""One row of the register table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Field:
+    """Some bits of a register."""
+
+    name: str
+    low_bit: int
+    bits: int
+    help: str
+
+    def read(self, value: int) -> int:
+        """This field of a register's value."""
+        return value >> self.low_bit & (1 << self.bits) - 1
+
+    def written(self, value: int, new: int) -> int:
+        """A register's value with this field replaced."""
+        if not 0 <= new < 1 << self.bits:
+            raise ValueError(f"the field {self.name} takes 0..{(1 << self.bits) - 1}, not {new}")
+        return value & ~((1 << self.bits) - 1 << self.low_bit) | int(new) << self.low_bit
+
+
+class Latching(IntEnum):
+    """How much rendering a change between two lines disturbs. Snapshots store registers in this order."""
+
+    PLAN = 0
+    """What is drawn, from where and in which order."""
+    BAND = 1
+    """The plan stands, but the kernels are called again."""
+    LINE = 2
+    """The kernels take a value per line."""
+    NONE = 3
+    """Not part of the picture."""
+
+
+@dataclass(frozen=True)
+class Register:
+    """One row of the table. Values wider than a byte are little-endian on the bus."""
+
+    name: str
+    address: int
+    width_bytes: int
+    help: str
+    fields: tuple[Field, ...] = ()
+    kind: Literal["unsigned", "signed", "real"] = "unsigned"
+    default: int = 0
+    latching: Latching = Latching.NONE
+    read_only: bool = False

@@ -1,0 +1,1 @@
+"""The live registers, the HDMA tables that stand in for them, and the pads."""

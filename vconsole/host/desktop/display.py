@@ -1,0 +1,139 @@
+"""The window on the desktop, and the console's picture in it."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from vconsole.cartridge.errors import CartridgeError
+from vconsole.cartridge.pictures import Picture
+
+Size = tuple[int, int]
+
+_UNSEEN_DRIVERS = ("dummy", "offscreen")
+_DESKTOP_SHARE = 0.75
+_TITLE_BAR_PX = 32
+
+
+class NoDisplayError(Exception):
+    """There is nowhere to open a window."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"Cannot open a window: {reason}.\n"
+            "To run without one, add --headless, as in: --headless --frames 60 --screenshot out.png"
+        )
+
+
+def fit(picture: Size, window: Size) -> pygame.Rect:
+    """Where the picture goes: at the largest whole-number scale, in the middle."""
+    scale = max(1, min(window[0] // picture[0], window[1] // picture[1]))
+    width, height = picture[0] * scale, picture[1] * scale
+    return pygame.Rect((window[0] - width) // 2, (window[1] - height) // 2, width, height)
+
+
+def _placed(size: Size, middle: Size, desktop: Size) -> pygame.Rect:
+    place = pygame.Rect((0, 0), size)
+    place.center = middle
+    if pygame.Rect((0, 0), desktop).collidepoint(middle):  # Where other monitors lie is not known.
+        place.left = max(min(place.left, desktop[0] - size[0]), 0)
+        place.top = max(min(place.top, desktop[1] - size[1]), _TITLE_BAR_PX)
+    return place
+
+
+def draw_picture(surface: pygame.Surface, picture: Picture) -> pygame.Rect:
+    """Fill the surface with the picture and black borders. Returns the picture's place."""
+    size = picture.shape[1], picture.shape[0]
+    place, whole = fit(size, surface.get_size()), surface.get_rect()
+    small = pygame.Surface(size, 0, surface)
+    small.blit(pygame.image.frombuffer(np.ascontiguousarray(picture).data, size, "RGB"), (0, 0))
+    if place != whole:
+        surface.fill("black")
+    if whole.contains(place):
+        pygame.transform.scale(small, place.size, surface.subsurface(place))
+    else:
+        surface.blit(small, place)
+    return place
+
+
+def pixels_of(surface: pygame.Surface) -> Picture:
+    width, height = surface.get_size()
+    return np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(height, width, 3)
+
+
+class Display:
+    """A resizable window. `scale` None picks the largest that sits well on the desktop."""
+
+    def __init__(self, title: str, picture: Size, scale: int | None) -> None:
+        try:
+            pygame.display.init()
+        except pygame.error as error:
+            raise NoDisplayError(f"there is no display ({error})") from error
+        driver = pygame.display.get_driver()
+        self.unseen = driver in _UNSEEN_DRIVERS
+        if self.unseen and driver not in os.environ.get("SDL_VIDEODRIVER", ""):
+            pygame.display.quit()
+            raise NoDisplayError("there is no display")
+        self._scale = scale
+        self.fullscreen = False
+        try:
+            self._window = pygame.Window(title, self.size_for(picture), resizable=True)
+            self._window.get_surface()
+        except pygame.error as error:
+            raise NoDisplayError(str(error)) from error
+        self._window.minimum_size = picture
+
+    def size_for(self, picture: Size) -> Size:
+        width, height = pygame.display.get_desktop_sizes()[0]
+        scale = self._scale or max(1, int(_DESKTOP_SHARE * min(width / picture[0], height / picture[1])))
+        return picture[0] * scale, picture[1] * scale
+
+    @property
+    def refresh_hz(self) -> int:
+        """Of the fastest monitor, or 0 if that is unknown."""
+        return max(pygame.display.get_desktop_refresh_rates(), default=0)
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self._window.get_surface()
+
+    @property
+    def size(self) -> Size:
+        return self._window.size
+
+    def resize(self, size: Size, least: Size) -> None:
+        """Grow or shrink about the middle, without leaving the desktop."""
+        place = pygame.Rect(self._window.position, self._window.size)
+        self._window.minimum_size = least
+        if not self.fullscreen:
+            self._window.size = size
+            self._window.position = _placed(size, place.center, pygame.display.get_desktop_sizes()[0]).topleft
+
+    def set_title(self, title: str) -> None:
+        title = "".join(letter for letter in title if letter.isprintable())
+        if title != self._window.title:
+            self._window.title = title
+
+    def set_icon(self, cartridge_folder: Path) -> None:
+        from vconsole.host.desktop.icon import read_icon
+
+        # A bad icon is no reason to stop a game; packaging reports it.
+        with contextlib.suppress(CartridgeError, pygame.error):
+            icon = read_icon(cartridge_folder)
+            self._window.set_icon(pygame.image.frombytes(icon.tobytes(), icon.size, "RGBA"))
+
+    def toggle_fullscreen(self) -> None:
+        self.fullscreen = not self.fullscreen
+        if self.fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def flip(self) -> None:
+        self._window.flip()
+
+    def close(self) -> None:
+        self._window.destroy()
+        pygame.display.quit()

@@ -1,0 +1,71 @@
+"""Draws a page of the settings screen: tabs, rows of a label and a value, and a line of help."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from vconsole.host.desktop.theme import ACCENT, CHOSEN, PANEL, QUIET, TEXT
+
+_SMALLEST_LINE = 13
+_LINES = 19.5  # the longest page, with its tabs and help
+
+
+class Sheet:
+    """Remembers where it drew things, for the mouse. A short page leaves the game in view below it."""
+
+    def __init__(self) -> None:
+        self._tabs: list[pygame.Rect] = []
+        self._rows: dict[int, pygame.Rect] = {}
+
+    def tab_at(self, point: tuple[int, int]) -> int | None:
+        return next((index for index, box in enumerate(self._tabs) if box.collidepoint(point)), None)
+
+    def row_at(self, point: tuple[int, int]) -> int | None:
+        return next((index for index, box in self._rows.items() if box.collidepoint(point)), None)
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        tabs: Sequence[str],
+        tab: int,
+        rows: Sequence[tuple[str, str]],
+        row: int,
+        help_text: str,
+    ) -> None:
+        line = max(_SMALLEST_LINE, int(min(surface.height / _LINES, surface.width / 20, 44)))
+        pygame.font.init()
+        font, margin = pygame.font.Font(None, line), line // 2
+        shown = max(1, min(len(rows), surface.height // line - 3))
+        first = min(max(row - shown // 2, 0), len(rows) - shown)
+        panel = pygame.Rect(0, 0, min(surface.width, 24 * line), (shown + 3) * line)
+        panel.centerx = surface.width // 2
+        surface.fill(PANEL, panel)
+
+        def write(text: str, color: tuple[int, int, int], room: int, **place: tuple[int, int]) -> None:
+            image = font.render(text, True, color)
+            if image.width > room:
+                image = pygame.transform.smoothscale(image, (room, image.height))
+            surface.blit(image, image.get_rect(**place))
+
+        width = panel.width // len(tabs)
+        self._tabs = [
+            pygame.Rect(panel.x + index * width, 0, width, line * 4 // 3) for index in range(len(tabs))
+        ]
+        for index, box in enumerate(self._tabs):
+            write(tabs[index], TEXT if index == tab else QUIET, width - 2, center=box.center)
+            surface.fill(ACCENT if index == tab else CHOSEN, (box.x, box.bottom - 2, width, 2))
+        top = line + margin
+        self._rows = {
+            first + index: pygame.Rect(panel.x, top + index * line, panel.width, line)
+            for index in range(shown)
+        }
+        for index, box in self._rows.items():
+            if index == row:
+                surface.fill(CHOSEN, box)
+            label, value = rows[index]
+            room = panel.width // 2 - margin
+            write(label, TEXT, room, midleft=(box.x + margin, box.centery))
+            write(value, ACCENT, room, midright=(box.right - margin, box.centery))
+        write(
+            help_text, QUIET, panel.width - 2 * margin, center=(panel.centerx, panel.bottom - line * 2 // 3)
+        )

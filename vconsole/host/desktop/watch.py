@@ -1,0 +1,70 @@
+"""Reload a cartridge when one of its files is saved."""
+
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+import watchfiles
+
+from vconsole.cartridge.files import data_folder
+from vconsole.host.session.listener import Listener
+from vconsole.host.session.session import Session
+
+_QUIET_MS = 40  # An editor's save is often several changes in a row.
+_NEVER_SOURCE = (".log", ".tmp", ".bak", ".vrec", ".pyc", "~", ".actual.png", ".difference.png")
+_NEVER_SOURCE_FOLDERS = {"__pycache__", "node_modules", "venv", "build", "dist"}
+
+
+class Watcher(Listener):
+    """Watches the cartridge's folder, apart from `outputs`, which the session itself writes."""
+
+    def __init__(self, outputs: Iterable[Path] = ()) -> None:
+        self._outputs = {Path(os.path.realpath(path)) for path in outputs}
+        self._data = Path(os.path.realpath(data_folder()))
+        self._root: Path | None = None
+        self._changed = threading.Event()
+        self._stopping = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def _is_source(self, root: Path, name: str) -> bool:
+        path = Path(name)
+        if path in self._outputs or name.endswith(_NEVER_SOURCE) or not path.is_relative_to(root):
+            return False
+        if path.is_relative_to(self._data) and not root.is_relative_to(self._data):
+            return False
+        parts = path.relative_to(root).parts
+        hidden = any(part.startswith((".", "#")) or part in _NEVER_SOURCE_FOLDERS for part in parts)
+        return not hidden and not path.is_dir()
+
+    def _watch(self, session: Session, root: Path) -> None:
+        try:
+            for _ in watchfiles.watch(
+                root,
+                watch_filter=lambda _, name: self._is_source(root, name),
+                step=_QUIET_MS,
+                stop_event=self._stopping,
+                ignore_permission_denied=True,
+            ):
+                self._changed.set()
+        except (OSError, RuntimeError) as error:
+            session.warn(f"Cannot watch {root}: {error}. Give the cartridge a folder of its own.")
+
+    def turned(self, session: Session) -> None:
+        if session.cartridge.root != self._root:
+            self.close()
+            self._root = session.cartridge.root
+            self._thread = threading.Thread(target=self._watch, args=(session, self._root), daemon=True)
+            self._thread.start()
+        if self._changed.is_set():
+            self._changed.clear()
+            session.reload()
+
+    def resumed(self, session: Session) -> None:
+        session.notify(f"Back at frame {session.position}")
+
+    def close(self) -> None:
+        if self._thread:
+            self._stopping.set()
+            self._thread.join(timeout=2)
+            self._stopping.clear()

@@ -1,0 +1,1 @@
+"""A cartridge being played, recorded, rewound and saved. Nothing here knows pygame, threads or sleeping."""
