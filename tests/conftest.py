@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 
-from tests.support.needs import require_backend, unavailable
+from tests.support.needs import require_backend, require_programs, unavailable
 from tools.folders import ROOT
+from tools.harness.display import Desktop
 
 SHARED = ROOT.parent / "shared"
 
@@ -25,3 +28,13 @@ def shared():
     if not (SHARED / "gbc-scenes").is_dir() or not (SHARED / "art").is_dir():
         unavailable("the outside test data is not in a folder `shared` beside the checkout")
     return SHARED
+
+
+@pytest.fixture
+def desktop(tmp_path_factory):
+    if sys.platform != "linux":
+        pytest.skip("needs an X server")
+    require_programs("Xvfb", "xdotool")
+    desktop = Desktop(tmp_path_factory.mktemp("desktop"))
+    yield desktop
+    desktop.close()

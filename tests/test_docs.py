@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import vconsole
-from tests.support.manual import examples
 from tools.folders import DOC_ASSETS, DOCS, ROOT
+from tools.harness.manual import examples
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 

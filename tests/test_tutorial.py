@@ -4,8 +4,8 @@ import sys
 
 import numpy as np
 
-from tests.support.manual import examples, write_tutorial_game
 from tools.folders import DOCS
+from tools.harness.manual import examples, write_tutorial_game
 from vconsole.testing import play, wait
 
 

@@ -16,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.command import VCONSOLE, environment, write_cartridge
-from tests.support.display import Desktop
 from tools.folders import ROOT
+from tools.harness.command import VCONSOLE, environment, write_cartridge
+from tools.harness.display import Desktop
 from vconsole.cartridge.pictures import read_png, save_png
 
 MOST_FOLDER_MIB = 80

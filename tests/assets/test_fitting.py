@@ -7,8 +7,8 @@ from PIL import Image
 import bios
 from bios.assets.packing import pack
 from tests.support.assets import as_shown, distinct_colors, new_video, show, speckled
-from tests.support.command import vconsole, write_cartridge
 from tools.asset_samples import write_png
+from tools.harness.command import vconsole, write_cartridge
 from vconsole import GBC, GENESIS, NES, SNES, load
 
 CLEAR = (0, 0, 0, 0)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.command import write_cartridge
+from tools.harness.command import write_cartridge
 from vconsole import CartridgeError, load
 
 MAIN = "def main(console):\n    yield\n"

@@ -5,7 +5,7 @@ from types import ModuleType
 
 import pytest
 
-from tests.support.command import write_cartridge
+from tools.harness.command import write_cartridge
 from vconsole import GENESIS, NES, SNES, CartridgeError, load
 from vconsole.cartridge import bundled_names
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.support.command import environment, vconsole
 from tests.support.needs import require_backend
+from tools.harness.command import environment, vconsole
 from vconsole.cartridge import bundled_names
 from vconsole.cartridge.recording import read_recording
 

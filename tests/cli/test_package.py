@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from tests.support.command import TALLY, environment, write_cartridge
+from tools.harness.command import TALLY, environment, write_cartridge
 from vconsole import CartridgeError, load
 from vconsole.cartridge.loader import power_on
 from vconsole.cartridge.locate import find

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from tests.support.command import TALLY, VCONSOLE, environment, vconsole, write_cartridge
+from tools.harness.command import TALLY, VCONSOLE, environment, vconsole, write_cartridge
 from vconsole.cartridge.pictures import read_png
 from vconsole.cartridge.recording import read_recording
 from vconsole.cli.commands import dispatch

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import bios
-from tests.support.command import environment
 from tests.support.machine_states import random_frame
+from tools.harness.command import environment
 from vconsole import GBC, SNES, Console
 from vconsole.debugger import decode, explain
 from vconsole.debugger.pixel_trace import trace

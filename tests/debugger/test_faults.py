@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.debugger import User, write_faults
+from tools.harness.debugger import User, write_faults
 
 
 @pytest.fixture

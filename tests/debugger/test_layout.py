@@ -3,9 +3,9 @@ import random
 import pygame
 import pytest
 
-from tests.support.command import write_cartridge
-from tests.support.debugger import User
 from tests.support.machine_states import random_frame
+from tools.harness.command import write_cartridge
+from tools.harness.debugger import User
 from vconsole import GENESIS, NES
 from vconsole.debugger import PANELS
 from vconsole.debugger.ui import font

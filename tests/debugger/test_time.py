@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
-from tests.support.command import TALLY, write_cartridge
-from tests.support.debugger import User, write_faults
+from tools.harness.command import TALLY, write_cartridge
+from tools.harness.debugger import User, write_faults
 from vconsole import GBC, NES, Button, Console, load
 from vconsole.cartridge.recording import read_recording
 from vconsole.debugger import PANELS, timeline

@@ -2,8 +2,7 @@
 
 import pygame
 
-from tests.support.debugger import User, write_faults
-from tests.support.display import desktop
+from tools.harness.debugger import User, write_faults
 from vconsole.debugger.ui import font, theme
 
 

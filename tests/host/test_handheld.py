@@ -5,8 +5,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from tests.support.command import TALLY, write_cartridge
-from tests.support.display import desktop
+from tools.harness.command import TALLY, write_cartridge
 from vconsole import Button, load
 from vconsole.cartridge import bundled_names
 from vconsole.cartridge.catalog import shelf

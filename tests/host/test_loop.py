@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from tests.support.command import TALLY, write_cartridge
+from tools.harness.command import TALLY, write_cartridge
 from vconsole import Button, Console
 from vconsole.host.desktop import window as window_module
 from vconsole.host.desktop.window import Window

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from tests.support.command import TALLY, write_cartridge
+from tools.harness.command import TALLY, write_cartridge
 from vconsole import SNES, Button, Console
 from vconsole.cartridge.locate import find
 from vconsole.cartridge.recording import read_recording

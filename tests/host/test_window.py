@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support.command import TALLY, write_cartridge
-from tests.support.display import SCREEN, desktop
 from tests.support.needs import require_programs
+from tools.harness.command import TALLY, write_cartridge
+from tools.harness.display import SCREEN
 from vconsole.cartridge.pictures import read_png
 from vconsole.cartridge.recording import read_recording
 from vconsole.testing import play, replay, wait

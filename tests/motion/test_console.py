@@ -5,9 +5,9 @@ import gc
 import numpy as np
 
 import bios
-from tests.support.manual import examples
 from tests.support.motion import ONCE, SLOW, flipbook, leg, ramp, wait
 from tools.folders import DOCS, ROOT
+from tools.harness.manual import examples
 from vconsole import GBC, NES, Console
 from vconsole.hardware.debug_port import MarkerView, RouteLeg
 

@@ -9,7 +9,6 @@ import wave
 import numpy as np
 import pytest
 
-from tests.support.display import desktop
 from tests.support.sound import listen, pitch
 from tools.sound_drift import SimulatedCard
 from vconsole import load

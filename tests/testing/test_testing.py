@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support.command import write_cartridge
+from tools.harness.command import write_cartridge
 from vconsole import Button
 from vconsole.cartridge.pictures import read_png, save_png
 from vconsole.testing import assert_picture, hold, play, random_play, tap, wait

@@ -4,7 +4,7 @@ import tempfile
 
 import numpy as np
 
-from tests.support.debugger import User, write_faults
+from tools.harness.debugger import User, write_faults
 from tools.pictures.publishing import publish
 from vconsole import GBC, GENESIS, NES, SNES, Button
 from vconsole.debugger import PANELS

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from tests.support.manual import write_tutorial_game
+from tools.harness.manual import write_tutorial_game
 from tools.pictures.publishing import publish, side_by_side
 from vconsole import Button
 from vconsole.testing import play, tap, wait

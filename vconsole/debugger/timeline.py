@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from vconsole.hardware import FrameRecord
 from vconsole.hardware.ppu.painter import Painter
+from vconsole.hardware.ppu.penalties import objects_by_line, penalty_dots
 from vconsole.hardware.record.events import Event
-from vconsole.hardware.timing.penalties import objects_by_line, penalty_dots
 from vconsole.host.session.history import History
 
 

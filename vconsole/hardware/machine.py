@@ -13,6 +13,7 @@ from vconsole.hardware.memory.palette_ram import PaletteRam
 from vconsole.hardware.memory.sram import Sram
 from vconsole.hardware.memory.vram import Vram
 from vconsole.hardware.ppu.drops import describe_first_drop, first_dropped
+from vconsole.hardware.ppu.penalties import DrawPenalties
 from vconsole.hardware.ppu.renderer import Renderer
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.clock import FrameClock
@@ -22,7 +23,6 @@ from vconsole.hardware.registers.joypad import Pad
 from vconsole.hardware.registers.register_file import RegisterFile, Registers
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.beam import Beam
-from vconsole.hardware.timing.penalties import DrawPenalties
 from vconsole.hardware.timing.recorder import Recorder
 
 
@@ -47,22 +47,22 @@ class Machine:
         self.debug = DebugPort()
         self.renderer = Renderer(profile)
         self.recorder = arbiter.recorder = Recorder(self)
-        self.beam.draw_penalty = DrawPenalties(self)
+        self._penalties = DrawPenalties(self.renderer)
+        self.beam.draw_penalty = self._draw_penalty
         self.beam.frame_ended = self._end_frame
         self.registers.first_dropped = lambda: first_dropped(self.renderer, self.recorder.record)
+
+    def _draw_penalty(self, line: int) -> int:
+        self.arbiter.latch()
+        return self._penalties.on_line(self.beam.frame, self.recorder.latches, line)
 
     def _end_frame(self, clock: FrameClock, lagged: bool) -> None:
         self.recorder.finish(clock, lagged)
         self.apu.end_frame(self.beam.clock.start)
-        if self.debug.report_drops and not self.profile.expanded:
+        if self.debug.report_drops:
             self._report_drops()
 
     def _report_drops(self) -> None:
-        record, renderer = self.recorder.record, self.renderer
-        if len(record.latches) == 1:
-            oam, registers = record.latches[0].oam, record.latches[0].registers
-            if renderer.clips(oam, registers, renderer.plan(registers)) is None:
-                return
-        if message := describe_first_drop(renderer, record):
+        if message := describe_first_drop(self.renderer, self.recorder.record):
             self.debug.report_drops = False
             print(f"vconsole: {message}", file=sys.stderr)

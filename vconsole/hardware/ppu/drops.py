@@ -13,6 +13,8 @@ from vconsole.hardware.record.frame import FrameRecord
 def describe_first_drop(renderer: Renderer, record: FrameRecord) -> str | None:
     """A sentence or two about the topmost line that lost a sprite, if any did."""
     profile = record.profile
+    if profile.expanded:
+        return None
     for oam, group in groupby(record.spans(), key=lambda span: span[0].oam):
         spans = list(group)
         latch, end = spans[0][0], spans[-1][1]

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
+from vconsole.hardware.ppu.renderer import Renderer
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.frame import Latch
-
-if TYPE_CHECKING:
-    from vconsole.hardware.machine import Machine
 
 _WINDOW_DOTS = 6
 _OBJECT_DOTS = 6
@@ -47,42 +44,42 @@ def objects_by_line(profile: Profile, boxes: Iterable[Sequence[int]]) -> dict[in
 class DrawPenalties:
     """Works out the penalty of the line that the beam is on, only when someone asks."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine, self._slots = machine, machine.registers.layout.slots
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer, self._slots = renderer, renderer.layout.slots
         self._answer = (-1, -1, 0)
         self._window_search = (-1, 0, False)
         self._objects_of: tuple[bytes, bytes] = (b"", b"")
         self._objects: dict[int, list[int]] = {}
 
-    def __call__(self, line: int) -> int:
+    def on_line(self, frame: int, latches: Sequence[Latch], line: int) -> int:
         """Call once the line's drawing has begun."""
-        machine = self._machine
-        if self._answer[:2] != (machine.beam.frame, line):
-            machine.arbiter.latch()
-            latch = machine.recorder.latches[-1]
+        if self._answer[:2] != (frame, line):
+            latch = latches[-1]
             dots = 0
             if latch.word(self._slots["DISPLAY"], line) & 1:
                 scroll_x = latch.word(self._slots["BG0_X"], line)
-                dots = penalty_dots(scroll_x, self._window_left(latch, line), self._objects_on(latch, line))
-            self._answer = machine.beam.frame, line, dots
+                dots = penalty_dots(
+                    scroll_x, self._window_left(frame, latches, line), self._objects_on(latch, line)
+                )
+            self._answer = frame, line, dots
         return self._answer[2]
 
-    def _window_left(self, latch: Latch, line: int) -> int | None:
-        slots, machine = self._slots, self._machine
+    def _window_left(self, frame: int, latches: Sequence[Latch], line: int) -> int | None:
+        slots, latch = self._slots, latches[-1]
         if "WIN_CONTROL" not in slots or not latch.word(slots["WIN_CONTROL"], line) & 1:
             return None
-        frame, start, armed = self._window_search
-        if frame != machine.beam.frame:
+        searched, start, armed = self._window_search
+        if searched != frame:
             start, armed = 0, False
         for earlier in range(start, 0 if armed else line + 1):
-            state = next(state for state in reversed(machine.recorder.latches) if state.line <= earlier)
+            state = next(state for state in reversed(latches) if state.line <= earlier)
             armed = armed or max(state.word(slots["WIN_Y"], earlier), 0) == earlier
-        self._window_search = machine.beam.frame, line + 1, armed
+        self._window_search = frame, line + 1, armed
         left = latch.word(slots["WIN_X"], line)
-        return left if armed and left < machine.profile.width else None
+        return left if armed and left < self._renderer.profile.width else None
 
     def _objects_on(self, latch: Latch, line: int) -> list[int]:
-        profile, renderer = self._machine.profile, self._machine.renderer
+        profile, renderer = self._renderer.profile, self._renderer
         if profile.sprites_per_line is None or not latch.oam:
             return []
         registers = latch.registers_on(line)

@@ -4,15 +4,12 @@ import contextlib
 import os
 import struct
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
-import pytest
 
-from tests.support.command import VCONSOLE, environment
-from tests.support.needs import require_programs
+from tools.harness.command import VCONSOLE, environment
 
 SCREEN = (1366, 768)
 PATIENCE_S = 40  # Only a failure waits this long.
@@ -160,13 +157,3 @@ class App:
         """Quit as a player would, and return the exit status."""
         self.key(key)
         return self.process.wait(PATIENCE_S)
-
-
-@pytest.fixture
-def desktop(tmp_path_factory):
-    if sys.platform != "linux":
-        pytest.skip("needs an X server")
-    require_programs("Xvfb", "xdotool")
-    desktop = Desktop(tmp_path_factory.mktemp("desktop"))
-    yield desktop
-    desktop.close()

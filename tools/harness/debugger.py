@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pygame
 
-from tests.support.manual import examples
 from tools.folders import DOCS
+from tools.harness.manual import examples
 from vconsole.debugger.overlay import DebugOverlay
 from vconsole.host.desktop.display import pixels_of
 from vconsole.host.session.session import Session, Setup
