@@ -34,15 +34,28 @@ def test_everything_promised_is_described(package):
     assert bare == [], f"give each a docstring; start it with {reference_page.INTERNAL!r} to leave it out"
 
 
+def names_on(page):
+    return re.findall(r"^####? `([\w.]+)`", page.read_text(encoding="utf-8"), re.MULTILINE)
+
+
 @pytest.mark.parametrize("package", PACKAGES)
-def test_the_reference_has_every_public_name(package):
-    headings = re.findall(r"^### `(\w+)`", reference_page.PAGE.read_text(encoding="utf-8"), re.MULTILINE)
-    assert set(importlib.import_module(package).__all__) - set(headings) == set()
+def test_every_public_name_is_on_one_reference_page(package):
+    listed = names_on(reference_page.COMMON_PAGE) + names_on(reference_page.ADVANCED_PAGE)
+    assert [name for name in importlib.import_module(package).__all__ if listed.count(name) != 1] == []
 
 
-@pytest.mark.parametrize("tool", [reference_page, register_page], ids=lambda tool: tool.__name__)
-def test_a_generated_page_is_up_to_date(tool):
-    assert tool.PAGE.read_text(encoding="utf-8") == tool.page(), f"run: python -m {tool.__name__}"
+def test_the_short_reference_has_just_the_common_names():
+    assert set(names_on(reference_page.COMMON_PAGE)) == reference_page.COMMON
+
+
+def test_the_reference_is_up_to_date():
+    for page, text in reference_page.pages().items():
+        assert page.read_text(encoding="utf-8") == text, "run: python -m tools.reference_page"
+
+
+def test_the_register_page_is_up_to_date():
+    kept = register_page.PAGE.read_text(encoding="utf-8")
+    assert kept == register_page.page(), "run: python -m tools.register_page"
 
 
 def test_the_libraries_import_no_window_and_no_picture_reader():

@@ -1,4 +1,7 @@
-"""Write docs/reference.md from `__all__` and the docstrings: `python -m tools.reference_page`."""
+"""Write the two reference pages from `__all__` and the docstrings: `python -m tools.reference_page`.
+
+A new public name goes on the advanced page by itself. To put it on the short page, add it to `COMMON`.
+"""
 
 import ast
 import dataclasses
@@ -10,24 +13,45 @@ import itertools
 import re
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
 import bios
 from tools.folders import DOCS
 from vconsole import Console
 from vconsole.cartridge.files import write_atomically
 
-PAGE = DOCS / "reference.md"
+COMMON_PAGE = DOCS / "reference.md"
+ADVANCED_PAGE = DOCS / "reference-advanced.md"
 
-INTRODUCTION = """\
+INTRODUCTIONS = {
+    COMMON_PAGE: """\
 # Reference
 
-Every public name, with its arguments. `python -m tools.reference_page` makes this page from `__all__` and the
-docstrings; the pages that it links to explain and give examples.
+This page lists the names that most games need. The [advanced reference](reference-advanced.md) lists all the
+others. `python -m tools.reference_page` writes both pages from the docstrings.
 
-What is listed here, the [registers](registers.md) and the [command's flags](command.md) are the public
-interface: a program that keeps to them will run on later releases. Nothing else is promised: not the modules
-below these, such as `bios.scene.sprite`, and not the members or constructors that this page leaves out.
-"""
+The two pages, the [registers](registers.md) and the [command's flags](command.md) are the public interface. A
+program that keeps to them will run on later releases. Nothing else is promised: neither inner modules such as
+`bios.scene.sprite`, nor the members and constructors that these pages leave out.
+""",
+    ADVANCED_PAGE: """\
+# Advanced reference
+
+This page lists every public name that the [reference](reference.md) leaves out: direct access to the hardware,
+specialised tools, and other ways to do what the manual teaches. These names are promised just as firmly.
+`python -m tools.reference_page` writes both pages from the docstrings.
+""",
+}
+# The names, and the parts of a console, that most games need.
+COMMON = {
+    *("Button", "Console", "console.pad"),
+    *("Frame", "Sprite", "SpriteLayer", "Text", "TileLayer", "Vec2", "Video"),
+    *("Art", "Level", "MapObject"),
+    *("AnimationPlayer", "PathPacing", "PlaybackMode", "SpritePath", "SpritePathMove", "SpritePathNode"),
+    *("Body", "Camera", "Scene", "SceneStack", "Walls"),
+    *("Music", "Save", "Sound", "SoundEffect"),
+    *("assert_picture", "hold", "play", "tap", "wait"),
+}
 # Where a name is imported from, where it is listed, and the pages about it.
 SECTIONS = (
     ("The console", "vconsole", "vconsole", ("cartridges", "hardware")),
@@ -184,33 +208,47 @@ def _entry(name: str, thing: object) -> Iterator[str]:
     else:
         yield f"`{name}{_arguments(thing)}` {summary(thing)}"
     yield ""
-    if thing is Console:
-        yield from _parts()
 
 
-def _parts() -> Iterator[str]:
-    console = Console()
-    for path, names in PARTS.items():
-        owner = type(functools.reduce(getattr, path.split("."), console))
-        every = members(owner)
-        listed = {name: (every[name][0].removeprefix(owner.__name__), every[name][1]) for name in names}
-        about = summary(owner).removeprefix(f"`console.{path}`").lstrip(".: ")
-        yield from (f"#### `console.{path}`", "", about[0].upper() + about[1:], "")
-        yield from (*_member_lines(listed), "")
+def _part_entry(path: str) -> Iterator[str]:
+    owner = type(functools.reduce(getattr, path.split("."), Console()))
+    every = members(owner)
+    listed = {}
+    for name in PARTS[path]:
+        written, text = every[name]
+        listed[name] = written.removeprefix(owner.__name__), text
+    about = summary(owner).removeprefix(f"`console.{path}`").lstrip(".: ")
+    yield from (f"#### `console.{path}`", "", about[0].upper() + about[1:], "")
+    yield from (*_member_lines(listed), "")
 
 
-def page() -> str:
-    """The whole page."""
-    lines, seen = [INTRODUCTION], set()
-    for title, package, home, pages in SECTIONS:
-        links = ", ".join(f"[{name}]({name}.md)" for name in pages)
-        lines += [f"## {title}", "", f"From `{package}`. See {links}.", ""]
-        for name in importlib.import_module(home).__all__:
-            if name not in seen:
-                lines += _entry(name, getattr(importlib.import_module(package), name))
+def _entries(package: str, home: str) -> Iterator[tuple[str, Iterator[str]]]:
+    """Each name that the module `home` lists, with the lines that describe it."""
+    for name in importlib.import_module(home).__all__:
+        thing = getattr(importlib.import_module(package), name)
+        yield name, _entry(name, thing)
+        if thing is Console:
+            yield from ((f"console.{path}", _part_entry(path)) for path in PARTS)
+
+
+def pages() -> dict[Path, str]:
+    """The text of each page. Every public name is on exactly one of them."""
+    lines = {page: [introduction] for page, introduction in INTRODUCTIONS.items()}
+    seen = set()
+    for title, package, home, topics in SECTIONS:
+        links = ", ".join(f"[{topic}]({topic}.md)" for topic in topics)
+        heading = f"## {title}\n\nFrom `{package}`. See {links}.\n"
+        for name, entry in _entries(package, home):
+            if name in seen:
+                continue
             seen.add(name)
-    return "\n".join(lines)
+            page = COMMON_PAGE if name in COMMON else ADVANCED_PAGE
+            if heading not in lines[page]:
+                lines[page].append(heading)
+            lines[page] += entry
+    return {page: "\n".join(page_lines) for page, page_lines in lines.items()}
 
 
 if __name__ == "__main__":
-    write_atomically(PAGE, page().encode())
+    for page, text in pages().items():
+        write_atomically(page, text.encode())
