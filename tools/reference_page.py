@@ -37,7 +37,7 @@ program that keeps to them will run on later releases. Nothing else is promised:
     ADVANCED_PAGE: """\
 # Advanced reference
 
-This page lists every public name that the [reference](reference.md) leaves out: direct access to the hardware,
+This page lists each public name that the [reference](reference.md) leaves out: direct access to the hardware,
 specialised tools, and other ways to do what the manual teaches. These names are promised just as firmly.
 `python -m tools.reference_page` writes both pages from the docstrings.
 """,
