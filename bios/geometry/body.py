@@ -21,7 +21,7 @@ class Body:
     on_ceiling: bool = field(default=False, init=False)
     on_wall: int = field(default=0, init=False)
     riding: Body | None = field(default=None, init=False, repr=False)
-    # Where each platform was at this body's last move, so that platforms may be moved in any way.
+    # Where each platform was at this body's last move. Comparing with it tells how far the game moved one.
     _platforms: dict[Body, tuple[float, float]] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -1,11 +1,17 @@
-"""The eight orientations of art: a quarter turn first, then the flips."""
+"""From the `rotation` and flips that a game gives to the hardware's `Orientation`."""
 
 from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from bios.geometry.primitives import Rotation
+from vconsole.hardware.api import Orientation
 
-from bios.geometry.primitives import Rotation, Size, Space, Vec2
+# Masks ask for an orientation in every hit test, so all of them are worked out in advance.
+_ORIENTATIONS = {
+    (rotation, flip_x, flip_y): Orientation.of(rotation, flip_x, flip_y)
+    for rotation in Rotation
+    for flip_x in (False, True)
+    for flip_y in (False, True)
+}
 
 
 def check_rotation(rotation: object) -> Rotation:
@@ -20,20 +26,6 @@ def check_rotation(rotation: object) -> Rotation:
     )
 
 
-def check_space(space: object) -> Space:
-    if not isinstance(space, Space):
-        raise TypeError(f"space must be Space.QUAD or Space.LAYER, not {space!r}")
-    return space
-
-
-def orient_point(x: float, y: float, size: Size, rotation: Rotation, flip_x: bool, flip_y: bool) -> Vec2:
-    """Map a point of the art onto a quad of `size`."""
-    width, height = size
-    x, y = ((x, y), (width - y, x), (width - x, height - y), (y, height - x))[check_rotation(rotation)]
-    return Vec2(width - x if flip_x else x, height - y if flip_y else y)
-
-
-def orient_pixels(
-    art: NDArray[np.bool_], rotation: Rotation, flip_x: bool, flip_y: bool
-) -> NDArray[np.bool_]:
-    return np.rot90(art, -int(rotation))[:: -1 if flip_y else 1, :: -1 if flip_x else 1]
+def orientation_of(rotation: Rotation, flip_x: object, flip_y: object) -> Orientation:
+    """The orientation of art that is turned and then flipped. An angle for `rotation` is refused."""
+    return _ORIENTATIONS[check_rotation(rotation), bool(flip_x), bool(flip_y)]

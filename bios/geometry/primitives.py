@@ -1,4 +1,4 @@
-"""Points, sizes and projective transforms. y points down."""
+"""Points, sizes and boxes. y points down."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ CELL = 8
 
 
 def round_half_up(value: float) -> int:
-    """The rounding of positions: unlike `round`, it never makes a steady motion stutter."""
+    """Round a position. `round` sends halves to the even side, which makes a steady motion stutter."""
     return math.floor(value + 0.5)
 
 
@@ -136,8 +136,10 @@ class AssetDimensions(_Dimensions):
         return super().__new__(cls, int(width), int(height))
 
 
-for _name in AssetDimensions.__annotations__:  # each preset's name ends in its size
-    setattr(AssetDimensions, _name, AssetDimensions(*map(int, _name.rpartition("_")[2].split("X"))))
+# Each preset's name ends in its size, such as 8X16.
+for _name in AssetDimensions.__annotations__:
+    _width, _height = _name.rpartition("_")[2].split("X")
+    setattr(AssetDimensions, _name, AssetDimensions(int(_width), int(_height)))
 
 
 class AssetSlot(NamedTuple):
@@ -152,6 +154,12 @@ class Space(Enum):
 
     QUAD = 0
     LAYER = 1
+
+
+def check_space(space: object) -> Space:
+    if not isinstance(space, Space):
+        raise TypeError(f"space must be Space.QUAD or Space.LAYER, not {space!r}")
+    return space
 
 
 class Rotation(IntEnum):

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.geometry.primitives import Point, Vec2
-from bios.geometry.transform import IDENTITY, Transform, inverse_or_none
+from bios.geometry.transform import IDENTITY, Transform, inverse_or_none, is_before_horizon
 
 Floats: TypeAlias = NDArray[np.float64]
 
-# A point exactly on an outline is inside; this keeps rounding from deciding otherwise.
+# A point on an outline counts as inside. This tolerance keeps rounding errors from putting it outside.
 ON_OUTLINE = 1e-9
 
 
@@ -76,9 +76,8 @@ class ShapePoints:
         x, y = top_left
         radius = min(radius, abs(w) / 2, abs(h) / 2)
         corner = (min(x, x + w) + radius, min(y, y + h) + radius)
-        return ShapePoints(
-            ShapePoints.rectangle(corner, abs(w) - 2 * radius, abs(h) - 2 * radius).points, radius
-        )
+        inner = ShapePoints.rectangle(corner, abs(w) - 2 * radius, abs(h) - 2 * radius)
+        return ShapePoints(inner.points, radius)
 
     @staticmethod
     def regular_polygon(center: Point, radius: float, sides: int) -> ShapePoints:
@@ -106,23 +105,26 @@ class ShapePoints:
             return False
         x, y = point
         if self.transform is not IDENTITY:
-            undo = inverse_or_none(self.transform)
-            if undo is None or not undo.m20 * x + undo.m21 * y + undo.m22 > 0:
+            inverse = inverse_or_none(self.transform)
+            if inverse is None or not is_before_horizon(inverse, x, y):
                 return bool(self.invert)
-            x, y = undo.apply((x, y))
-        distance = _distance_to_point(self.points, x, y) - self.radius
+            x, y = inverse.apply((x, y))
+        distance = _signed_distance(self.points, x, y) - self.radius
         if self.stroke_width:
             distance = abs(distance) - self.stroke_width / 2
         return bool(distance <= ON_OUTLINE) != bool(self.invert)
 
 
-def _distance_to_point(points: Sequence[Point], x: float, y: float) -> float:
-    nearest, inside = math.inf, False
+def _signed_distance(points: Sequence[Point], x: float, y: float) -> float:
+    """The distance from (x, y) to the outline. It is negative inside a polygon, by the even-odd rule."""
+    nearest = math.inf
+    inside = False
     start_x, start_y = points[-1]
     for end_x, end_y in points:
-        run, rise, dx, dy = end_x - start_x, end_y - start_y, x - start_x, y - start_y
-        length = run * run + rise * rise
-        along = min(max((dx * run + dy * rise) / length, 0.0), 1.0) if length else 0.0
+        run, rise = end_x - start_x, end_y - start_y
+        dx, dy = x - start_x, y - start_y
+        length_squared = run * run + rise * rise
+        along = min(max((dx * run + dy * rise) / length_squared, 0.0), 1.0) if length_squared else 0.0
         nearest = min(nearest, math.hypot(dx - along * run, dy - along * rise))
         if (start_y > y) != (end_y > y) and dx < dy * run / rise:
             inside = not inside
@@ -131,15 +133,17 @@ def _distance_to_point(points: Sequence[Point], x: float, y: float) -> float:
 
 
 def outer_box(shape: ShapePoints, margin: float = 0) -> tuple[float, float, float, float] | None:
-    """(left, top, right, bottom) around all that is within `margin` of the shape; None if unbounded."""
+    """The (left, top, right, bottom) around the shape and a margin. None if a perspective unbounds it."""
     reach = shape.radius + shape.stroke_width / 2 + margin
     xs, ys = zip(*shape.points, strict=True)
-    left, top, right, bottom = min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
-    matrix = shape.transform
-    if matrix is IDENTITY:
+    left, right = min(xs) - reach, max(xs) + reach
+    top, bottom = min(ys) - reach, max(ys) + reach
+    if shape.transform is IDENTITY:
         return left, top, right, bottom
     corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
-    if not all(matrix.m20 * x + matrix.m21 * y + matrix.m22 > 0 for x, y in corners):
+    if not all(is_before_horizon(shape.transform, x, y) for x, y in corners):
         return None
-    xs, ys = zip(*map(matrix.apply, corners), strict=True)
-    return (min(xs), min(ys), max(xs), max(ys)) if all(map(math.isfinite, xs + ys)) else None
+    xs, ys = zip(*map(shape.transform.apply, corners), strict=True)
+    if not all(map(math.isfinite, xs + ys)):
+        return None
+    return min(xs), min(ys), max(xs), max(ys)

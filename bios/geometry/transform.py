@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from bios.geometry.primitives import Point, Vec2
 
+# The exact cosine and sine of 0, 90, 180 and 270 degrees.
 _QUARTER_TURNS = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
 
 
@@ -77,11 +78,11 @@ class Transform:
     def apply(self, point: Point) -> Vec2:
         """Map a point. One on the horizon of a perspective has no image, and gives NaNs."""
         x, y = point
-        k = self.m20 * x + self.m21 * y + self.m22
-        if k == 0:
+        w = self.m20 * x + self.m21 * y + self.m22
+        if w == 0:
             return Vec2(math.nan, math.nan)
         return Vec2(
-            (self.m00 * x + self.m01 * y + self.m02) / k, (self.m10 * x + self.m11 * y + self.m12) / k
+            (self.m00 * x + self.m01 * y + self.m02) / w, (self.m10 * x + self.m11 * y + self.m12) / w
         )
 
     def inverse(self) -> Transform:
@@ -98,21 +99,35 @@ IDENTITY = Transform()
 
 
 def _about(pivot: Point, a: float, b: float, c: float, d: float) -> Transform:
+    """The 2x2 matrix [[a, b], [c, d]], applied so that `pivot` stays where it is."""
     x, y = pivot
     return Transform(a, b, x - (a * x + b * y), c, d, y - (c * x + d * y))
 
 
 def inverse_or_none(transform: Transform) -> Transform | None:
+    """The inverse, or None if the transform is singular."""
     a, b, c, d, e, f, g, h, i = transform.coefficients
-    first, second, third = e * i - f * h, f * g - d * i, d * h - e * g
-    determinant = a * first + b * second + c * third
-    # Turning a flattened plane leaves rounding dust in the determinant; that is still singular.
-    terms = abs(a) * (abs(e * i) + abs(f * h)) + abs(b) * (abs(f * g) + abs(d * i))
-    if not abs(determinant) > 1e-14 * (terms + abs(c) * (abs(d * h) + abs(e * g))):
+    cofactor_a = e * i - f * h
+    cofactor_b = f * g - d * i
+    cofactor_c = d * h - e * g
+    determinant = a * cofactor_a + b * cofactor_b + c * cofactor_c
+    # Rounding can leave a singular matrix with a determinant that is not quite 0. So the determinant is
+    # compared with the size of the products that it was summed from.
+    magnitude = (
+        abs(a) * (abs(e * i) + abs(f * h))
+        + abs(b) * (abs(f * g) + abs(d * i))
+        + abs(c) * (abs(d * h) + abs(e * g))
+    )
+    if not abs(determinant) > 1e-14 * magnitude:
         return None
     adjugate = (
-        first, c * h - b * i, b * f - c * e,
-        second, a * i - c * g, c * d - a * f,
-        third, b * g - a * h, a * e - b * d,
+        cofactor_a, c * h - b * i, b * f - c * e,
+        cofactor_b, a * i - c * g, c * d - a * f,
+        cofactor_c, b * g - a * h, a * e - b * d,
     )  # fmt: skip
     return Transform(*[value / determinant for value in adjugate])
+
+
+def is_before_horizon(transform: Transform, x: float, y: float) -> bool:
+    """Whether a transform can draw a point. A perspective draws nothing on or beyond its horizon."""
+    return transform.m20 * x + transform.m21 * y + transform.m22 > 0

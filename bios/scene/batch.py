@@ -13,6 +13,7 @@ from bios.scene.atlas import Atlas
 from bios.scene.palette import Palette
 from vconsole.hardware.api import BlendMode
 
+# Each array of a batch, and the value that its elements start with.
 _ARRAYS = {
     "x": 0.0,
     "y": 0.0,
@@ -59,7 +60,10 @@ class SpriteBatch:
     ) -> None:
         if operator.index(count) < 0:
             raise ValueError(f"batch {key!r}: the count must be 0 or more, not {count}")
-        self.key, self.atlas, self.palette, self.blend = key, atlas, palette, blend
+        self.key = key
+        self.atlas = atlas
+        self.palette = palette
+        self.blend = blend
         self.size: Size = AssetDimensions(*size)
         for name, value in _ARRAYS.items():
             setattr(self, name, np.full(count, value))

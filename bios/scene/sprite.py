@@ -1,4 +1,4 @@
-"""A placed piece of art, and the questions that it can answer about itself."""
+"""`Sprite`: a piece of art at a place in a layer."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bios.geometry.orientation import check_rotation, check_space, orient_point
-from bios.geometry.primitives import Anchor, Point, Rotation, Size, Space, Vec2, round_half_up
+from bios.geometry.orientation import check_rotation, orientation_of
+from bios.geometry.primitives import Anchor, Point, Rotation, Size, Space, Vec2, check_space, round_half_up
 from bios.geometry.transform import IDENTITY, Transform
 from bios.scene.masks import FrozenSpriteMask, SpriteMask
 from bios.scene.tracing import ShapeTrace, trace_mask
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from bios.scene.palette import Palette
 
 
+# Games make thousands of sprites in a frame, and reading a global is quicker than reading an enum's member.
 _UNTURNED = Rotation.NONE
 
 
@@ -69,15 +70,21 @@ class Sprite:
             raise IndexError(
                 f"sprite {self.key!r} has {len(self.anchors)} anchors, so no index {label_or_index}"
             )
-        point = orient_point(found[1], found[2], self.size, self.rotation, self.flip_x, self.flip_y)
+        _, x, y = found
+        width, height = self.size
+        x, y = orientation_of(self.rotation, self.flip_x, self.flip_y).to_quad(x, y, width, height)
+        point = Vec2(x, y)
         return self.to_layer(point) if check_space(space) is Space.LAYER else point
 
     def to_layer(self, point: Point) -> Vec2:
         """Map a point of the quad through the transform and the placement."""
-        (x, y), (pivot_x, pivot_y), (origin_x, origin_y) = point, self.pivot, self.origin
-        left, top = round_half_up(self.x) - origin_x, round_half_up(self.y) - origin_y
+        x, y = point
+        origin_x, origin_y = self.origin
+        left = round_half_up(self.x) - origin_x
+        top = round_half_up(self.y) - origin_y
         if self.transform is IDENTITY:
             return Vec2(left + x, top + y)
+        pivot_x, pivot_y = self.pivot
         turned_x, turned_y = self.transform.apply((x - pivot_x, y - pivot_y))
         return Vec2(left + pivot_x + turned_x, top + pivot_y + turned_y)
 

@@ -1,23 +1,19 @@
-"""From a mask to a polygon."""
+"""Trace the outline of a sprite's mask as a polygon."""
 
 from __future__ import annotations
 
 import operator
 from enum import Enum
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.geometry.orientation import check_space
 from bios.geometry.polygons import Polygon, convex_hull, enclose, pick_vertices
-from bios.geometry.primitives import Space
+from bios.geometry.primitives import Space, check_space
 from bios.geometry.shapes import ShapePoints
-from bios.scene.masks import Coverage, coverage_of, placement_of
-
-if TYPE_CHECKING:
-    from bios.scene.sprite import Sprite
+from bios.scene.masks import Maskable, Silhouette, silhouette_of
+from bios.scene.placement import placement_of
 
 
 class ShapeTrace(Enum):
@@ -27,31 +23,33 @@ class ShapeTrace(Enum):
     BALANCED = 1
 
 
-def trace_mask(sprite: Sprite, budget: int, space: Space, trace: ShapeTrace) -> ShapePoints:
-    if operator.index(budget) < 3:
-        raise ValueError(f"a traced mask needs at least 3 vertices, not n={budget}")
+def trace_mask(sprite: Maskable, max_vertices: int, space: Space, trace: ShapeTrace) -> ShapePoints:
+    if operator.index(max_vertices) < 3:
+        raise ValueError(f"a traced mask needs at least 3 vertices, not n={max_vertices}")
     if not isinstance(trace, ShapeTrace):
         raise TypeError(f"trace must be ShapeTrace.CONSERVATIVE or ShapeTrace.BALANCED, not {trace!r}")
-    coverage, placement = coverage_of(sprite), placement_of(sprite, check_space(space))
-    if not coverage.box.width or placement.undo is None:
+    silhouette = silhouette_of(sprite)
+    placement = placement_of(sprite, check_space(space))
+    if not silhouette.box.width or placement.inverse is None:
         return ShapePoints()
-    return ShapePoints(placement.to_layer(_simplified(coverage, budget, trace)))
+    return ShapePoints(placement.to_layer(_simplified_outline(silhouette, max_vertices, trace)))
 
 
 @lru_cache(maxsize=256)
-def _simplified(coverage: Coverage, budget: int, trace: ShapeTrace) -> Polygon:
-    """Cached in quad space, so tracing a sprite that only moves or turns costs one mapping a vertex."""
-    outline = _outline(coverage.pixels)
-    if len(outline) <= budget:
+def _simplified_outline(silhouette: Silhouette, max_vertices: int, trace: ShapeTrace) -> Polygon:
+    """The outline on the quad. It is cached there, so a sprite that moves or turns is not traced again."""
+    outline = _outline(silhouette.pixels)
+    if len(outline) <= max_vertices:
         return outline
-    return (
-        pick_vertices(outline, budget) if trace is ShapeTrace.BALANCED else enclose(outline, max(budget, 4))
-    )
+    if trace is ShapeTrace.BALANCED:
+        return pick_vertices(outline, max_vertices)
+    return enclose(outline, max(max_vertices, 4))
 
 
 def _outline(pixels: NDArray[np.bool_]) -> Polygon:
-    """Clockwise on screen. The first blob's outer edge, or the hull of all if any pixel lies outside that."""
+    """The outer edge of the pixels, clockwise. If they form separate islands, the hull around them all."""
     outline = _follow_edge(pixels)
+    # Fill the outline by the even-odd rule, to see whether it has missed any pixel.
     crossings = np.zeros((pixels.shape[0], pixels.shape[1] + 1), np.bool_)
     for (x, y), (_, last_y) in zip(outline, outline[-1:] + outline[:-1], strict=True):
         crossings[int(min(y, last_y)) : int(max(y, last_y)), int(x)] ^= True
@@ -66,12 +64,14 @@ def _outline(pixels: NDArray[np.bool_]) -> Polygon:
 
 
 def _follow_edge(pixels: NDArray[np.bool_]) -> Polygon:
-    solid = _fill_gaps(np.pad(pixels, 1)).tolist()
+    """Walk once around the topmost island, keeping it on the right, and list the corners."""
+    solid = _fill_holes(np.pad(pixels, 1)).tolist()
     top, left = divmod(int(pixels.argmax()), pixels.shape[1])
     outline: Polygon = [(left, top)]
-    x, y, dx, dy = left + 1, top, 1, 0
+    x, y = left + 1, top
+    dx, dy = 1, 0
     while (x, y) != (left, top):
-        # The art is on the right hand. Turning right whenever possible keeps diagonal neighbours apart.
+        # Turning right whenever possible treats pixels that touch only at a corner as separate.
         ahead_right = solid[y + (1 + dy + dx) // 2][x + (1 + dx - dy) // 2]
         ahead_left = solid[y + (1 + dy - dx) // 2][x + (1 + dx + dy) // 2]
         if not ahead_right or ahead_left:
@@ -81,7 +81,7 @@ def _follow_edge(pixels: NDArray[np.bool_]) -> Polygon:
     return outline
 
 
-def _fill_gaps(padded: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _fill_holes(padded: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Set every pixel that cannot be reached from the border, moving along rows and columns."""
     width = padded.shape[1]
     unreached = bytearray((~padded).tobytes())
@@ -89,7 +89,7 @@ def _fill_gaps(padded: NDArray[np.bool_]) -> NDArray[np.bool_]:
     unreached[0] = 0
     while pending:
         here = pending.pop()
-        # Wrapping from one row's end to the next row's start is harmless: both are border.
+        # A step from one row's end wraps to the next row's start. That is harmless, since both are border.
         for neighbour in (here - 1, here + 1, here - width, here + width):
             if 0 <= neighbour < len(unreached) and unreached[neighbour]:
                 unreached[neighbour] = 0
