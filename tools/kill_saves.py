@@ -11,7 +11,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from vconsole.host.session.save_file import SaveFile, decode
+from vconsole.host.desktop.saves.file import SaveFile
+from vconsole.host.session.save_format import decode
 
 SRAM_BYTES = 32768
 

@@ -14,7 +14,8 @@ FRAMES = 90
 RECORD = f"""
 import sys
 from pathlib import Path
-from vconsole.host.session.session import Session, Setup
+from vconsole.host.session.session import Session
+from vconsole.host.session.startup import Setup
 from vconsole.testing import random_play
 
 session = Session(sys.argv[1], Setup(seed=11, record_to=Path(sys.argv[2])))

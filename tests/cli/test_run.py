@@ -15,8 +15,8 @@ from vconsole.testing import play, replay, wait
 IMPATIENT = """
 import sys
 from vconsole.cli import commands, run
-from vconsole.host.desktop.watchdog import Watchdog
-run.Watchdog = lambda: Watchdog(step_limit_s=0.2, start_limit_s=float(sys.argv[2]))
+from vconsole.host.desktop.watchdog import SignalWatchdog
+run.SignalWatchdog = lambda: SignalWatchdog(step_limit_s=0.2, start_limit_s=float(sys.argv[2]))
 sys.exit(commands.dispatch(["run", sys.argv[1], "--headless", "--frames", "4"]))
 """
 

@@ -12,7 +12,8 @@ from vconsole.debugger import PANELS, timeline
 from vconsole.hardware import PROFILES
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.renderer import Renderer
-from vconsole.host.session.session import Session, Setup
+from vconsole.host.session.session import Session
+from vconsole.host.session.startup import Setup
 
 STILL = """
 def main(console):
@@ -73,9 +74,9 @@ def test_the_picture_is_drawn_up_to_the_beam_and_the_recording_holds(tmp_path):
     cartridge = write_cartridge(tmp_path / "tally", TALLY)
     user = User(cartridge, 2, record_to=tmp_path / "run.vrec")
     old = user.session.picture()[0, 0]
-    user.session.held = lambda: (Button.A, 0)
+    user.session.read_pads = lambda: (Button.A, 0)
     user.key("F7", mod=pygame.KMOD_LSHIFT)
-    user.session.held = lambda: (0, 0)
+    user.session.read_pads = lambda: (0, 0)
     user.key("F7")
     assert "beam at 9" in user.look()
     above, beneath = (user.picture()[user.place_of_pixel(50, line)[::-1]] for line in (8, 9))
@@ -87,7 +88,7 @@ def test_the_picture_is_drawn_up_to_the_beam_and_the_recording_holds(tmp_path):
 
 def test_every_panel_shows_the_rewound_frame():
     def panels(user):
-        user.session.paused = True
+        user.session.pause()
         left = user.control(PANELS[0]).x
         for panel in PANELS:
             user.bench.go(panel, register="PAD0")
@@ -115,9 +116,9 @@ def test_playing_on_shows_its_progress(tmp_path):
     user.key("F5", mod=pygame.KMOD_LSHIFT)
     user.click("Play on")
     for _ in range(15):
-        user.session.work(0)
+        user.session.continue_rerun(0)
     assert "re-running your input:  50%" in user.look()
-    user.session.work()
+    user.session.continue_rerun()
     assert user.session.playing and user.session.console.steps == 30
 
 

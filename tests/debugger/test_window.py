@@ -61,7 +61,7 @@ def test_the_manuals_walk_through_in_a_real_window(desktop, tmp_path):
     model.key("HOME")
     expect(" gbc, frame 1 ", theme.QUIET)
     click(model.place_of("Play on"))
-    model.session.work()
+    model.session.continue_rerun()
     expect("Pause  ", theme.TEXT)
 
     app.key("F1")

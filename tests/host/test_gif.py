@@ -3,7 +3,7 @@ import io
 import numpy as np
 from PIL import Image, ImageSequence
 
-from vconsole.host.session.gif import GifWriter
+from vconsole.host.desktop.capture.gif import GifWriter
 
 PERIOD = 4389 / 262144
 

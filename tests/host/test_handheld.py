@@ -101,11 +101,11 @@ def press(window, *keys, mod=0):
         for kind in (pygame.KEYDOWN, pygame.KEYUP):
             pygame.event.post(pygame.event.Event(kind, scancode=getattr(pygame, f"KSCAN_{key}"), mod=mod))
         session, start = window.session, window.session.position
-        window.turn()
+        window.tick()
         while (
             session.playing and not window.dialog and window.running and start <= session.position < start + 3
         ):
-            window.turn()
+            window.tick()
 
 
 def test_every_way_out_of_a_game_leads_to_the_menu(window, monkeypatch):
@@ -154,7 +154,7 @@ def test_a_gamepad_alone_can_remap_itself(window):
         window.controls.gamepads._set(0, control, True)
         window.controls.gamepads._set(0, control, control.endswith("+"))
     pygame.event.post(pygame.event.Event(pygame.CONTROLLERBUTTONUP, instance_id=0, button=1))
-    window.turn()
+    window.tick()
     assert window.dialog is None and stored().controls["gamepad"]["UP"] == ["TRIGGERLEFT+"]
     assert window.controls.gamepads.bindings["TRIGGERLEFT+"] == Button.UP
 

@@ -40,32 +40,35 @@ def window(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(window_module, "time", Clock())
     window = Window(Session(write_cartridge(tmp_path, TALLY)), scale=1, make_overlay=Panel)
-    window.turn()
+    window.tick()
     yield window
     window.display.close()
 
 
 def run_for(window, seconds):
-    """Returns the steps played and the turns taken."""
-    end, before, turns = window_module.time.now + seconds, window.session.position, 0
+    """Reticks the steps played and the ticks taken."""
+    end, before, ticks = window_module.time.now + seconds, window.session.position, 0
     while window_module.time.now < end:
-        window.turn()
-        turns += 1
-    return window.session.position - before, turns
+        window.tick()
+        ticks += 1
+    return window.session.position - before, ticks
 
 
 def press(window, scancode):
     for kind in (pygame.KEYDOWN, pygame.KEYUP):
         pygame.event.post(pygame.Event(kind, scancode=scancode, key=0, mod=0))
-    window.turn()
+    window.tick()
 
 
 @pytest.mark.parametrize(("speed", "expected"), [(1, 59.7), (0.25, 14.9), (4, 238.9), (0, 0)])
-def test_a_second_at_each_speed_takes_few_turns(window, speed, expected):
-    window.session.speed, window.session.paused = speed or 1, not speed
-    steps, turns = run_for(window, 1)
+def test_a_second_at_each_speed_takes_few_ticks(window, speed, expected):
+    if speed:
+        window.session.speed = speed
+    else:
+        window.session.pause()
+    steps, ticks = run_for(window, 1)
     assert steps == pytest.approx(expected, rel=0.02, abs=1)
-    assert turns <= 62
+    assert ticks <= 62
 
 
 def test_a_fast_display_gets_pictures_between_frames_until_the_key_says_no(window, monkeypatch):
@@ -75,8 +78,8 @@ def test_a_fast_display_gets_pictures_between_frames_until_the_key_says_no(windo
     run_for(window, 0.2)
     assert not asked
     window.refresh_hz = 144
-    steps, turns = run_for(window, 1)
-    assert steps in (59, 60) and 138 <= turns <= 146
+    steps, ticks = run_for(window, 1)
+    assert steps in (59, 60) and 138 <= ticks <= 146
     assert len(asked) >= 138 and all(0 <= t < 1 for t in asked) and max(asked) > 0.8
     press(window, pygame.KSCAN_F2)
     asked.clear()

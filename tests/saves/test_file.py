@@ -8,12 +8,14 @@ import threading
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tools import kill_saves
 from tools.kill_saves import contents
 from vconsole.cartridge.files import data_folder
-from vconsole.host.session import save_file as saves_file
-from vconsole.host.session.save_file import SaveFile, UnusableSave, decode, encode, save_folder
+from vconsole.host.desktop.saves import file as saves_file
+from vconsole.host.desktop.saves.file import SaveFile, save_folder
+from vconsole.host.session.save_format import UnusableSave, decode, encode
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -149,6 +151,17 @@ def test_two_copies_saving_at_once_both_keep_their_progress(saved, launch, repor
     other = decode((saved.folder / "other-copy-1.sav").read_bytes())
     assert {launch()[1], other} == {contents(109), contents(209)}
     assert len(reports) == 1 and "other-copy-1.sav" in reports[0]
+
+
+def test_a_lock_that_is_never_released_is_reported_and_the_save_still_loads(
+    saved, launch, reports, monkeypatch
+):
+    monkeypatch.setattr(saves_file, "_LOCK_TIMEOUT_S", 0.01)
+    with FileLock(saved.folder / "lock"):
+        assert not saved.write(contents(3))
+        assert launch()[1] == contents(2)
+    assert len(reports) == 1 and "another copy of the game has locked it" in reports[0]
+    assert saved.write(contents(3))
 
 
 def test_an_id_is_only_text():

@@ -8,9 +8,11 @@ import pytest
 
 from bios.saves import Save
 from vconsole.cartridge.recording import read_recording
-from vconsole.host.session.save_file import SaveFile, save_folder
+from vconsole.host.desktop.saves.file import SaveFile, save_folder
+from vconsole.host.desktop.saves.store import DiskStore
 from vconsole.host.session.saves import SaveKeeper
-from vconsole.host.session.session import Session, Setup
+from vconsole.host.session.session import Session
+from vconsole.host.session.startup import Setup
 
 GAME = """
 from bios.saves import Save
@@ -35,7 +37,7 @@ def game(tmp_path, monkeypatch):
 
 @contextlib.contextmanager
 def playing(game, steps, **setup):
-    with contextlib.closing(Session(game, Setup(**setup), listeners=[SaveKeeper()])) as session:
+    with contextlib.closing(Session(game, Setup(**setup), listeners=[SaveKeeper(DiskStore)])) as session:
         for _ in range(steps):
             session.advance()
         yield session
@@ -78,7 +80,7 @@ def test_saving_goes_on_after_a_rewind(game):
     with playing(game, 20) as session:
         session.seek(10)
         session.play_on()
-        session.work()
+        session.continue_rerun()
         session.advance()
     assert count_after(game, 0) == 11
 

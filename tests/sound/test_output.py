@@ -12,9 +12,10 @@ import pytest
 from tests.support.sound import listen, pitch
 from tools.sound_drift import SimulatedCard
 from vconsole import load
-from vconsole.host.desktop.audio.card import NoSoundError
-from vconsole.host.desktop.audio.output import Speaker, WavRecorder
+from vconsole.host.desktop.capture.wav import WavRecorder
+from vconsole.host.session.audio_stream import NoSoundError
 from vconsole.host.session.session import Session
+from vconsole.host.session.speaker import Speaker
 
 GAME = """
 from bios.sound import Music, Sound

@@ -11,7 +11,7 @@ def test_only_each_nth_picture_and_the_last_are_compared(tmp_path, spoiled, noti
     lines[spoiled] = "0000 0000 00000000"
     file.write_text("\n".join(lines))
     if noticed:
-        with pytest.raises(AssertionError, match=f"at frame {spoiled}"):
+        with pytest.raises(AssertionError, match=f"from frame {spoiled}"):
             replay("hello", file, every=4)
     else:
         assert replay("hello", file, every=4).steps == 10

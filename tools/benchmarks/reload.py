@@ -4,7 +4,8 @@ import time
 
 from tools.benchmarks.timing import Row
 from vconsole.hardware import PROFILES
-from vconsole.host.session.session import Session, Setup
+from vconsole.host.session.session import Session
+from vconsole.host.session.startup import Setup
 from vconsole.testing import random_play
 
 MINUTE = 3600
@@ -23,7 +24,7 @@ def run() -> list[Row]:
     session = played("patrol", Setup())
     start = time.process_time()
     session.reload()
-    session.work()
+    session.continue_rerun()
     session.picture()
     seconds = time.process_time() - start
     if session.fault or session.position != MINUTE:

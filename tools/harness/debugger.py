@@ -8,7 +8,8 @@ from tools.folders import DOCS
 from tools.harness.manual import examples
 from vconsole.debugger.overlay import DebugOverlay
 from vconsole.host.desktop.display import pixels_of
-from vconsole.host.session.session import Session, Setup
+from vconsole.host.session.session import Session
+from vconsole.host.session.startup import Setup
 
 
 def write_faults(folder):

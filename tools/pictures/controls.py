@@ -21,9 +21,9 @@ def after(window, *keys, turns=12):
         for kind in (pygame.KEYDOWN, pygame.KEYUP):
             pygame.event.post(pygame.event.Event(kind, scancode=getattr(pygame, f"KSCAN_{key}"), mod=0))
         for _ in range(turns):
-            window.turn()
+            window.tick()
     window.session.notify("")
-    window.turn()
+    window.tick()
     return np.pad(pixels_of(window.display.surface), ((0, 0), (4, 4), (0, 0)), constant_values=255)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from tools.folders import IMAGES, RECORDINGS
 from vconsole.cartridge.files import atomic_file
 from vconsole.cartridge.pictures import Picture, save_png
-from vconsole.host.session.gif import GifWriter
+from vconsole.host.desktop.capture.gif import GifWriter
 from vconsole.testing import replay
 
 

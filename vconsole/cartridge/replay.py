@@ -43,7 +43,7 @@ def power_on_as_recorded(cartridge: CartridgeLike, recording: Recording) -> Cart
     return program
 
 
-def parted(recording: Recording, cartridge: Cartridge, step: int) -> CartridgeError:
+def desync_error(recording: Recording, cartridge: Cartridge, step: int) -> CartridgeError:
     """The report for a replay whose picture first differed at `step`, counted from 1."""
     if _source_digest(cartridge) != recording.start.source:
         remedy = f"{cartridge.main.name} has changed since then. Go back to that version, or record again."
@@ -52,4 +52,4 @@ def parted(recording: Recording, cartridge: Cartridge, step: int) -> CartridgeEr
             "Either a module or an asset has changed since then, or the game depends on something besides "
             "its seed, save and buttons, such as the time of day."
         )
-    return CartridgeError(f"The replay parted from {recording.path} at frame {step}.", remedy)
+    return CartridgeError(f"The replay no longer matches {recording.path} from frame {step}.", remedy)

@@ -15,7 +15,7 @@ from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
 
 if TYPE_CHECKING:
     from vconsole.host.desktop.window import Window
-    from vconsole.host.session.session import Session
+    from vconsole.host.session.listener import SessionView
 
 
 CARD, CARD_VERSION = "vconsole-player.json", 1
@@ -85,7 +85,7 @@ def _play(name: str, main_file: Path, arguments: argparse.Namespace, log: CrashL
     class Reporter(Listener):
         window: "Window"
 
-        def idle(self, session: "Session") -> None:
+        def idle(self, session: "SessionView") -> None:
             self.window.fault_hint = f"{log.note(session.fault)}\nEsc quits."
 
     def fit(window: "Window") -> None:

@@ -15,12 +15,16 @@ from vconsole.cartridge.recording import read_recording
 from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
 from vconsole.cli.signals import ending_as_ctrl_c
 from vconsole.hardware import PROFILES
-from vconsole.host.desktop.audio.output import Speaker, WavRecorder
-from vconsole.host.desktop.watchdog import Watchdog
+from vconsole.host.desktop.capture.wav import WavRecorder
+from vconsole.host.desktop.saves.store import DiskStore
+from vconsole.host.desktop.sound_card import SdlCard
+from vconsole.host.desktop.watchdog import SignalWatchdog
 from vconsole.host.session.history import BUDGET_BYTES
 from vconsole.host.session.listener import Listener
 from vconsole.host.session.saves import SaveKeeper
-from vconsole.host.session.session import Session, Setup
+from vconsole.host.session.session import Session
+from vconsole.host.session.speaker import Speaker
+from vconsole.host.session.startup import Setup
 
 if TYPE_CHECKING:
     from vconsole.host.desktop.overlay import Overlay
@@ -89,7 +93,7 @@ def play(
     history_bytes = 0 if arguments.headless and arguments.debug is None else BUDGET_BYTES
     with contextlib.ExitStack() as closing:
         closing.enter_context(ending_as_ctrl_c())
-        watchdog = closing.enter_context(Watchdog())
+        watchdog = closing.enter_context(SignalWatchdog())
         listeners = [*_listeners(arguments), *more_listeners]
         session = Session(
             cartridge, setup, listeners=listeners, history_bytes=history_bytes, watchdog=watchdog
@@ -147,19 +151,15 @@ def _setup(arguments: argparse.Namespace) -> Setup:
 
 
 def _listeners(arguments: argparse.Namespace) -> list[Listener]:
-    listeners: list[Listener] = [SaveKeeper()]
+    listeners: list[Listener] = [SaveKeeper(DiskStore)]
     if not arguments.headless:
-        listeners.append(Speaker())
+        listeners.append(Speaker(SdlCard))
     if arguments.wav:
         listeners.append(WavRecorder(arguments.wav))
     if arguments.gif:
-        from vconsole.host.session.capture import GifRecorder
+        from vconsole.host.desktop.capture.pictures import GifRecorder
 
         listeners.append(GifRecorder(arguments.gif))
-    if arguments.watch:
-        from vconsole.host.desktop.watch import Watcher
-
-        listeners.append(Watcher(_outputs(arguments).values()))
     return listeners
 
 
@@ -200,6 +200,9 @@ def _run_in_window(session: Session, arguments: argparse.Namespace, fit: Fit | N
     if fit:
         fit(window)
     if arguments.watch:
+        from vconsole.host.desktop.watch import Watcher
+
+        window.add(Watcher(session, _outputs(arguments).values()))
         window.fault_hint = "Save a fix, and the game comes back where it was."
     if arguments.debug is not None:
         window.toggle_overlay()

@@ -57,7 +57,7 @@ class DebugOverlay:
         self.bench = Workbench(session, panel)
         self.canvas = Canvas(SIZE)
         self.transport, self._game = Transport(self.bench), GameView(self.bench)
-        self._input = Input(self.canvas, lambda: setattr(session, "paused", True))
+        self._input = Input(self.canvas, session.pause)
         self._profile, self._panels = self.bench.profile, make_panels(self.bench)
         self._place = Rect((0, 0), SIZE)
         self._drawn: object = None

@@ -19,7 +19,7 @@ class Transport:
 
     def toggle_pause(self) -> None:
         if self._session.playing:
-            self._session.paused = True
+            self._session.pause()
         else:
             self._bench.settle_edits()
             self._session.play_on()
@@ -27,7 +27,7 @@ class Transport:
     def step_frame(self, count: int = 1) -> None:
         self._bench.settle_edits()
         for _ in range(count):
-            self._session.step_once(self._session.held())
+            self._session.step_once(self._session.read_pads())
 
     def step_back(self, count: int = 1) -> None:
         self.seek(self._session.position - count + self._session.mid_step)
@@ -50,12 +50,12 @@ class Transport:
             line >= bench.profile.height
             or bench.profile.height <= session.console.position[0] < timing.vblank_line
         ):
-            session.step_once(session.held())
+            session.step_once(session.read_pads())
         else:
-            session.run_to(line, session.held())
+            session.run_to(line, session.read_pads())
             # Back in VBlank, a handler has outlasted the frame, which ends the step.
             if session.console.frame != frame and session.console.position[0] >= timing.vblank_line:
-                session.step_once(session.held())
+                session.step_once(session.read_pads())
         bench.refresh()
         bench.set_line(bench.lines_drawn - 1)
 

@@ -121,7 +121,7 @@ class Workbench:
 
     def ask(self, x: int, y: int) -> None:
         """Pause, and explain a pixel."""
-        self.session.paused = True
+        self.session.pause()
         self.pixel = min(max(x, 0), self.profile.width - 1), min(max(y, 0), self.profile.height - 1)
         self.set_line(y)
         if explanation := self.explanation():
@@ -145,7 +145,7 @@ class Workbench:
         return self._explained[1]
 
     def edit(self, edit: Edit) -> None:
-        self.session.paused = True
+        self.session.pause()
         self.edits.append(edit)
         self._rebuild()
 

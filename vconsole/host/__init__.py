@@ -1,1 +1,1 @@
-"""The computer around the console: window, pacing, input, sound card, saves and capture."""
+"""The computer around the console: every host shares `session`, and `desktop` is the pygame host."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from vconsole.cartridge.loader import load, power_on
 from vconsole.cartridge.locate import CartridgeLike
 from vconsole.cartridge.recording import InputLog, RecordingWriter, read_recording
-from vconsole.cartridge.replay import checksum, parted, power_on_as_recorded, start_of
+from vconsole.cartridge.replay import checksum, desync_error, power_on_as_recorded, start_of
 from vconsole.hardware import Button, Console, Profile
 
 Buttons = Button | tuple[Button, Button]
@@ -121,7 +121,7 @@ def replay(
         expected = recorded.inputs.checksum(index)
         due = (index + 1) % every == 0 or index + 1 == len(recorded.inputs)
         if due and expected is not None and expected != checksum(program.console.screen):
-            raise AssertionError(str(parted(recorded, program.cartridge, index + 1)))
+            raise AssertionError(str(desync_error(recorded, program.cartridge, index + 1)))
         if watch:
             watch(program.console)
     return program.console

@@ -33,8 +33,7 @@ def _survey(job_file: Path) -> int:
     from vconsole.cartridge.locate import Cartridge
     from vconsole.cli import run
     from vconsole.hardware import running_console
-    from vconsole.host.session.listener import Listener
-    from vconsole.host.session.session import Session
+    from vconsole.host.session.listener import Listener, SessionView
 
     opened: set[str] = set()
     found: dict[str, object] = {"missing": missing}
@@ -44,7 +43,7 @@ def _survey(job_file: Path) -> int:
             opened.add(os.path.abspath(details[0]))
 
     class Reader(Listener):
-        def started(self, session: Session) -> None:
+        def started(self, session: SessionView) -> None:
             found.update(title=session.header.title, profile=session.header.profile.name.lower())
 
     sys.addaudithook(note_file)

@@ -1,1 +1,1 @@
-"""The pygame window around a session."""
+"""The desktop host: a pygame window, and the threads and files that a session needs there."""

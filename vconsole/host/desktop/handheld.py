@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import Cartridge
 from vconsole.hardware import Button
-from vconsole.host.session.listener import Listener
+from vconsole.host.session.listener import Listener, SessionView
 from vconsole.host.session.session import Session
 
 if TYPE_CHECKING:
@@ -79,11 +79,12 @@ class Handheld(Listener):
             self._window.quit()
         self._go_back()
 
-    def resumed(self, session: Session) -> None:
+    def resumed(self, session: SessionView) -> None:
         if self._in_menu:
             session.console.system["menu"] = self._menu
 
-    def turned(self, session: Session) -> None:
+    def between_ticks(self) -> None:
+        session = self._window.session
         if self._in_menu:
             self._serve_menu(session)
         elif self._going_back or (self._menu and self._way_out_is_held()):

@@ -8,7 +8,7 @@ from pathlib import Path
 import watchfiles
 
 from vconsole.cartridge.files import data_folder
-from vconsole.host.session.listener import Listener
+from vconsole.host.session.listener import Listener, SessionView
 from vconsole.host.session.session import Session
 
 _QUIET_MS = 40  # An editor's save is often several changes in a row.
@@ -19,7 +19,8 @@ _NEVER_SOURCE_FOLDERS = {"__pycache__", "node_modules", "venv", "build", "dist"}
 class Watcher(Listener):
     """Watches the cartridge's folder, apart from `outputs`, which the session itself writes."""
 
-    def __init__(self, outputs: Iterable[Path] = ()) -> None:
+    def __init__(self, session: Session, outputs: Iterable[Path] = ()) -> None:
+        self._session = session
         self._outputs = {Path(os.path.realpath(path)) for path in outputs}
         self._data = Path(os.path.realpath(data_folder()))
         self._root: Path | None = None
@@ -37,7 +38,7 @@ class Watcher(Listener):
         hidden = any(part.startswith((".", "#")) or part in _NEVER_SOURCE_FOLDERS for part in parts)
         return not hidden and not path.is_dir()
 
-    def _watch(self, session: Session, root: Path) -> None:
+    def _watch(self, root: Path) -> None:
         try:
             for _ in watchfiles.watch(
                 root,
@@ -48,19 +49,20 @@ class Watcher(Listener):
             ):
                 self._changed.set()
         except (OSError, RuntimeError) as error:
-            session.warn(f"Cannot watch {root}: {error}. Give the cartridge a folder of its own.")
+            self._session.warn(f"Cannot watch {root}: {error}. Give the cartridge a folder of its own.")
 
-    def turned(self, session: Session) -> None:
+    def between_ticks(self) -> None:
+        session = self._session
         if session.cartridge.root != self._root:
             self.close()
             self._root = session.cartridge.root
-            self._thread = threading.Thread(target=self._watch, args=(session, self._root), daemon=True)
+            self._thread = threading.Thread(target=self._watch, args=(self._root,), daemon=True)
             self._thread.start()
         if self._changed.is_set():
             self._changed.clear()
             session.reload()
 
-    def resumed(self, session: Session) -> None:
+    def resumed(self, session: SessionView) -> None:
         session.notify(f"Back at frame {session.position}")
 
     def close(self) -> None:

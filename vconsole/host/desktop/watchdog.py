@@ -1,4 +1,4 @@
-"""End a cartridge that has stopped yielding."""
+"""Stop a cartridge that no longer yields, with a thread that sends a signal to the main one."""
 
 import _thread
 import os
@@ -6,16 +6,29 @@ import signal
 import sys
 import threading
 import traceback
+from dataclasses import dataclass
 from types import FrameType
+from typing import Self
 
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.loader import Interrupted
+from vconsole.cartridge.locate import Cartridge
 
 STEP_LIMIT_S = 5.0
 START_LIMIT_S = 60.0
-_TICKS_PER_LIMIT = 20  # to the step limit
-_GRACE_TICKS = 6
+_POLLS_PER_STEP_LIMIT = 20
+_GRACE_POLLS = 6  # A cartridge that ignores this many signals is ended with the whole process.
 _SIGNAL = getattr(signal, "SIGALRM", None) or signal.Signals["SIGBREAK"]
+
+
+@dataclass(slots=True)
+class _TimedCall:
+    """One call into a cartridge's code, from `arm` to `disarm`."""
+
+    cartridge: Cartridge
+    limit_s: float
+    polls: int = 0
+    overdue: bool = False
 
 
 def _debugger_attached(frame: FrameType) -> bool:
@@ -29,19 +42,16 @@ def _debugger_attached(frame: FrameType) -> bool:
     )
 
 
-class Watchdog:
-    """Times each stretch of cartridge code on the main thread. It acts only inside its `with` block."""
+class SignalWatchdog:
+    """A `Watchdog` for cartridges that run on the main thread. It acts only inside its `with` block."""
 
     def __init__(self, step_limit_s: float = STEP_LIMIT_S, start_limit_s: float = START_LIMIT_S) -> None:
         self._step_limit_s = step_limit_s
         self._start_limit_s = start_limit_s
         self._stopping = threading.Event()
-        # A new list for each stretch, so that the thread can tell one from the next. It holds the limit.
-        self._stretch: list[float] | None = None
-        self._overdue: list[float] | None = None
-        self.cartridge_folder = ""
+        self._call: _TimedCall | None = None
 
-    def __enter__(self) -> "Watchdog":
+    def __enter__(self) -> Self:
         self._earlier_handler = signal.signal(_SIGNAL, self._interrupt)
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
         return self
@@ -50,55 +60,57 @@ class Watchdog:
         self._stopping.set()
         signal.signal(_SIGNAL, self._earlier_handler)
 
-    def arm(self, starting: bool) -> None:
-        self._stretch = [self._start_limit_s if starting else self._step_limit_s]
+    def arm(self, cartridge: Cartridge, starting: bool) -> None:
+        self._call = _TimedCall(cartridge, self._start_limit_s if starting else self._step_limit_s)
 
     def disarm(self) -> None:
-        self._stretch = None
+        self._call = None
 
     def _watch(self) -> None:
-        # Ticks are counted, and the clock is not read, so that a suspended process is not taken as stuck.
-        tick_s = self._step_limit_s / _TICKS_PER_LIMIT
-        main = threading.main_thread().ident or 0
-        watched, ticks = None, 0
-        while not self._stopping.wait(tick_s):
-            stretch = self._stretch
-            ticks = ticks + 1 if stretch is watched else 0
-            watched = stretch
-            if stretch is None or ticks * tick_s < stretch[0]:
+        # Counting polls instead of reading the clock means that a suspended process is not taken as stuck.
+        poll_s = self._step_limit_s / _POLLS_PER_STEP_LIMIT
+        main_thread = threading.main_thread().ident or 0
+        while not self._stopping.wait(poll_s):
+            call = self._call
+            if call is None:
                 continue
-            frame = sys._current_frames()[main]
+            elapsed_s = call.polls * poll_s
+            call.polls += 1
+            if elapsed_s < call.limit_s:
+                continue
+            frame = sys._current_frames()[main_thread]
             if _debugger_attached(frame):
-                ticks = 0
-            elif (ticks - _GRACE_TICKS) * tick_s >= stretch[0]:
-                self._end_process(frame, stretch[0])
+                call.polls = 0
+            elif elapsed_s >= call.limit_s + _GRACE_POLLS * poll_s:
+                _end_process(frame, call)
             else:
-                self._overdue = stretch
+                call.overdue = True
                 if sys.platform == "win32":
                     _thread.interrupt_main(_SIGNAL)
                 else:
-                    signal.pthread_kill(main, _SIGNAL)  # A real signal also ends a sleep or a read.
+                    signal.pthread_kill(main_thread, _SIGNAL)  # A real signal also ends a sleep or a read.
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
-        if self._stretch is not None and self._stretch is self._overdue:
-            raise Interrupted(_stuck(self._stretch[0]))
-
-    def _end_process(self, frame: FrameType, limit_s: float) -> None:
-        """The last resort, for a cartridge that swallows the interruption with a bare `except`."""
-        from vconsole.cartridge.faults import places_in
-
-        stack = list(traceback.walk_stack(frame))[::-1]
-        files = {
-            caller.f_code.co_filename for caller, _ in stack if caller.f_globals.get("__name__") != "__main__"
-        }
-        own = {file for file in files if os.path.dirname(file) == self.cartridge_folder}
-        stuck = _stuck(limit_s)
-        places = places_in(stack, own)
-        print(CartridgeError(stuck.cause, stuck.remedy, places), file=sys.stderr, flush=True)
-        os._exit(1)
+        if self._call is not None and self._call.overdue:
+            raise Interrupted(_timeout_error(self._call.limit_s))
 
 
-def _stuck(limit_s: float) -> CartridgeError:
+def _end_process(frame: FrameType, call: _TimedCall) -> None:
+    """The last resort, for a cartridge that swallows the interruption with a bare `except`."""
+    from vconsole.cartridge.faults import places_in
+
+    stack = list(traceback.walk_stack(frame))[::-1]
+    files = {
+        caller.f_code.co_filename for caller, _ in stack if caller.f_globals.get("__name__") != "__main__"
+    }
+    own_files = {file for file in files if os.path.dirname(file) == str(call.cartridge.root)}
+    timeout = _timeout_error(call.limit_s)
+    report = CartridgeError(timeout.cause, timeout.remedy, places_in(stack, own_files))
+    print(report, file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+def _timeout_error(limit_s: float) -> CartridgeError:
     return CartridgeError(
         f"The cartridge ran for {limit_s:g} s without finishing a frame, and was stopped here.",
         'Put a bare "yield" in any loop that waits or takes long: the pad changes only between frames.',

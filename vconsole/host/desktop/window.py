@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 import pygame
 
 from vconsole.host.desktop import lcd, messages
+from vconsole.host.desktop.capture.pictures import save_recent_gif, save_screenshot
 from vconsole.host.desktop.display import Display, draw_picture
 from vconsole.host.desktop.input.bindings import DEFAULT_BINDINGS, Bindings
 from vconsole.host.desktop.input.controls import Controls
 from vconsole.host.desktop.overlay import Dialog, Overlay
-from vconsole.host.session import capture
 from vconsole.host.session.listener import Action, Listener
 from vconsole.host.session.pacing import Pacer
 from vconsole.host.session.session import Session
@@ -36,7 +36,7 @@ class Window:
     ) -> None:
         self.session = session
         self.controls = Controls(bindings)
-        session.held = self.controls.latch.sample
+        session.read_pads = self.controls.latch.sample
         self._screen_size = self._console_size()
         self.display = Display("vconsole", self._screen_size, scale)
         self.display.set_title(session.header.title)
@@ -54,7 +54,7 @@ class Window:
             "debug": self.toggle_overlay,
             "smooth": self._toggle_smooth,
             "fullscreen": self.display.toggle_fullscreen,
-            "screenshot": lambda: capture.save_screenshot(session),
+            "screenshot": lambda: save_screenshot(session),
             "gif": self._start_gif,
         }
         for listener in session.listeners:
@@ -82,20 +82,20 @@ class Window:
         unattended = steps is not None or self.display.unseen
         self._steps_left = float("inf") if steps is None else steps
         try:
-            self.turn()
+            self.tick()
             self.controls.find_gamepads()
             self.display.set_icon(self.session.cartridge.root)
             # Short collections from here on, which pass over all that was imported: a long one drops a frame.
             gc.freeze()
             gc.set_threshold(2000)
             while self.running and self._steps_left > 0 and not (unattended and self.session.fault):
-                self.turn()
+                self.tick()
         finally:
             self.display.close()
             for chore in self._chores:
                 deque(chore, maxlen=0)
 
-    def turn(self) -> None:
+    def tick(self) -> None:
         began = time.perf_counter()
         for event in pygame.event.get():
             self._handle(event)
@@ -108,14 +108,14 @@ class Window:
                     raise
                 self.actions["quit"]()  # It is the cartridge's own way to leave.
         else:
-            session.work(_RERUN_SLICE_S)
+            session.continue_rerun(_RERUN_SLICE_S)
             self._pacer.rest(time.perf_counter())
             self.controls.latch.forget_taps()
             for listener in session.listeners:
                 listener.idle(session)
         self._draw()
         for listener in session.listeners:
-            listener.turned(session)
+            listener.between_ticks()
         if self._chores and next(self._chores[0], self) is self:
             self._chores.popleft()
         time.sleep(max(self._next_turn(began) - time.perf_counter(), 0))
@@ -242,7 +242,7 @@ class Window:
         if self.session.paused:
             self.session.play_on()
         else:
-            self.session.paused = True
+            self.session.pause()
 
     def _toggle_smooth(self) -> str:
         self.smooth = not self.smooth
@@ -251,5 +251,5 @@ class Window:
         return f"Smooth motion {'on' if self.smooth else 'off'}"
 
     def _start_gif(self) -> str:
-        self._chores.append(capture.save_recent_gif(self.session))
+        self._chores.append(save_recent_gif(self.session))
         return "Saving a GIF..."

@@ -26,7 +26,13 @@ _TAPS, _PHASES = 24, 2048
 Floats = NDArray[np.float32]
 
 
+class NoSoundError(OSError):
+    """There is no sound device, or it has gone."""
+
+
 class SoundCard(Protocol):
+    """The host's output device. Opening it, `queued` and `queue` may raise NoSoundError."""
+
     def queued(self) -> int:
         """How many stereo samples are waiting to be played."""
 

@@ -1,36 +1,68 @@
 """How sound, saves and capture follow a session."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from vconsole.host.session.session import Session
-
+from vconsole.cartridge.errors import CartridgeError
+from vconsole.cartridge.header import Header
+from vconsole.cartridge.pictures import Picture
+from vconsole.hardware import Console
 
 Action = Callable[[], str | None]
-"""What a key does. It may return a few words for the window to show."""
+"""What a shortcut key does. It may return a notice for the host to show."""
+
+
+class SessionView(Protocol):
+    """The part of `Session` that a listener may use. Nothing in it steps, seeks or reloads."""
+
+    @property
+    def console(self) -> Console: ...
+
+    @property
+    def header(self) -> Header: ...
+
+    @property
+    def position(self) -> int: ...
+
+    @property
+    def speed(self) -> float: ...
+
+    @property
+    def paused(self) -> bool: ...
+
+    @property
+    def replaying(self) -> bool: ...
+
+    @property
+    def fault(self) -> CartridgeError | None: ...
+
+    def picture(self) -> Picture | None: ...
+
+    def notify(self, text: str) -> None: ...
+
+    def warn(self, text: str) -> None: ...
 
 
 class Listener:
-    """Override the moments that matter."""
+    """Is told what happens in a session. Override the methods that you need."""
 
-    def started(self, session: "Session") -> None:
-        """A cartridge is loaded and has not stepped yet: the time to fill its sram."""
+    def started(self, session: SessionView) -> None:
+        """A cartridge is loaded and has not stepped yet. This is the time to fill its sram."""
 
-    def stepped(self, session: "Session") -> None:
-        """A step was played. Steps that are only re-run do not come here."""
+    def stepped(self, session: SessionView) -> None:
+        """A step was played. The steps of a re-run are not reported."""
 
-    def resumed(self, session: "Session") -> None:
-        """A re-run has ended, and `session.console` is a new one."""
+    def resumed(self, session: SessionView) -> None:
+        """A re-run has ended, and `session.console` is a new console."""
 
-    def idle(self, session: "Session") -> None:
-        """The window took a turn without playing."""
+    def idle(self, session: SessionView) -> None:
+        """The host's loop has gone round once without playing."""
 
-    def turned(self, session: "Session") -> None:
-        """The window is between turns, playing or not. It is safe to reload or switch here."""
+    def between_ticks(self) -> None:
+        """The host's loop has gone round once, playing or not. It is safe to reload or switch cartridges."""
 
     def actions(self) -> Mapping[str, Action]:
-        """What this does for keys, by their names in `Bindings.actions`."""
+        """The shortcuts that this listener handles, by the names that keys are bound to."""
         return {}
 
     def close(self) -> None:

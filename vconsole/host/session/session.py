@@ -1,56 +1,49 @@
-"""A cartridge being played: its console, its input, and travel through its time. No window is needed."""
+"""A cartridge being played: stepping, pausing, rewinding and reloading it. No window is needed."""
 
 import contextlib
 import sys
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.header import Header
-from vconsole.cartridge.loader import Interrupted, power_on
 from vconsole.cartridge.locate import CartridgeLike, find
 from vconsole.cartridge.pictures import Picture
 from vconsole.cartridge.program import CartridgeProgram
-from vconsole.cartridge.recording import InputLog, Pads, Recording
-from vconsole.cartridge.replay import checksum, parted, power_on_as_recorded, start_of
-from vconsole.hardware import GBC, Console, FrameRecord, Profile, render
-from vconsole.host.desktop.watchdog import Watchdog
+from vconsole.cartridge.recording import InputLog, Pads
+from vconsole.cartridge.replay import checksum, desync_error, start_of
+from vconsole.hardware import GBC, Console, FrameRecord, render
+from vconsole.host.session.guard import NoWatchdog, Result, Watchdog, run_guarded
 from vconsole.host.session.history import BUDGET_BYTES, History
+from vconsole.host.session.input_track import InputTrack
 from vconsole.host.session.listener import Listener
-from vconsole.host.session.tape import Tape
+from vconsole.host.session.rerun import Rerun
+from vconsole.host.session.startup import Setup
+from vconsole.host.session.state import (
+    Faulted,
+    MidStep,
+    Paused,
+    Playing,
+    Rerunning,
+    Rewound,
+    State,
+    mode_of,
+    with_mode_changed,
+)
 
-_Result = TypeVar("_Result")
-_STEPS_KEPT_BY_A_RELOAD = 620  # ten seconds
+_STEPS_KEPT_BY_A_RELOAD = 620  # This is a little over ten seconds.
 
 
-class Setup(NamedTuple):
-    """How to power on. None leaves the choice to the cartridge."""
+class Notice(NamedTuple):
+    """A line for the host to show for a moment. `given_at` is a reading of `time.perf_counter`."""
 
-    profile: Profile | None = None
-    expanded: bool | None = None
-    seed: int = 0
-    replay: Recording | None = None
-    record_to: Path | None = None
-
-
-class Rerun:
-    """A new console being fed the input again. The session keeps its own until this one has got there."""
-
-    def __init__(self, program: CartridgeProgram, target: int, history: History | None) -> None:
-        self.program = program
-        self.target = target
-        self.done = 0
-        self.history = history  # None when the code is the same, and the old records still hold
-
-    @property
-    def progress(self) -> float:
-        return self.done / self.target if self.target else 1.0
+    text: str
+    given_at: float
 
 
 class Session:
-    """Faults never leave a session: they are printed and kept in `fault`, and play stops.
+    """A fault in the cartridge is not raised. It is printed and kept in `fault`, and play stops.
 
     `console` is replaced by `reload`, `play_on` and `switch`, so look it up each time.
     """
@@ -66,172 +59,159 @@ class Session:
     ) -> None:
         self.listeners = list(listeners)
         self.speed = 1.0
-        self.held: Callable[[], Pads] = lambda: (0, 0)  # samples the player's buttons, for stepping by hand
-        self.notice = ("", 0.0)  # the text, and when it was given
+        self.read_pads: Callable[[], Pads] = lambda: (0, 0)
+        """The host sets this, so that a debugger can step with the buttons that the player is holding."""
+        self.notice = Notice("", 0.0)
         self._history_bytes = history_bytes
-        self._watchdog = watchdog or Watchdog()
+        self._watchdog = watchdog or NoWatchdog()
         self._insert(cartridge, setup)
 
     def _insert(self, cartridge: CartridgeLike, setup: Setup) -> None:
         self.cartridge = find(cartridge)
-        self.paused = False
-        self.fault: CartridgeError | None = None
-        self.parted: CartridgeError | None = None
-        self.rerun: Rerun | None = None
+        self.state: State = Playing()
+        self.desync: CartridgeError | None = None
+        """The report of the first picture that differed from the replay's. Play goes on after it."""
         self._setup = setup
-        self._tape = Tape(setup.replay, setup.record_to, self.warn)
-        self._program: CartridgeProgram | None = None
+        self._track = InputTrack(setup.replay, setup.record_to, self.warn)
         self._starting_sram: bytes | None = None
-        self._shown_step: int | None = None
-        self._open_pads: Pads | None = None
-        self._watchdog.cartridge_folder = str(self.cartridge.root)
         self._start()
 
     def _start(self) -> None:
-        program = self._program = self._power_on()
-        self.console = program.console if program else Console(self._setup.profile or GBC)
+        self._program: CartridgeProgram | None = self._power_on()
+        self.console = self._program.console if self._program else Console(self._setup.profile or GBC)
         self.history = self._new_history(self.console)
-        if program:
+        if self._program:
             for listener in self.listeners:
                 listener.started(self)
             self._starting_sram = self.console.sram.dump()
             self._rewrite_recording()
 
-    def _new_program(self) -> CartridgeProgram:
-        profile, expanded, seed, replay, _ = self._setup
-        if replay:
-            return power_on_as_recorded(self.cartridge, replay)
-        return power_on(
-            self.cartridge, profile=profile, expanded=expanded, seed=seed, sram=self._starting_sram
-        )
-
     def _power_on(self) -> CartridgeProgram | None:
-        return self._guarded(self._new_program, None)
+        return self._guarded(lambda: self._setup.power_on(self.cartridge, self._starting_sram), None)
 
     def _new_history(self, console: Console, first: int = 1) -> History:
         return History(float(console.profile.frame_period), self._history_bytes, first)
 
     def _rewrite_recording(self) -> None:
-        if self._tape.record_to and self._program and self._starting_sram is not None:
-            seed = self._setup.replay.start.seed if self._setup.replay else self._setup.seed
-            self._tape.rewrite(start_of(self._program, seed, self._starting_sram))
+        if self.recording and self._program and self._starting_sram is not None:
+            start = start_of(self._program, self._setup.effective_seed, self._starting_sram)
+            self._track.rewrite_recording(start)
 
-    def _guarded(self, work: Callable[[], _Result], program: CartridgeProgram | None) -> _Result | None:
-        """Do work that runs the cartridge's code. None means that it failed."""
-        try:
-            self._watchdog.arm(starting=program is None or program.console.steps == 0)
-            try:
-                return work()
-            finally:
-                self._watchdog.disarm()
-        except CartridgeError as error:
-            fault = error
-        except Interrupted as stop:
-            fault = program.explain(stop.as_fault()) if program else stop.fault
-        except Exception as error:
-            if program is None:
-                raise
-            fault = program.explain(error)  # Drawing runs a cartridge's Custom effects.
-        if str(fault) != str(self.fault):
-            print(fault, file=sys.stderr)
-        self.fault, self._open_pads = fault, None
-        return None
+    # What the session is doing
 
-    def _step(self, program: CartridgeProgram, pads: Pads) -> bool:
-        def step() -> bool:
-            program.console.step(buttons=pads)
-            return True
+    @property
+    def playing(self) -> bool:
+        return isinstance(self.state, Playing)
 
-        return self._guarded(step, program) is not None
+    @property
+    def paused(self) -> bool:
+        """Whether the user has stopped play. A fault or a re-run alone does not count."""
+        mode = self.state.next_mode if isinstance(self.state, Rerunning) else mode_of(self.state)
+        return not isinstance(mode, Playing)
+
+    @property
+    def rewound(self) -> bool:
+        return isinstance(mode_of(self.state), Rewound)
+
+    @property
+    def mid_step(self) -> bool:
+        return isinstance(self.state, MidStep)
+
+    @property
+    def fault(self) -> CartridgeError | None:
+        return self.state.fault if isinstance(self.state, Faulted) else None
+
+    @property
+    def rerun(self) -> Rerun | None:
+        return self.state.rerun if isinstance(self.state, Rerunning) else None
+
+    @property
+    def failed(self) -> bool:
+        """Whether the run should end with an error status."""
+        return bool(self.fault or self.desync or self._track.write_failed)
 
     @property
     def header(self) -> Header:
         return self._program.header if self._program else Header(self.cartridge.name, self.cartridge.name)
 
-    @property
-    def inputs(self) -> InputLog:
-        return self._tape.inputs
+    # Its input
 
     @property
-    def replaying(self) -> bool:
-        """Whether the run began as a replay. If so its sram is not the player's, even after the end."""
-        return self._setup.replay is not None
+    def inputs(self) -> InputLog:
+        return self._track.inputs
 
     @property
     def recording(self) -> bool:
-        return self._tape.record_to is not None
+        return self._track.record_to is not None
 
     @property
-    def mid_step(self) -> bool:
-        """Whether `run_to` has left the beam part of the way through a step."""
-        return self._open_pads is not None
+    def replaying(self) -> bool:
+        """Whether the run began as a replay. If so its sram is never the player's save."""
+        return self._setup.replay is not None
 
     @property
     def replay_left(self) -> int:
-        return self._tape.replay_left
+        return self._track.replay_left
 
     @property
     def replay_matched(self) -> int:
-        return self._tape.matched
+        return self._track.matched_pictures
 
-    @property
-    def failed(self) -> bool:
-        return bool(self.fault or self.parted or self._tape.write_failed)
-
-    @property
-    def rewound(self) -> bool:
-        return self._shown_step is not None
-
-    @property
-    def playing(self) -> bool:
-        return not (self.paused or self.fault or self.rerun or self.rewound)
+    # What it shows
 
     @property
     def position(self) -> int:
         """The step that is shown."""
-        return self.history.last if self._shown_step is None else self._shown_step
+        mode = mode_of(self.state)
+        return mode.step if isinstance(mode, Rewound) else self.history.last
 
     @property
     def record(self) -> FrameRecord:
         """The record of the step that is shown."""
-        return self.console.record if self._shown_step is None else self.history[self._shown_step]
+        return self.history[self.position] if self.rewound else self.console.record
 
     def picture(self, between: float = 1.0) -> Picture | None:
-        """What is shown, or None if drawing it fails. While playing it can lie between two frames."""
+        """What is shown, or None if drawing fails. A `between` under 1 interpolates from the frame before."""
         if self.rewound:
             return self.picture_of(self.record)
         if between < 1:
-            return self._guarded(lambda: self.console.render(between), self._program)
-        return self._guarded(lambda: self.console.screen, self._program)
+            return self._draw(lambda: self.console.render(between))
+        return self._draw(lambda: self.console.screen)
 
     def picture_of(self, record: FrameRecord, hidden: frozenset[str] = frozenset()) -> Picture | None:
-        return self._guarded(lambda: render(record, hidden), self._program)
+        return self._draw(lambda: render(record, hidden))
+
+    def notify(self, text: str) -> None:
+        self.notice = Notice(text, time.perf_counter())
+
+    def warn(self, text: str) -> None:
+        """Give a notice, and also print it so that it lasts."""
+        print(text, file=sys.stderr)
+        self.notify(text)
+
+    # Stepping
+
+    def pause(self) -> None:
+        self.state = with_mode_changed(self.state, Playing(), Paused())
 
     def advance(self, pads: Pads = (0, 0)) -> None:
         """Play one step, paused or not. While a replay lasts, its buttons are used in place of `pads`."""
-        if self._program is None or self.fault or self.rerun or self.rewound:
+        step_pads = self._begin_step(pads)
+        if step_pads is None:
             return
-        pads, self._open_pads = self._open_pads or self._tape.begin_step(pads), None
-        if not self._step(self._program, pads):
+        self.state = mode_of(self.state)
+        self._guarded(lambda: self.console.step(buttons=step_pads), self._program)
+        if self.fault:
             return
-        if self._history_bytes:
-            self.history.append(self.console.record)
-        else:
-            self.history.first += 1
-        if self._tape.wants_checksum and (picture := self.picture()) is not None:
-            self._check(picture)
+        self.history.append(self.console.record)
+        if self._track.wants_checksum:
+            self._log_picture()
         for listener in self.listeners:
             listener.stepped(self)
 
-    def _check(self, picture: Picture) -> None:
-        if not self._tape.end_step(checksum(picture)) and self._setup.replay:
-            self.parted = parted(self._setup.replay, self.cartridge, len(self.inputs))
-            print(self.parted, file=sys.stderr)
-            self.notify(f"The replay parted at frame {len(self.inputs)}")
-
     def step_once(self, pads: Pads = (0, 0)) -> None:
         """Pause, and show the next frame: from the history if rewound, and otherwise a new one."""
-        self.paused = True
+        self.pause()
         if self.rewound:
             self.seek(self.position + 1)
         else:
@@ -239,110 +219,149 @@ class Session:
 
     def run_to(self, line: int, pads: Pads = (0, 0)) -> None:
         """Pause, and move the beam on to a line of the coming frame. `advance` finishes that step."""
-        self.paused = True
-        if self._program is None or self.fault or self.rerun or self.rewound:
-            return
-        pads = self._open_pads = self._open_pads or self._tape.begin_step(pads)
-        self._guarded(lambda: self.console.run_to(line, buttons=pads), self._program)
+        self.pause()
+        step_pads = self._begin_step(pads)
+        if step_pads is not None:
+            self.state = MidStep(step_pads)
+            self._guarded(lambda: self.console.run_to(line, buttons=step_pads), self._program)
+
+    def _begin_step(self, live: Pads) -> Pads | None:
+        """The pads to step with, or None if the console cannot step now."""
+        match self.state:
+            case Playing() | Paused():
+                return self._track.begin_step(live)
+            case MidStep(pads):
+                return pads
+        return None
+
+    def _log_picture(self) -> None:
+        picture = self.picture()
+        if picture is not None and not self._track.end_step(checksum(picture)) and self._setup.replay:
+            self.desync = desync_error(self._setup.replay, self.cartridge, len(self.inputs))
+            print(self.desync, file=sys.stderr)
+            self.notify(f"The replay no longer matches from frame {len(self.inputs)}")
+
+    # Rewinding and reloading
 
     def seek(self, step: int) -> None:
         """Pause, and show the nearest step that the history holds. Nothing is lost until `play_on`."""
-        self.paused = True
+        self.pause()
         if self.mid_step:
             self.advance()
         if self.history and not self.rerun:
             step = max(step, self.history.first)
-            self._shown_step = step if step < self.history.last else None
+            mode = Rewound(step) if step < self.history.last else Paused()
+            self.state = with_mode_changed(self.state, mode_of(self.state), mode)
 
     def play_on(self) -> None:
-        """Go on from the step that is shown, giving up what came after. This may start a re-run."""
-        self.paused = False
-        if self.rerun or not (self.rewound or (self.fault and self.history)):
-            return
-        self.fault = None
-        if program := self._power_on():
-            self.rerun = Rerun(program, self.position, None)
+        """Play from the step that is shown. After a rewind or a fault, a re-run drops the steps after it."""
+        needs_rerun = self.rewound or (self.fault is not None and len(self.history) > 0)
+        if self.mid_step:
+            self.advance()
+        self.state = with_mode_changed(self.state, Paused(), Playing())
+        if needs_rerun and not self.rerun:
+            mode = self.state = mode_of(self.state)
+            if program := self._power_on():
+                self.state = Rerunning(Rerun(program, self.inputs, self.position, None), mode, Playing())
 
     def reload(self) -> None:
         """Read the cartridge's files again, and start a re-run to the same step."""
-        self.fault = self.rerun = None
+        mode = self.state = mode_of(self.state)
         if self._program is None:
             self._start()
         elif program := self._power_on():
             first = max(1, min(self.position, len(self.inputs) - _STEPS_KEPT_BY_A_RELOAD))
-            self.rerun = Rerun(program, len(self.inputs), self._new_history(program.console, first))
+            history = self._new_history(program.console, first)
+            self.state = Rerunning(Rerun(program, self.inputs, len(self.inputs), history), mode, mode)
 
-    def work(self, seconds: float = float("inf")) -> None:
-        """Carry a re-run forward for about so long."""
-        rerun, deadline = self.rerun, time.perf_counter() + seconds
-        if rerun is None:
+    def continue_rerun(self, seconds: float = float("inf")) -> None:
+        """If a re-run is in progress, work on it for about so long."""
+        state = self.state
+        if not isinstance(state, Rerunning):
             return
-        while rerun.done < rerun.target:
-            if not self._step(rerun.program, self.inputs[rerun.done]):
-                self.rerun = None
+        rerun = state.rerun
+        deadline = time.perf_counter() + seconds
+        while not rerun.finished:
+            self._guarded(rerun.step, rerun.program)
+            if self.fault:
                 return
-            rerun.done += 1
-            if rerun.history is not None and rerun.done >= rerun.history.first:
-                rerun.history.append(rerun.program.console.record)
+            if rerun.history is not None:
                 self.history.make_room(rerun.history.size_bytes, self.position)
             if time.perf_counter() > deadline:
                 return
-        self._adopt(rerun)
+        self.state = state.next_mode
+        self._finish_rerun(rerun)
 
-    def _adopt(self, rerun: Rerun) -> None:
-        self.rerun, self._program, self.console = None, rerun.program, rerun.program.console
-        shown, self._shown_step, self._open_pads = self._shown_step, None, None
-        strayed = rerun.history is None and not self._looks_as_it_did(rerun.target)
-        if rerun.history is None:
-            if rerun.target < len(self.inputs):
-                self._tape.replay = None  # The player has taken over.
-            self.history.drop_after(rerun.target)
-            self.inputs.truncate(rerun.target)
-        if strayed:  # What came before belongs to another game, just as after a reload.
-            rerun.history, shown = self._new_history(self.console, rerun.target), None
-            rerun.history.append(self.console.record)
+    def _finish_rerun(self, rerun: Rerun) -> None:
+        self._program = rerun.program
+        self.console = rerun.program.console
+        diverged = rerun.history is None and not self._matches_history(rerun.target)
+        self._track.truncate(rerun.target)
         if rerun.history is not None:
-            self.history = rerun.history
-            self.inputs.forget_checksums()
-            self._tape.checking = False  # New code is meant to look different.
-            if shown is not None:
-                self.seek(shown)
+            self._replace_history(rerun.history)
+        elif diverged:
+            self._replace_history(self._new_history(self.console, rerun.target))
+            self.history.append(self.console.record)
+        else:
+            self.history.drop_after(rerun.target)
         self._rewrite_recording()
         for listener in self.listeners:
             listener.resumed(self)
-        if strayed:
+        if diverged:
             self.warn(
-                f"The same buttons led to another picture at frame {rerun.target}: a file or a value was "
-                "edited, or the game depends on something else, such as the time of day."
+                f"The same buttons led to a different picture at frame {rerun.target}. Either a file or a "
+                "value was edited, or the game depends on something else, such as the time of day."
             )
 
-    def _looks_as_it_did(self, step: int) -> bool:
+    def _matches_history(self, step: int) -> bool:
         if step not in self.history:
             return True
-        before, now = self.picture_of(self.history[step]), self.picture_of(self.console.record)
+        before = self.picture_of(self.history[step])
+        now = self.picture_of(self.console.record)
         return before is None or now is None or checksum(before) == checksum(now)
 
-    def twin(self) -> Console:
+    def _replace_history(self, history: History) -> None:
+        """The earlier frames came from another version of the game, so they and their checksums go."""
+        self.history = history
+        self._track.forget_pictures()
+        if self.rewound:
+            self.seek(self.position)  # The new history may not reach as far back.
+
+    # Other consoles and cartridges
+
+    def new_console(self) -> Console:
         """Another console, started as this one was. It raises CartridgeError, and leaves `fault` alone."""
-        return self._new_program().console
+        return self._setup.power_on(self.cartridge, self._starting_sram).console
 
     def switch(self, cartridge: CartridgeLike, setup: Setup = Setup()) -> None:  # noqa: B008
         """Power off, and on again with another cartridge. A recording or replay ends here."""
         found = find(cartridge)
-        self._tape.close()
+        self._track.close()
         self._insert(found, setup)
 
-    def notify(self, text: str) -> None:
-        """Show a few words in the window for a moment."""
-        self.notice = (text, time.perf_counter())
-
-    def warn(self, text: str) -> None:
-        print(text, file=sys.stderr)
-        self.notify(text)
-
     def close(self) -> None:
-        """Close every listener, even if one of them fails."""
+        """Close the recording and every listener, even if one of them fails."""
         with contextlib.ExitStack() as closing:
-            closing.callback(self._tape.close)
+            closing.callback(self._track.close)
             for listener in self.listeners:
                 closing.callback(listener.close)
+
+    # Faults
+
+    def _guarded(self, action: Callable[[], Result], program: CartridgeProgram | None) -> Result | None:
+        """Call `action`, which runs the cartridge's code. If that fails, enter `Faulted` and return None."""
+        try:
+            return run_guarded(action, self.cartridge, program, self._watchdog)
+        except CartridgeError as fault:
+            if str(fault) != str(self.fault):
+                print(fault, file=sys.stderr)
+            self.state = Faulted(fault, mode_of(self.state))
+            return None
+
+    def _draw(self, draw: Callable[[], Picture]) -> Picture | None:
+        if not self.rerun:
+            return self._guarded(draw, self._program)
+        # The old console is about to be replaced, so a fault in its effects must not cancel the re-run.
+        with contextlib.suppress(CartridgeError):
+            return run_guarded(draw, self.cartridge, self._program, self._watchdog)
+        return None

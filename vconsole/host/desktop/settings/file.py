@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vconsole.cartridge.files import data_folder, write_atomically
-from vconsole.host.desktop.audio.output import FULL_VOLUME
 from vconsole.host.desktop.input.remapping import DEFAULT_LAYOUT, Layout, control_names, reassigned
+from vconsole.host.session.speaker import FULL_VOLUME
 
 FORMAT, VERSION = "vconsole-settings", 1
 _MOST_BYTES, _DEEPEST = 64 << 10, 16

@@ -1,25 +1,22 @@
 """Keeps a window in step with the settings file."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-from vconsole.host.desktop.audio.output import Speaker
 from vconsole.host.desktop.input.remapping import bindings_of
 from vconsole.host.desktop.settings.file import Settings, SettingsFile
+from vconsole.host.desktop.sound_card import SdlCard
+from vconsole.host.desktop.window import Window
 from vconsole.host.session.listener import Action, Listener
-from vconsole.host.session.session import Session
-
-if TYPE_CHECKING:
-    from vconsole.host.desktop.window import Window
+from vconsole.host.session.speaker import Speaker
 
 
 class Preferences(Listener):
     """The window and the speaker hold the live values, so their own keys are remembered too."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         self._window = window
         speakers = (listener for listener in window.session.listeners if isinstance(listener, Speaker))
-        self._speaker = next(speakers, None) or Speaker()
+        self._speaker = next(speakers, None) or Speaker(SdlCard)
         self._file = SettingsFile(window.session.warn)
         self._stored = self._file.load()
         self.apply(self._stored)
@@ -38,7 +35,7 @@ class Preferences(Listener):
         )
         window.controls.bind(bindings_of(settings.controls))
 
-    def turned(self, session: Session) -> None:
+    def between_ticks(self) -> None:
         if (settings := self.settings) != self._stored:
             self._stored = settings
             self._file.store(settings)
@@ -49,7 +46,7 @@ class Preferences(Listener):
     def _open_screen(self) -> None:
         from vconsole.host.desktop.settings.screen import SettingsScreen
 
-        self._window.show_dialog(SettingsScreen(self))
+        self._window.show_dialog(SettingsScreen(self.settings, self.apply))
 
     def _toggle_lcd(self) -> str:
         window = self._window

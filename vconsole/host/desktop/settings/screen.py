@@ -1,18 +1,15 @@
 """The settings, over the paused game. Keys, the mouse and gamepads all work it."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import pygame
 
-from vconsole.host.desktop.audio.output import FULL_VOLUME
 from vconsole.host.desktop.input.remapping import DEFAULT_LAYOUT, key_names, reassigned
 from vconsole.host.desktop.settings.file import Settings
 from vconsole.host.desktop.settings.page import Sheet
-
-if TYPE_CHECKING:
-    from vconsole.host.desktop.settings.preferences import Preferences
-
+from vconsole.host.session.speaker import FULL_VOLUME
 
 _PAGES = {
     "general": "General",
@@ -64,11 +61,12 @@ def _label(name: str) -> str:
 
 
 class SettingsScreen:
-    """Each change takes effect at once."""
+    """A `Dialog` that edits the settings, and passes them to `on_change` after every edit."""
 
-    def __init__(self, preferences: "Preferences") -> None:
+    def __init__(self, settings: Settings, on_change: Callable[[Settings], None]) -> None:
         self.is_open = True
-        self._preferences = preferences
+        self._settings = settings
+        self._on_change = on_change
         self._page, self._row = "general", 0
         self._kept: list[str] | None = None  # while a control is awaited: those that the row keeps
         self._asked_at = 0.0
@@ -98,7 +96,7 @@ class SettingsScreen:
 
     def _press_key(self, name: str | None, shifted: bool) -> None:
         if not self._awaiting:
-            closers = self._preferences.settings.controls["actions"]["settings"]
+            closers = self._settings.controls["actions"]["settings"]
             command = _COMMANDS.get(name or "", "close" if name in closers else "")
             self._obey({"choose": "add", "next": "previous"}.get(command, command) if shifted else command)
         elif name == "ESCAPE":
@@ -116,7 +114,7 @@ class SettingsScreen:
 
     def _obey(self, command: str) -> None:
         self._kept, self._news = None, ""
-        row, settings = self._rows[self._row], self._preferences.settings
+        row, settings = self._rows[self._row], self._settings
         step = -1 if command in ("up", "left", "previous") else 1
         if command == "close":
             self.is_open = False
@@ -147,14 +145,14 @@ class SettingsScreen:
         layout = settings.controls
         for target, controls in DEFAULT_LAYOUT.get(self._page, {}).items():
             layout, _ = reassigned(layout, self._page, target, controls)
-        self._preferences.apply(
-            (Settings() if self._page == "general" else settings)._replace(controls=layout)
-        )
+        if self._page == "general":
+            self._settings = Settings()
+        self._change(controls=layout)
         self._news = "This page is back to its defaults."
 
     def _assign(self, controls: list[str]) -> None:
         self._kept = None
-        before = self._preferences.settings.controls
+        before = self._settings.controls
         layout, losers = reassigned(before, self._page, self._rows[self._row], controls)
         if lost := [name for name in _ESSENTIAL if before["actions"][name] and not layout["actions"][name]]:
             self._news = f"{_label(lost[0])} must keep a key. Give it another first."
@@ -163,7 +161,8 @@ class SettingsScreen:
         self._news = " ".join(f"Taken from {_label(target)} ({_PAGES[page]})." for page, target in losers)
 
     def _change(self, **fields: Any) -> None:
-        self._preferences.apply(self._preferences.settings._replace(**fields))
+        self._settings = self._settings._replace(**fields)
+        self._on_change(self._settings)
 
     def _value(self, row: str, settings: Settings) -> str:
         if row == _RESET:
@@ -187,7 +186,7 @@ class SettingsScreen:
         return "Enter: set    Shift+Enter: add    Del: clear    Esc: close"
 
     def draw(self, surface: pygame.Surface) -> None:
-        settings = self._preferences.settings
+        settings = self._settings
         rows = [(_label(row), self._value(row, settings)) for row in self._rows]
         tab = list(_PAGES).index(self._page)
         self._sheet.draw(surface, list(_PAGES.values()), tab, rows, self._row, self._news or self._hint())

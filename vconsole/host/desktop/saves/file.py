@@ -1,26 +1,20 @@
-"""A game's save on disk: where it lies, its format, and the rules that keep it from being lost."""
+"""A game's save on disk: where it is, and the rules that keep it from being lost."""
 
 import contextlib
 import hashlib
 import itertools
 import os
 import re
-import struct
-import sys
-import time
 import unicodedata
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from vconsole.cartridge.files import data_folder, write_atomically
 from vconsole.hardware.register_map.addresses import SRAM_BYTES
+from vconsole.host.session.save_format import UnusableSave, decode, encode
 
-MAGIC = b"VCSAVE\r\n"
-VERSION = 1
-_HEADER = struct.Struct("<8sII")  # magic, version, length of the sram that follows
-_CHECKSUM = struct.Struct("<I")  # CRC-32 of all that precedes it
-_LOCK_PATIENCE_SECONDS = 2.0
+_LOCK_TIMEOUT_S = 2.0
 
 
 def save_folder(game_id: str) -> Path:
@@ -31,55 +25,12 @@ def save_folder(game_id: str) -> Path:
     return data_folder("saves", f"{readable[:40] or 'game'}-{digest[:12]}")
 
 
-class UnusableSave(Exception):
-    """Its argument is the word that goes in the name under which the file is set aside."""
+def _locked(folder: Path) -> AbstractContextManager[object]:
+    """Keep other copies of the game out. The system drops the lock of a process that dies."""
+    from filelock import FileLock
 
-
-def encode(sram: bytes) -> bytes:
-    body = _HEADER.pack(MAGIC, VERSION, len(sram)) + sram
-    return body + _CHECKSUM.pack(zlib.crc32(body))
-
-
-def decode(data: bytes) -> bytes:
-    if len(data) < _HEADER.size + _CHECKSUM.size or not data.startswith(MAGIC):
-        raise UnusableSave("damaged")
-    _, version, length = _HEADER.unpack_from(data)
-    if version > VERSION:
-        raise UnusableSave("newer")
-    sram = data[_HEADER.size : -_CHECKSUM.size]
-    if length > SRAM_BYTES or encode(sram) != data:
-        raise UnusableSave("damaged")
-    return sram.ljust(SRAM_BYTES, b"\0")
-
-
-def _try_to_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    except OSError:
-        pass  # This file system has no locks. Replacing is still atomic, so no file can be torn.
-    return True
-
-
-@contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Keep other copies out. The system drops the lock of a process that dies."""
     folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / "lock", "ab") as lock:
-        deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
-        while not _try_to_lock(lock.fileno()):
-            if time.monotonic() > deadline:
-                raise TimeoutError("another copy of the game holds it")
-            time.sleep(0.005)
-        yield
+    return FileLock(folder / "lock", timeout=_LOCK_TIMEOUT_S)
 
 
 def _flush_folder(folder: Path) -> None:
@@ -100,8 +51,10 @@ class SaveFile:
         self.path = folder / "current.sav"
         self._previous = folder / "previous.sav"
         self._report = report
-        self._known: bytes | None = None  # what this copy last read or wrote
-        self._own_path: Path | None = None  # where this copy saves once another has got in first
+        self._known: bytes | None = None
+        """What this copy of the game last read or wrote."""
+        self._own_path: Path | None = None
+        """Where this copy saves, once it has found that another copy changed the save."""
         self._failing = False
 
     def load(self) -> bytes | None:
@@ -120,7 +73,7 @@ class SaveFile:
         return self._known
 
     def write(self, sram: bytes) -> bool:
-        """Store `sram`, and say whether it is now on the disk. A run of failures is reported once."""
+        """Store `sram`, and say whether it is now on the disk. Repeated failures are reported once."""
         try:
             with _locked(self.folder):
                 self._write(sram)
@@ -128,7 +81,7 @@ class SaveFile:
             if not self._failing:
                 self._report(
                     f"Cannot save in {self.folder}: {_reason(error)}. "
-                    "Play goes on, and saving resumes when that is put right."
+                    "Play goes on, and saving resumes when that is fixed."
                 )
             self._failing = True
             return False
@@ -138,7 +91,8 @@ class SaveFile:
         return True
 
     def _write(self, sram: bytes) -> None:
-        for draft in self.folder.glob(".*.tmp"):  # Left by a kill: under the lock nobody else is writing.
+        # Nobody else is writing while we hold the lock, so these were left by a process that was killed.
+        for draft in self.folder.glob(".*.tmp"):
             draft.unlink(missing_ok=True)
         if self._own_path:
             write_atomically(self._own_path, encode(sram))
@@ -148,7 +102,7 @@ class SaveFile:
             self._own_path = path
             self._report(
                 f"The save has changed since this copy of the game started, so this copy saves to {path}. "
-                f"To go on from it later, rename it to {self.path.name}."
+                f"To continue from it later, rename it to {self.path.name}."
             )
         else:
             if current != sram:
@@ -162,7 +116,7 @@ class SaveFile:
     def _read_latest(self, may_repair: bool) -> bytes | None:
         sram = self._read(self.path, may_repair)
         if sram is None and (sram := self._read(self._previous, may_repair)) is not None:
-            self._report("Going on from the last good save.")
+            self._report("Continuing from the last good save.")
             if may_repair:
                 with contextlib.suppress(OSError):  # On a full disk the backup serves until the next save.
                     write_atomically(self.path, encode(sram))
@@ -175,15 +129,13 @@ class SaveFile:
         except FileNotFoundError:
             return None
         except UnusableSave as problem:
-            kind = problem.args[0]
-        fault = "is damaged" if kind == "damaged" else "comes from a newer version of the game"
-        if may_repair:
-            aside = self._unused_path(kind)
-            os.rename(path, aside)
-            self._report(f"The save {path.name} {fault}. It is set aside as {aside}.")
-        else:
-            self._report(f"The save {path} {fault}. It is left as it is.")
-        return None
+            if may_repair:
+                aside = self._unused_path("newer" if problem.newer else "damaged")
+                os.rename(path, aside)
+                self._report(f"The save {path.name} {problem}. It is set aside as {aside}.")
+            else:
+                self._report(f"The save {path} {problem}. It is left as it is.")
+            return None
 
     def _unused_path(self, kind: str) -> Path:
         paths = (self.folder / f"{kind}-{number}.sav" for number in itertools.count(1))
@@ -191,4 +143,6 @@ class SaveFile:
 
 
 def _reason(error: OSError) -> str:
+    if isinstance(error, TimeoutError) and error.errno is None:  # This is the lock's timeout.
+        return "another copy of the game has locked it"
     return error.strerror or str(error)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vconsole.cartridge.files import data_folder, spooled_file
 from vconsole.cartridge.pictures import save_png
-from vconsole.host.session.listener import Listener
+from vconsole.host.session.listener import Listener, SessionView
 from vconsole.host.session.session import Session
 
 RECENT_S = 6.0
@@ -42,7 +42,7 @@ def save_screenshot(session: Session) -> None:
 
 def save_recent_gif(session: Session) -> Iterator[None]:
     """Save the seconds up to what is shown. Yields after each picture, so that play can go on meanwhile."""
-    from vconsole.host.session.gif import GifWriter
+    from vconsole.host.desktop.capture.gif import GifWriter
 
     history, period_s = session.history, float(session.console.profile.frame_period)
     first = max(history.first, session.position - int(RECENT_S / period_s) + 1)
@@ -64,7 +64,7 @@ class GifRecorder(Listener):
     """Writes everything that is played to one GIF, which appears when the session closes."""
 
     def __init__(self, path: Path) -> None:
-        from vconsole.host.session.gif import GifWriter
+        from vconsole.host.desktop.capture.gif import GifWriter
 
         self._file = contextlib.ExitStack()
         self._gif = GifWriter(self._file.enter_context(spooled_file(path)))
@@ -72,12 +72,12 @@ class GifRecorder(Listener):
         self._frame = 0
         self._empty = True
 
-    def started(self, session: Session) -> None:
+    def started(self, session: SessionView) -> None:
         self._frame = session.console.frame
 
     resumed = started
 
-    def stepped(self, session: Session) -> None:
+    def stepped(self, session: SessionView) -> None:
         period_s = float(session.console.profile.frame_period)
         frames, self._frame = session.console.frame - self._frame, session.console.frame
         # The picture before stays up through any lag frames.

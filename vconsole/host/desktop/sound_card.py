@@ -14,16 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.apu import SAMPLE_RATE
+from vconsole.host.session.audio_stream import NoSoundError
 
 _INIT_AUDIO = 0x10
 _NATIVE_INT16 = 0x8010 if sys.byteorder == "little" else 0x9010
 _GULP_SAMPLES = 480  # SDL's disk and dummy drivers sleep whole milliseconds, so 512 would run 6% fast.
 _SAMPLE_BYTES = 4
 _PLAYING = 1
-
-
-class NoSoundError(OSError):
-    """There is no sound device, or it has gone."""
 
 
 class _AudioSpec(ctypes.Structure):

@@ -1,1 +1,0 @@
-"""A session's sound, sent to the sound card or to a file."""

@@ -1,0 +1,1 @@
+"""Screenshots, GIFs and WAV files of a session."""

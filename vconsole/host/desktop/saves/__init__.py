@@ -1,0 +1,1 @@
+"""Saves on disk: the files, and the thread that writes them."""

@@ -1,0 +1,78 @@
+"""Play a session's sound on the host's sound card, at the player's volume."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vconsole.host.session.audio_stream import AudioStream, NoSoundError, SoundCard
+from vconsole.host.session.listener import Action, Listener, SessionView
+
+FULL_VOLUME = 10
+
+
+class Speaker(Listener):
+    """Plays the sound. Without a device the game runs on, silent."""
+
+    def __init__(self, open_card: Callable[[], SoundCard]) -> None:
+        self.volume = FULL_VOLUME
+        self.muted = False
+        self.stream: AudioStream | None = None
+        self._open_card = open_card
+        self._card: SoundCard | None = None
+        self._first_sound: NDArray[np.int16] | None = None
+        self._has_no_device = False
+
+    def stepped(self, session: SessionView) -> None:
+        if self._has_no_device:
+            return
+        if session.paused or session.speed != 1:
+            self.idle(session)
+        elif self._first_sound is None:
+            self._first_sound = session.console.audio  # Opening a device can be slow: the picture goes first.
+        else:
+            try:
+                self._play(self._first_sound, session.console.audio)
+            except NoSoundError as error:
+                self._go_silent(session, error)
+
+    def idle(self, session: SessionView) -> None:
+        try:
+            if self.stream:
+                self.stream.pause()
+        except NoSoundError as error:
+            self._go_silent(session, error)
+
+    def actions(self) -> Mapping[str, Action]:
+        return {
+            "mute": self._toggle_mute,
+            "volume_up": lambda: self._change_volume(1),
+            "volume_down": lambda: self._change_volume(-1),
+        }
+
+    def close(self) -> None:
+        if self._card:
+            self._card.close()
+        self._card = self.stream = None
+
+    def _play(self, first_sound: NDArray[np.int16], sound: NDArray[np.int16]) -> None:
+        if self.stream is None:
+            self._card = self._open_card()
+            self.stream = AudioStream(self._card)
+            sound = np.concatenate([first_sound, sound])
+        # Squared, so that the steps sound about even.
+        self.stream.push(sound, 0.0 if self.muted else (self.volume / FULL_VOLUME) ** 2)
+
+    def _go_silent(self, session: SessionView, error: NoSoundError) -> None:
+        self._has_no_device = True
+        self.close()
+        session.warn(f"No sound device, so the game is silent ({error}).")
+
+    def _toggle_mute(self) -> str:
+        self.muted = not self.muted
+        return "Sound off" if self.muted else "Sound on"
+
+    def _change_volume(self, change: int) -> str:
+        self.volume = min(max(self.volume + change, 0), FULL_VOLUME)
+        self.muted = False
+        return f"Volume {100 * self.volume // FULL_VOLUME}%"
