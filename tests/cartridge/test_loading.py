@@ -75,6 +75,20 @@ def test_random_numbers_depend_on_the_seed_and_not_on_other_consoles(tmp_path):
         assert any(ours[place] != theirs[place] for ours, theirs in rolls)
 
 
+def test_numpy_random_starts_as_if_given_the_seed(tmp_path):
+    write_cartridge(tmp_path, DICE)
+    console = load(tmp_path, seed=0)
+    assert [stepped(console)[2] for _ in range(4)] == [172, 47, 117, 192]
+
+
+@pytest.mark.parametrize(("opening", "encoding"), [("", "utf-8-sig"), ("# coding: cp1251\n", "cp1251")])
+def test_the_top_level_runs_on_the_written_profile_in_any_source_encoding(tmp_path, opening, encoding):
+    source = opening + "PROFILE = 'nes'  # Замок\nfrom vconsole.hardware import running_console\n"
+    source += "assert running_console().profile.width == 256\n" + IDLE
+    (tmp_path / "main.py").write_bytes(source.encode(encoding))
+    assert load(tmp_path).profile == NES
+
+
 @pytest.mark.parametrize("name", ["my game.py", "jeu été.v2.py", "遊戲/main.py", "random.py"])
 def test_odd_names_a_bom_and_crlf(tmp_path, name):
     path = tmp_path / "un dossier ñ" / name

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
+from importlib.util import decode_source
 from types import ModuleType
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from vconsole.cartridge.errors import CartridgeError, Place
 from vconsole.cartridge.locate import Cartridge
 from vconsole.hardware import GBC, PROFILES, Console, Profile
 
-_PROFILE_LINE = re.compile(rb"""^(?:\xef\xbb\xbf)?PROFILE\s*(?::[^=\n]*)?=\s*["']?(?:\w+\.)*(\w+)""", re.M)
+_PROFILE_LINE = re.compile(r"""^PROFILE\s*(?::[^=\n]*)?=\s*["']?(?:\w+\.)*(\w+)""", re.M)
 
 
 class Header(NamedTuple):
@@ -34,10 +35,10 @@ def profile_named(profile: object) -> Profile:
 def written_profile(cartridge: Cartridge) -> Profile:
     """The profile that the source names outright, found without running it, or else the GBC."""
     try:
-        match = _PROFILE_LINE.search(cartridge.main.read_bytes())
-    except OSError:  # Running it will say why.
+        match = _PROFILE_LINE.search(decode_source(cartridge.main.read_bytes()))
+    except (OSError, SyntaxError, ValueError, LookupError):  # Running the file will report the problem.
         return GBC
-    return PROFILES.get(match[1].decode().lower(), GBC) if match else GBC
+    return PROFILES.get(match[1].lower(), GBC) if match else GBC
 
 
 def read_header(module: ModuleType, cartridge: Cartridge) -> Header:

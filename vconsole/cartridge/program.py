@@ -23,7 +23,7 @@ class CartridgeProgram:
     def __init__(self, cartridge: Cartridge, seed: int) -> None:
         self.cartridge = cartridge
         self.header = Header(cartridge.name, cartridge.name)
-        self._dice = GlobalRandomState(seed)
+        self._random_state = GlobalRandomState(seed)
         self._modules = OwnModules(cartridge.main)
         self._generator: Generator[Any, None, object] | None = None
 
@@ -46,11 +46,11 @@ class CartridgeProgram:
         if previous is self:
             return
         if previous is not None:
-            previous._dice.withdraw()
+            previous._random_state.withdraw()
             previous._modules.withdraw()
         CartridgeProgram._active = self
         self._modules.install()
-        self._dice.install()
+        self._random_state.install()
 
     def resume(self) -> Any:
         if self._generator is None:
