@@ -1,5 +1,7 @@
 """The replay file: a line of JSON that says how the console was started, then a line for each step."""
 
+import base64
+import json
 import os
 import re
 import zlib
@@ -18,8 +20,9 @@ FORMAT = "vconsole-replay"
 VERSION = 1
 MOST_FILE_BYTES = 128 << 20  # over a day of play
 _MOST_HEADER_BYTES = 1 << 20
-_UNCHECKED = -1
-_STEP = rb"\s*([0-9a-f]{4})\s+([0-9a-f]{4})(?:\s+([0-9a-f]{8}))?\s*"
+_NO_CHECKSUM = -1
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_STEP_LINE = re.compile(r"\s*([0-9a-f]{4})\s+([0-9a-f]{4})(?:\s+([0-9a-f]{8}))?\s*", re.IGNORECASE)
 
 
 class Start(NamedTuple):
@@ -27,11 +30,14 @@ class Start(NamedTuple):
 
     id: str
     title: str
-    source: str  # a digest of the main file
+    source: str
+    """A digest of the cartridge's main file."""
     profile: str
     expanded: bool
     seed: int
     sram: bytes
+    custom_profile: bool = False
+    """Whether `profile` names the cartridge's own. Its name may also be that of a built-in profile."""
 
 
 class InputLog:
@@ -51,18 +57,18 @@ class InputLog:
     def __iter__(self) -> Iterator[Pads]:
         return (self[index] for index in range(len(self)))
 
-    def append(self, pads: Pads, checksum: int = _UNCHECKED) -> None:
+    def append(self, pads: Pads, checksum: int = _NO_CHECKSUM) -> None:
         self._pads.append(int(pads[0]) | int(pads[1]) << 16)
         self._checksums.append(checksum)
 
     def checksum(self, index: int) -> int | None:
-        return None if self._checksums[index] == _UNCHECKED else self._checksums[index]
+        return None if self._checksums[index] == _NO_CHECKSUM else self._checksums[index]
 
     def set_checksum(self, index: int, checksum: int) -> None:
         self._checksums[index] = checksum
 
     def forget_checksums(self) -> None:
-        self._checksums = array("q", [_UNCHECKED]) * len(self)
+        self._checksums = array("q", [_NO_CHECKSUM]) * len(self)
 
     def truncate(self, steps: int) -> None:
         del self._pads[steps:], self._checksums[steps:]
@@ -78,13 +84,12 @@ class RecordingWriter:
     """Appends unbuffered, and a step's buttons before it runs, so a crash or a kill loses nothing."""
 
     def __init__(self, path: str | os.PathLike[str], start: Start, inputs: InputLog) -> None:
-        import base64
-        import json
-
         sram = base64.b64encode(zlib.compress(start.sram)).decode()
-        header = json.dumps({"format": FORMAT, "version": VERSION, **start._asdict(), "sram": sram})
+        header = {"format": FORMAT, "version": VERSION, **start._asdict(), "sram": sram}
+        if not start.custom_profile:
+            del header["custom_profile"]
         steps = (_pads_text(pads) + _checksum_text(inputs.checksum(n)) for n, pads in enumerate(inputs))
-        write_atomically(path, header.encode() + b"".join(steps))
+        write_atomically(path, json.dumps(header).encode() + b"".join(steps))
         self._file = open(path, "ab", buffering=0)  # noqa: SIM115
 
     def write_pads(self, pads: Pads) -> None:
@@ -116,26 +121,21 @@ def read_recording(path: str | os.PathLike[str]) -> Recording:
         raise CartridgeError(cause, "Name a file that --record wrote.") from error
     if len(data) > MOST_FILE_BYTES:
         raise _unusable(name, f"it is larger than {MOST_FILE_BYTES >> 20} MiB")
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = data.decode("utf-16", "replace").encode()
-    header, *lines = data.removeprefix(b"\xef\xbb\xbf").strip().splitlines() or [b""]
+    # The file starts as JSON, so it may be in any encoding that `json.loads` accepts.
+    text = data.decode(json.detect_encoding(data), "replace")
+    header, *lines = _LINE_BREAK.split(text.strip())
     start = _read_start(name, header)
     inputs = InputLog()
-    step = re.compile(_STEP, re.IGNORECASE)
     for number, line in enumerate(lines, start=2):
-        if match := step.fullmatch(line):
-            inputs.append(
-                (int(match[1], 16), int(match[2], 16)), int(match[3], 16) if match[3] else _UNCHECKED
-            )
+        if match := _STEP_LINE.fullmatch(line):
+            pads = int(match[1], 16), int(match[2], 16)
+            inputs.append(pads, int(match[3], 16) if match[3] else _NO_CHECKSUM)
         elif line.strip() and number <= len(lines):
             raise _unusable(name, f"line {number} is not two pads and a checksum")
     return Recording(name, start, inputs)
 
 
-def _read_start(name: str, line: bytes) -> Start:
-    import base64
-    import json
-
+def _read_start(name: str, line: str) -> Start:
     try:
         header: Any = json.loads(line[:_MOST_HEADER_BYTES])
     except (ValueError, RecursionError):
@@ -147,10 +147,12 @@ def _read_start(name: str, line: bytes) -> Start:
             f"The recording {name} has version {header.get('version')}; this vconsole reads {VERSION}.",
             "Upgrade vconsole to play it.",
         )
+    # Older files lack this key, and only an unknown name shows that their profile is the cartridge's own.
+    header.setdefault("custom_profile", str(header.get("profile")) not in PROFILES)
     for field, kind in {**Start.__annotations__, "sram": str}.items():
         if type(header.get(field)) is not kind:
             raise _unusable(name, f'"{field}" is missing from its header, or of the wrong type')
-    if header["profile"] not in PROFILES:
+    if header["profile"] not in PROFILES and not header["custom_profile"]:
         raise _unusable(name, f"there is no profile {header['profile']!r}")
     try:
         header["sram"] = zlib.decompressobj().decompress(base64.b64decode(header["sram"]), SRAM_BYTES + 1)

@@ -1,5 +1,6 @@
-"""Hold a run to its recording."""
+"""Start a cartridge as a recording says, and check that it gives the recorded pictures."""
 
+import codecs
 import zlib
 
 import numpy as np
@@ -10,6 +11,7 @@ from vconsole.cartridge.locate import Cartridge, CartridgeLike
 from vconsole.cartridge.pictures import Picture
 from vconsole.cartridge.program import CartridgeProgram
 from vconsole.cartridge.recording import Recording, Start
+from vconsole.hardware import PROFILES, Profile
 
 
 def checksum(picture: Picture) -> int:
@@ -20,25 +22,45 @@ def _source_digest(cartridge: Cartridge) -> str:
     import hashlib
 
     # The same file checked out on Windows is the same cartridge.
-    source = cartridge.main.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    source = cartridge.main.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     return hashlib.sha256(source).hexdigest()
 
 
+def _is_built_in(profile: Profile) -> bool:
+    built_in = PROFILES.get(profile.name.lower())
+    return built_in is not None and profile in (built_in, built_in.expand())
+
+
 def start_of(program: CartridgeProgram, seed: int, sram: bytes) -> Start:
-    console, header = program.console, program.header
-    source = _source_digest(program.cartridge)
-    return Start(header.id, header.title, source, console.profile.name.lower(), console.expanded, seed, sram)
+    """What a recording of this program must say about its start."""
+    console = program.console
+    return Start(
+        id=program.header.id,
+        title=program.header.title,
+        source=_source_digest(program.cartridge),
+        profile=console.profile.name.lower(),
+        expanded=console.expanded,
+        seed=seed,
+        sram=sram,
+        custom_profile=not _is_built_in(console.profile),
+    )
 
 
 def power_on_as_recorded(cartridge: CartridgeLike, recording: Recording) -> CartridgeProgram:
     start = recording.start
-    program = power_on(
-        cartridge, profile=start.profile, expanded=start.expanded, seed=start.seed, sram=start.sram
-    )
+    # A file holds only a profile's name, so a custom profile has to come from the cartridge again.
+    profile = None if start.custom_profile else start.profile
+    program = power_on(cartridge, profile=profile, expanded=start.expanded, seed=start.seed, sram=start.sram)
     if program.header.id != start.id and _source_digest(program.cartridge) != start.source:
         raise CartridgeError(
             f"{recording.path} is a recording of the cartridge {start.id!r}, not of {program.header.id!r}.",
             f"Replay it with that cartridge. If this is the same game renamed, give it ID = {start.id!r}.",
+        )
+    if (name := program.console.profile.name.lower()) != start.profile:
+        raise CartridgeError(
+            f"{recording.path} was recorded on the custom profile {start.profile!r}, "
+            f"but the cartridge's PROFILE is now {name!r}.",
+            "Give the cartridge that PROFILE again, or make a new recording.",
         )
     return program
 
