@@ -21,12 +21,13 @@ from tools.harness.command import VCONSOLE, environment, write_cartridge
 from tools.harness.display import Desktop
 from vconsole.cartridge.pictures import read_png, save_png
 
-MOST_FOLDER_MIB = 80
+MAX_FOLDER_MIB = 80
 LAUNCHES = 5
 ODD_FOLDER = "moved to Игры 遊び"
 KEYS = ("Return", "z", "Right", "z", "Down", "Left", "x", "Up")
 
-# Each line needs something that a player could lose. A or B crashes it, after the build's own trial.
+# Each line of this game needs something that packaging could leave out. It crashes only when A or B is
+# pressed, so that it passes the build's own smoke test.
 AWKWARD = """
 import ctypes, importlib, zlib
 import bios, vconsole
@@ -53,9 +54,9 @@ def main(console):
 """
 
 
-def expect(condition, complaint):
+def expect(condition, message):
     if not condition:
-        sys.exit(f"Failed: {complaint}")
+        sys.exit(f"Failed: {message}")
 
 
 def call(*command, cwd, **variables):
@@ -66,7 +67,7 @@ def call(*command, cwd, **variables):
 
 
 def install_wheel(work):
-    """Returns the command of a new environment, which knows nothing of the checkout."""
+    """Install a wheel in a new environment that cannot see the checkout, and return its command."""
     for name in call("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (work / "source" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -79,42 +80,47 @@ def install_wheel(work):
     return ("env", "-u", "PYTHONPATH", work / "venv/bin/vconsole")
 
 
-class Bench:
-    """A desktop, a home folder, and a place far from the source to move builds to."""
+class Workspace:
+    """A desktop, a home folder, and a folder away from the source to move builds to."""
 
     def __init__(self, work, desktop, command):
-        self.work, self.desktop, self.command = work, desktop, command
+        self.work = work
+        self.desktop = desktop
+        self.command = command
         self.home = work / "home"
-        self.bare = ("env", "-i", f"HOME={self.home}", f"DISPLAY={desktop.name}")
-        self.bare += ("SDL_AUDIODRIVER=dummy", "SDL_FRAMEBUFFER_ACCELERATION=0")
+        self.clean_env = ("env", "-i", f"HOME={self.home}", f"DISPLAY={desktop.name}")
+        self.clean_env += ("SDL_AUDIODRIVER=dummy", "SDL_FRAMEBUFFER_ACCELERATION=0")
 
     def vconsole(self, *arguments, cwd):
         return call(*self.command, *arguments, cwd=cwd, VCONSOLE_DATA=self.work / "data")
 
     def package(self, cartridge, kind, cwd):
         """Returns the command that plays the moved build, its MiB, and the seconds that it took."""
-        output, began = Path(tempfile.mkdtemp(dir=self.work)), time.monotonic()
+        output = Path(tempfile.mkdtemp(dir=self.work))
+        started_at = time.monotonic()
         self.vconsole("package", cartridge, "--format", kind, "-o", output, cwd=cwd)
-        seconds = time.monotonic() - began
+        seconds = time.monotonic() - started_at
         [built] = output.rename(f"{output} {ODD_FOLDER}").iterdir()
         size = sum(path.lstat().st_size for path in [built, *built.rglob("*")]) / 2**20
-        expect(kind != "folder" or size < MOST_FOLDER_MIB, f"{cartridge} takes {size:.1f} MiB")
+        expect(kind != "folder" or size < MAX_FOLDER_MIB, f"{cartridge} takes {size:.1f} MiB")
         program = {"folder": [built / built.name], "onefile": [built], "cart": [*self.command, "run", built]}
-        return (*self.bare, *program[kind]), size, seconds
+        return (*self.clean_env, *program[kind]), size, seconds
 
-    def first_frame_s(self, program):
-        """From starting the process until the X server's screen is no longer black."""
+    def time_to_first_frame_s(self, program):
+        """The median time from starting the process until the X server's screen is no longer black."""
         times = []
         screen = np.memmap(self.desktop.folder / "Xvfb_screen0", np.uint32, "r")[4096::397]
         for _ in range(LAUNCHES):
             self.desktop.wait_until(lambda: not (screen & 0xFFFFFF).any())
-            began, process = time.perf_counter(), self.desktop.start(*program, cwd="/")
+            started_at = time.perf_counter()
+            process = self.desktop.start(*program, cwd="/")
             while not (screen & 0xFFFFFF).any():
                 expect(
-                    process.poll() is None and time.perf_counter() - began < 60, f"{program} showed nothing"
+                    process.poll() is None and time.perf_counter() - started_at < 60,
+                    f"{program} showed nothing",
                 )
                 time.sleep(0.002)
-            times.append(time.perf_counter() - began)
+            times.append(time.perf_counter() - started_at)
             time.sleep(0.3)
             process.terminate()
             process.wait()
@@ -124,7 +130,8 @@ class Bench:
         """Press the usual keys, open the settings and quit. Returns the window's title."""
         app = self.desktop.launch(program=program, cwd="/")
         app.wait_for(lambda: app.grab().any())
-        seen, title = [app.grab()], app.title
+        seen = [app.grab()]
+        title = app.title
         for key in KEYS:
             app.key_down(key)
             time.sleep(0.4)
@@ -140,59 +147,62 @@ class Bench:
         return title
 
     def report(self, label, program, size, seconds):
-        first = self.first_frame_s(program)
+        first = self.time_to_first_frame_s(program)
         print(
             f"{label:16} {size:7.3f} MiB  built in {seconds:4.1f} s  first frame {first:4.2f} s", flush=True
         )
 
 
-def check_demo(bench):
-    empty = bench.work / "empty"
+def check_demo(workspace):
+    empty = workspace.work / "empty"
     empty.mkdir()
-    bench.vconsole("new", "demo", cwd=empty)
-    source = (*bench.bare, *bench.command, "run", empty / "demo")
-    expect(bench.drive(source) == "Demo", "the source's window has the wrong title")
-    print(f"{'source':16} first frame {bench.first_frame_s(source):4.2f} s", flush=True)
-    flags = ("--headless", "--frames", 200, "--screenshot", bench.work / "seen.png")
-    bench.vconsole("run", "demo", *flags, cwd=empty)
-    wanted = read_png(bench.work / "seen.png")
-    builds = {kind: bench.package("demo", kind, empty) for kind in ("folder", "onefile", "cart")}
+    workspace.vconsole("new", "demo", cwd=empty)
+    source = (*workspace.clean_env, *workspace.command, "run", empty / "demo")
+    expect(workspace.drive(source) == "Demo", "the source's window has the wrong title")
+    print(f"{'source':16} first frame {workspace.time_to_first_frame_s(source):4.2f} s", flush=True)
+    flags = ("--headless", "--frames", 200, "--screenshot", workspace.work / "seen.png")
+    workspace.vconsole("run", "demo", *flags, cwd=empty)
+    wanted = read_png(workspace.work / "seen.png")
+    builds = {kind: workspace.package("demo", kind, empty) for kind in ("folder", "onefile", "cart")}
     shutil.rmtree(empty)
     for kind, (program, size, seconds) in builds.items():
-        shutil.rmtree(bench.home)
-        (bench.work / "seen.png").unlink()
+        shutil.rmtree(workspace.home)
+        (workspace.work / "seen.png").unlink()
         call(*program, *flags, cwd="/")
-        expect(np.array_equal(read_png(bench.work / "seen.png"), wanted), f"the {kind} draws another picture")
-        expect(list(bench.home.rglob("current.sav")), f"the {kind} did not save in the user's folder")
-        expect(bench.drive(program) == "Demo", f"the {kind}'s window has the wrong title")
+        expect(
+            np.array_equal(read_png(workspace.work / "seen.png"), wanted),
+            f"the {kind} draws a different picture",
+        )
+        expect(list(workspace.home.rglob("current.sav")), f"the {kind} did not save in the user's folder")
+        expect(workspace.drive(program) == "Demo", f"the {kind}'s window has the wrong title")
         if kind != "cart":
             licenses = call(*program, "--licenses", cwd="/")
             for name in ("vconsole", "Python 3", "numpy", "pygame-ce", "pillow", "zstandard", "pyinstaller"):
                 expect(f"=\n{name}" in licenses, f"the {kind} lacks the licence of {name}")
-        bench.report(kind, program, size, seconds)
-    menu = bench.desktop.launch(program=(*bench.bare, *bench.command), cwd=bench.home)
+        workspace.report(kind, program, size, seconds)
+    menu = workspace.desktop.launch(program=(*workspace.clean_env, *workspace.command), cwd=workspace.home)
     menu.wait_for(lambda: menu.title.startswith("vconsole: "))
     expect(menu.finish() == 0, f"the menu ended badly:\n{menu.output}")
 
 
-def check_awkward(bench):
+def check_awkward(workspace):
     from PIL import Image
 
-    game = write_cartridge(bench.work / "it's a game", AWKWARD)
+    game = write_cartridge(workspace.work / "it's a game", AWKWARD)
     write_cartridge(game / "levels", "", one="import colorsys, sqlite3, zstandard\nNAME = 'one'")
     (game / "art [1]").mkdir()
     for kind in ("png", "gif", "bmp", "jpg"):
         Image.new("RGB", (16, 16), "orange").save(game / "art [1]" / f"dot.{kind}")
-    program, _, _ = bench.package(game, "folder", bench.work)
+    program, _, _ = workspace.package(game, "folder", workspace.work)
     shutil.rmtree(game)
     for key, words in (("z", "level.NAME / 0"), ("x", "Segmentation fault")):
-        app = bench.desktop.launch(program=program, cwd="/")
+        app = workspace.desktop.launch(program=program, cwd="/")
         app.wait_for(lambda app=app: app.grab().any())
         expect(app.title == 'Ёж "100%" \\ 冒険', f"the title is {app.title}")
         app.key(key)
         if key == "x":
             app.process.wait(30)
-            app = bench.desktop.launch(program=program, cwd="/")
+            app = workspace.desktop.launch(program=program, cwd="/")
         app.wait_for(lambda app=app: app.output.endswith(".log\n"))
         log = Path(app.output.rpartition(" is in ")[2].strip())
         expect(words in log.read_text("utf-8"), f"{log} does not mention {words}")
@@ -209,15 +219,15 @@ def main():
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Desktop(folder)) as desktop:
         work = Path(folder)
         checkout = ("env", f"PYTHONPATH={ROOT}", *VCONSOLE)
-        bench = Bench(work, desktop, checkout if arguments.names else install_wheel(work))
+        workspace = Workspace(work, desktop, checkout if arguments.names else install_wheel(work))
         for name in arguments.names:
-            program, size, seconds = bench.package(name, arguments.format, Path.cwd())
+            program, size, seconds = workspace.package(name, arguments.format, Path.cwd())
             pictures = arguments.pictures / f"{Path(name).stem}.png"
-            bench.report(bench.drive(program, pictures), program, size, seconds)
+            workspace.report(workspace.drive(program, pictures), program, size, seconds)
             print(f"  its window is in {pictures}")
         if not arguments.names:
-            check_demo(bench)
-            check_awkward(bench)
+            check_demo(workspace)
+            check_awkward(workspace)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 from importlib import import_module
 
-# Spelt out, like the lazy names below, so that the command starts before anything heavy is imported.
+# The command restarts Python to fix the hash seed, and whatever is imported before that is imported twice.
+# So `typing` is not imported here, and the public names are imported only when they are first used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vconsole.cartridge import CartridgeError, load
@@ -25,14 +26,14 @@ __all__ = [
     "load",
 ]
 
-_HOMES = {"BACKEND": "hardware.ppu.kernels", "CartridgeError": "cartridge", "load": "cartridge"}
+_MODULE_OF = {"BACKEND": "hardware.ppu.kernels", "CartridgeError": "cartridge", "load": "cartridge"}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'vconsole' has no attribute {name!r}")
-        return getattr(import_module(f"vconsole.{_HOMES.get(name, 'hardware')}"), name)
+        return getattr(import_module(f"vconsole.{_MODULE_OF.get(name, 'hardware')}"), name)
 
     def __dir__():
         return sorted({*globals(), *__all__})

@@ -120,7 +120,7 @@ def test_an_archive_cannot_unpack_without_limit(tmp_path, scratch, monkeypatch):
     with pytest.raises(CartridgeError, match="damaged"):
         unpack(claiming(zipped(tmp_path, files), 10))
     assert sum(path.stat().st_size for path in scratch.rglob("*") if path.is_file()) <= 10
-    monkeypatch.setattr(archive, "MOST_FILES", 3)
+    monkeypatch.setattr(archive, "MAX_FILES", 3)
     with pytest.raises(CartridgeError, match="holds 4 files"):
         unpack(zipped(tmp_path, {f"files/{name}": "" for name in "abc"}))
 

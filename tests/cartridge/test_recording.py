@@ -83,7 +83,7 @@ def test_damage_in_the_middle_names_its_line(tmp_path):
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(recording, "MOST_FILE_BYTES", 100)
+    monkeypatch.setattr(recording, "MAX_FILE_BYTES", 100)
     with pytest.raises(CartridgeError, match="larger than"):
         read_recording(SAMPLE)
 

@@ -18,7 +18,7 @@ from vconsole.cli.commands import dispatch
 from vconsole.cli.options import UsageError
 from vconsole.cli.packaging import output
 from vconsole.cli.packaging.contents import files_of, imports_of
-from vconsole.cli.packaging.recipe import _excluded, _our_modules
+from vconsole.cli.packaging.pyinstaller_spec import _excluded, _our_modules
 from vconsole.host.desktop.icon import read_icon
 from vconsole.testing import assert_picture
 
@@ -31,7 +31,7 @@ def touch(folder, *names, text=""):
 
 
 def a_build(folder, text):
-    return touch(folder, f"_internal/{player.CARD}", output.program_name(folder.name), text=text)
+    return touch(folder, f"_internal/{player.PLAYER_INFO}", output.program_name(folder.name), text=text)
 
 
 def test_only_the_games_own_files_are_taken(tmp_path):
@@ -48,7 +48,7 @@ def test_only_the_games_own_files_are_taken(tmp_path):
     ]
     touch(tmp_path, *wanted, *litter)
     a_build(tmp_path / "out/game", "")
-    (tmp_path / "single").write_bytes(b"\x7fELF" + bytes(99) + player.CARD.encode())
+    (tmp_path / "single").write_bytes(b"\x7fELF" + bytes(99) + player.PLAYER_INFO.encode())
     assert sorted(files_of(find(tmp_path))) == sorted(wanted)
 
 
@@ -142,7 +142,9 @@ def test_an_archive_is_played_before_it_replaces_the_last(tmp_path, capsys):
 
 def test_a_player_logs_a_fault_and_says_where(tmp_path):
     write_cartridge(tmp_path / "cartridge", "def main(console):\n    yield\n    1 / 0")
-    (tmp_path / player.CARD).write_text(json.dumps({"name": "../x", "main": "main.py", "title": "100%"}))
+    (tmp_path / player.PLAYER_INFO).write_text(
+        json.dumps({"name": "../x", "main": "main.py", "title": "100%"})
+    )
     start = "import pathlib, sys; from vconsole.cli.player import main; sys.exit(main(pathlib.Path()))"
     command = [sys.executable, "-c", start, "--headless", "--frames", "5"]
     data = tmp_path / "data"

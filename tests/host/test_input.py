@@ -8,7 +8,7 @@ import pytest
 from vconsole import Button
 from vconsole.host.desktop.input.bindings import DEFAULT_BINDINGS
 from vconsole.host.desktop.input.controls import Controls
-from vconsole.host.session.input_latch import Latch
+from vconsole.host.session.input_latch import InputLatch
 
 A = int(Button.A)
 
@@ -18,14 +18,14 @@ def samples(latch, count):
 
 
 def test_a_tap_between_two_steps_is_seen_once():
-    latch = Latch()
+    latch = InputLatch()
     latch.press("key", 0, A)
     latch.release("key")
     assert samples(latch, 2) == [A, 0]
 
 
 def test_letting_go_and_pressing_again_between_steps_is_a_second_press():
-    latch = Latch()
+    latch = InputLatch()
     latch.press("key", 0, A)
     latch.sample()
     latch.release("key")
@@ -34,7 +34,7 @@ def test_letting_go_and_pressing_again_between_steps_is_a_second_press():
 
 
 def test_a_button_stays_down_while_any_of_its_keys_is():
-    latch = Latch()
+    latch = InputLatch()
     latch.press("one", 0, A)
     latch.sample()
     latch.press("two", 0, A)

@@ -10,7 +10,7 @@ import pygame
 from tools.pictures.publishing import publish
 from vconsole.cli.commands import dispatch
 from vconsole.host.desktop.display import pixels_of
-from vconsole.host.desktop.handheld import Handheld, boot_cartridge
+from vconsole.host.desktop.launcher import Launcher, boot_cartridge
 from vconsole.host.desktop.settings.preferences import Preferences
 from vconsole.host.desktop.window import Window
 from vconsole.host.session.session import Session
@@ -32,7 +32,7 @@ def main(folder):
     dispatch(["new", str(folder / "demo")])
     window = Window(Session(boot_cartridge()), scale=3)
     window.add(Preferences(window))
-    window.add(Handheld(window, folder))
+    window.add(Launcher(window, folder))
     publish("controls/menu.png", np.hstack([after(window, "T", turns=60), after(window, "X")]))
     after(window, "RETURN", turns=50)
     pages = [after(window, "F3", "RETURN", "DOWN", "RETURN"), after(window, "TAB", "DOWN", "RETURN")]

@@ -13,23 +13,25 @@ from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import bundled_folder
 from vconsole.hardware import PROFILES
 
-_MOST_SOURCE_BYTES = 256 << 10  # Parsing more would hold the menu up, so a longer file goes by its name.
-_LONGEST_TITLE = 200
+_MAX_SOURCE_BYTES = 256 << 10  # Parsing more would delay the menu, so a longer file is listed by its name.
+_MAX_TITLE = 200
 _MAIN = re.compile(rb"\bdef\s+main\s*\(\s*console\b")
 
 
-class Label(NamedTuple):
+class CatalogEntry(NamedTuple):
+    """What the menu shows of a cartridge. `profile` is empty if only running the cartridge would tell."""
+
     title: str
-    profile: str  # "" if only running it would tell
+    profile: str
     path: Path
     has_id: bool = False
     bundled: bool = False
 
 
-def _tidy(text: str) -> str:
-    """One line that can be shown, even of a file name that is not valid text."""
-    text = unicodedata.normalize("NFC", text[:_LONGEST_TITLE])
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+def _printable_line(text: str) -> str:
+    """Make text safe to show on one line, even if it is a file name that is not valid Unicode."""
+    text = unicodedata.normalize("NFC", text[:_MAX_TITLE])
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
 
 
 def _defines_main(node: ast.stmt, in_a_folder: bool) -> bool:
@@ -46,6 +48,7 @@ def _defines_main(node: ast.stmt, in_a_folder: bool) -> bool:
 
 
 def _header(tree: ast.Module) -> dict[str, str]:
+    """The module's top-level assignments. A value that is known only by running the module is empty."""
     header = {}
     for node in tree.body:
         match node:
@@ -65,23 +68,24 @@ def _header(tree: ast.Module) -> dict[str, str]:
 
 def _read_source(main: Path, in_a_folder: bool) -> dict[str, str] | None:
     with open(main, "rb") as stream:
-        source = stream.read(_MOST_SOURCE_BYTES + 1)
+        source = stream.read(_MAX_SOURCE_BYTES + 1)
     if b"main" not in source:
         return None
     try:
-        if len(source) > _MOST_SOURCE_BYTES:
+        if len(source) > _MAX_SOURCE_BYTES:
             raise MemoryError
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # A game with a slip in it stays listed, and choosing it shows the slip.
+        # A game with a syntax error stays listed, so that choosing it shows the error.
         return {"PROFILE": ""} if _MAIN.search(source) else None
     return _header(tree) if any(_defines_main(node, in_a_folder) for node in tree.body) else None
 
 
-def _label(path: Path) -> Label | None:
+def _entry_for(path: Path) -> CatalogEntry | None:
     in_a_folder = os.path.isdir(path)
-    main, name = (path / "main.py", path.name) if in_a_folder else (path, path.stem)
+    main = path / "main.py" if in_a_folder else path
+    name = path.name if in_a_folder else path.stem
     header: dict[str, str] | None = None
     try:
         if main.suffix.lower() == ".py" and main.is_file():
@@ -97,25 +101,25 @@ def _label(path: Path) -> Label | None:
     if header is None:
         return None
     profile = header.get("PROFILE", "gbc").lower()
-    title = _tidy(header.get("TITLE", "")) or _tidy(name) or "?"
-    return Label(title, profile if profile in PROFILES else "", path, "ID" in header)
+    title = _printable_line(header.get("TITLE", "")) or _printable_line(name) or "?"
+    return CatalogEntry(title, profile if profile in PROFILES else "", path, "ID" in header)
 
 
-def _natural_order(label: Label) -> tuple[list[str], Path]:
-    plain = unicodedata.normalize("NFKD", label.title).casefold()
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", plain)], label.path
+def _natural_order(entry: CatalogEntry) -> tuple[list[str], Path]:
+    plain = unicodedata.normalize("NFKD", entry.title).casefold()
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", plain)], entry.path
 
 
-def _labels_in(folder: Path) -> list[Label]:
+def _entries_in(folder: Path) -> list[CatalogEntry]:
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
     except OSError:
         return []
-    return sorted(filter(None, map(_label, paths)), key=_natural_order)
+    return sorted(filter(None, map(_entry_for, paths)), key=_natural_order)
 
 
-def shelf(folder: Path) -> list[Label]:
+def list_cartridges(folder: Path) -> list[CatalogEntry]:
     """The cartridges in `folder`, and then the bundled ones: whole games, which have an ID, before demos."""
-    own = [] if folder.resolve() == bundled_folder() else _labels_in(folder)
-    bundled = sorted(_labels_in(bundled_folder()), key=lambda label: not label.has_id)
-    return own + [label._replace(bundled=True) for label in bundled]
+    own = [] if folder.resolve() == bundled_folder() else _entries_in(folder)
+    bundled = sorted(_entries_in(bundled_folder()), key=lambda entry: not entry.has_id)
+    return own + [entry._replace(bundled=True) for entry in bundled]

@@ -1,13 +1,13 @@
-"""The one error that a cartridge's author sees."""
+"""The error that reports any fault in a cartridge to its author."""
 
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-_MOST_PLACES_SHOWN = 12
+_MAX_PLACES_SHOWN = 12
 
 
-class Place(NamedTuple):
+class SourceLine(NamedTuple):
     """A line of a cartridge's own code."""
 
     file: str
@@ -16,7 +16,7 @@ class Place(NamedTuple):
     source: str = ""
 
     def __str__(self) -> str:
-        # Python's own wording, which editors and terminals turn into a link.
+        # This is a traceback's wording, which editors and terminals turn into a link.
         text = f'File "{self.file}"'
         if self.line:
             text += f", line {self.line}"
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 class CartridgeError(Exception):
     """A fault in a cartridge or its files. Its text gives the place, the cause and the remedy."""
 
-    def __init__(self, cause: str, remedy: str = "", places: Sequence[Place] = ()) -> None:
+    def __init__(self, cause: str, remedy: str = "", places: Sequence[SourceLine] = ()) -> None:
         super().__init__(cause, remedy, tuple(places))
         self.cause = cause
         self.remedy = remedy
@@ -47,6 +47,6 @@ class CartridgeError(Exception):
 
     def __str__(self) -> str:
         calls = [str(place) for place, _ in groupby(self.places)]
-        if len(calls) > _MOST_PLACES_SHOWN:
-            calls[2 : 2 - _MOST_PLACES_SHOWN] = [f"({len(calls) - _MOST_PLACES_SHOWN} more calls)"]
+        if len(calls) > _MAX_PLACES_SHOWN:
+            calls[2 : 2 - _MAX_PLACES_SHOWN] = [f"({len(calls) - _MAX_PLACES_SHOWN} more calls)"]
         return "\n".join(part for part in (*calls, self.cause, self.remedy) if part)

@@ -8,11 +8,12 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from types import FrameType
 
-from vconsole.cartridge.errors import CartridgeError, Place
+from vconsole.cartridge.errors import CartridgeError, SourceLine
 from vconsole.cartridge.modules import RESERVED_NAMES
 
 _PACKAGES = Path(__file__).resolve().parents[2]
-_NOT_THE_AUTHORS = (
+# Frames in these files are left out of a report. "<" starts the names of frozen and generated code.
+_LIBRARY_PREFIXES = (
     "<",
     *(
         f"{folder}{os.sep}"
@@ -21,24 +22,24 @@ _NOT_THE_AUTHORS = (
 )
 
 
-def place_at(file: str, line: int | None, function: str = "") -> Place:
+def source_line(file: str, line: int | None, function: str = "") -> SourceLine:
     linecache.checkcache(file)
     source = linecache.getline(file, line or 0).strip()
-    return Place(file, line, "" if function == "<module>" else function, source[:200])
+    return SourceLine(file, line, "" if function == "<module>" else function, source[:200])
 
 
-def places_in(frames: Iterable[tuple[FrameType, int]], own_files: Collection[str]) -> list[Place]:
+def places_in(frames: Iterable[tuple[FrameType, int]], own_files: Collection[str]) -> list[SourceLine]:
     """The frames that the cartridge's author wrote."""
     return [
-        place_at(file, line, frame.f_code.co_name)
+        source_line(file, line, frame.f_code.co_name)
         for frame, line in frames
         if (file := frame.f_code.co_filename) in own_files
-        or (os.path.isabs(file) and not file.startswith(_NOT_THE_AUTHORS) and "site-packages" not in file)
+        or (os.path.isabs(file) and not file.startswith(_LIBRARY_PREFIXES) and "site-packages" not in file)
     ]
 
 
 def suspended_frames(generator: object) -> Iterator[tuple[FrameType, int]]:
-    """Where a generator waits, through every `yield from`."""
+    """The frames in which a generator is suspended, following each `yield from` inwards."""
     while frame := getattr(generator, "gi_frame", None):
         yield frame, frame.f_lineno
         generator = getattr(generator, "gi_yieldfrom", None)
@@ -49,16 +50,17 @@ def explain(
 ) -> CartridgeError:
     """Report `error` at the cartridge's lines, or at its last `yield` if the console raised it."""
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
-        error = error.__cause__  # Python rewraps one that leaves a generator, and loses the line.
+        # Python wraps a StopIteration that leaves a generator, and only the original has the line.
+        error = error.__cause__
     places = places_in(traceback.walk_tb(error.__traceback__), own_files)
     if isinstance(error, CartridgeError):
-        return CartridgeError(error.cause, error.remedy, error.places or places or [Place(str(main))])
+        return CartridgeError(error.cause, error.remedy, error.places or places or [SourceLine(str(main))])
     cause = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, SyntaxError):
         cause = f"{type(error).__name__}: {error.msg}"
         if error.filename and error.filename in own_files:
-            places.append(place_at(error.filename, error.lineno))
-    places = places or places_in(suspended_frames(generator), own_files) or [Place(str(main))]
+            places.append(source_line(error.filename, error.lineno))
+    places = places or places_in(suspended_frames(generator), own_files) or [SourceLine(str(main))]
     return CartridgeError(cause, _remedy(error, main.parent), places)
 
 
@@ -67,8 +69,8 @@ def _remedy(error: BaseException, root: Path) -> str:
         if any(sign in str(error.msg) for sign in ("utf-8", "null bytes", "encoding")):
             return "Save the file as UTF-8."
         return "Correct the syntax on that line, or just before it."
-    if hidden := _hidden_module(error, root):
-        return f"The module {hidden} of Python or the console hides your {hidden}.py. Rename your file."
+    if shadowed := _shadowed_module(error, root):
+        return f"The module {shadowed} of Python or the console hides your {shadowed}.py. Rename your file."
     if isinstance(error, ImportError) and "relative import" in str(error):
         return 'Import the cartridge\'s own modules by their plain names, as in "import level".'
     if isinstance(error, ModuleNotFoundError):
@@ -78,8 +80,8 @@ def _remedy(error: BaseException, root: Path) -> str:
     if isinstance(error, RecursionError):
         return "Give the recursion an end, or write it as a loop."
     if _raised_by_the_console(error):
-        return ""  # Its messages carry their own remedy.
-    if guess := _near_name(error):
+        return ""  # The console's messages already give a remedy.
+    if guess := _similar_name(error):
         return f"Did you mean {guess}?"
     return "Correct that line. To look at its variables, put breakpoint() before it."
 
@@ -92,7 +94,7 @@ def _raised_by_the_console(error: BaseException) -> bool:
     return str(frame.f_globals.get("__name__")).partition(".")[0] in ("bios", "vconsole")
 
 
-def _hidden_module(error: BaseException, root: Path) -> str | None:
+def _shadowed_module(error: BaseException, root: Path) -> str | None:
     name = None
     if isinstance(error, ImportError):
         name = error.name
@@ -101,14 +103,16 @@ def _hidden_module(error: BaseException, root: Path) -> str | None:
     return name if name in RESERVED_NAMES and (root / f"{name}.py").is_file() else None
 
 
-def _near_name(error: BaseException) -> str | None:
+def _similar_name(error: BaseException) -> str | None:
     from difflib import get_close_matches
 
     if isinstance(error, AttributeError) and error.name:
-        name, known = error.name, dir(error.obj)
+        name = error.name
+        known = dir(error.obj)
     elif isinstance(error, NameError) and error.name and error.__traceback__:
         frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
-        name, known = error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+        name = error.name
+        known = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
     else:
         return None
     return next(iter(get_close_matches(name, known, n=1, cutoff=0.75)), None)

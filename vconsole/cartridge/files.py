@@ -1,4 +1,4 @@
-"""Where the user's data lives, and how any file is written."""
+"""The user's data folder, and writing a file so that it is never left half written."""
 
 import contextlib
 import os
@@ -20,7 +20,7 @@ def data_folder(*parts: str) -> Path:
 def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only when the block succeeds. Missing folders are made."""
     if _is_special(path):
-        # A pipe or a device must not be replaced; a folder fails here with the right error.
+        # A pipe or a device must be written to, not replaced. A folder fails here with the right error.
         with open(path, "wb") as stream:
             yield stream
         return
@@ -43,7 +43,7 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 @contextlib.contextmanager
 def spooled_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """As `atomic_file`, for one that stays open for long. Its draft has no name, so a kill leaves nothing."""
+    """Like `atomic_file`, for a file that is open for long. Even a killed process leaves no draft behind."""
     import shutil
     import tempfile
 
@@ -51,7 +51,7 @@ def spooled_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         with atomic_file(path) as stream:
             yield stream
         return
-    # Beside the target, since the system's temporary folder may be in memory.
+    # The spool goes beside the target, because the system's temporary folder may be in memory.
     folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
     with tempfile.TemporaryFile(dir=folder, prefix=".", suffix=".tmp") as spool:
         try:

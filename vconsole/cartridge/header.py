@@ -7,7 +7,7 @@ from importlib.util import decode_source
 from types import ModuleType
 from typing import NamedTuple
 
-from vconsole.cartridge.errors import CartridgeError, Place
+from vconsole.cartridge.errors import CartridgeError, SourceLine
 from vconsole.cartridge.locate import Cartridge
 from vconsole.hardware import GBC, PROFILES, Console, Profile
 
@@ -24,7 +24,7 @@ class Header(NamedTuple):
 
 
 def profile_named(profile: object) -> Profile:
-    """A profile from itself or from its name, in either case."""
+    """Accept a profile, or the name of a built-in one in upper or lower case."""
     if isinstance(profile, Profile):
         return profile
     if isinstance(profile, str) and profile.lower() in PROFILES:
@@ -33,7 +33,7 @@ def profile_named(profile: object) -> Profile:
 
 
 def written_profile(cartridge: Cartridge) -> Profile:
-    """The profile that the source names outright, found without running it, or else the GBC."""
+    """The built-in profile that the source assigns to PROFILE, read without running it, or else the GBC."""
     try:
         match = _PROFILE_LINE.search(decode_source(cartridge.main.read_bytes()))
     except (OSError, SyntaxError, ValueError, LookupError):  # Running the file will report the problem.
@@ -59,12 +59,13 @@ def read_header(module: ModuleType, cartridge: Cartridge) -> Header:
             f"Set it to one of: {', '.join(map(repr, PROFILES))}.",
             _assignment(cartridge, "PROFILE"),
         ) from None
-    title, identity = names.get("TITLE", cartridge.name), names.get("ID", cartridge.name)
-    return Header(title, identity, profile, expanded or profile.expanded)
+    title = names.get("TITLE", cartridge.name)
+    game_id = names.get("ID", cartridge.name)
+    return Header(title, game_id, profile, expanded or profile.expanded)
 
 
 def main_of(module: ModuleType, cartridge: Cartridge) -> Callable[[Console], object]:
-    """The cartridge's `main`, unless it can be seen not to work."""
+    """The cartridge's `main`. Raises CartridgeError if it is missing or plainly cannot work."""
     main: Callable[[Console], object] | None = vars(module).get("main")
     if not callable(main):
         raise CartridgeError(
@@ -81,16 +82,16 @@ def main_of(module: ModuleType, cartridge: Cartridge) -> Callable[[Console], obj
     except TypeError:
         cause = "main must take one argument, the console."
         raise CartridgeError(cause, 'Write "def main(console):".', _definition(main)) from None
-    # Calling it to find out would hang, since such a main usually loops for ever.
+    # A main that never yields usually loops for ever, so this must be found out without calling it.
     if not inspect.isgeneratorfunction(main) and not _may_return_a_generator(main):
-        raise never_yields(main)
+        raise never_yields_error(main)
     return main
 
 
-def never_yields(main: object) -> CartridgeError:
+def never_yields_error(main: object) -> CartridgeError:
     return CartridgeError(
         "main never yields, so the console cannot show a frame.",
-        'End each turn of its loop with "yield", and call helpers that yield with "yield from".',
+        'End each pass of its loop with "yield", and call helpers that yield with "yield from".',
         _definition(main),
     )
 
@@ -105,29 +106,30 @@ def _may_return_a_generator(function: Callable[..., object]) -> bool:
     except (OSError, SyntaxError):
         return True
     for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and (node.name, node.lineno) == (
-            code.co_name,
-            code.co_firstlineno,
+        if (
+            isinstance(node, ast.FunctionDef)
+            and node.name == code.co_name
+            and node.lineno == code.co_firstlineno
         ):
             return any(isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node))
     return True
 
 
-def _definition(function: object) -> list[Place]:
-    from vconsole.cartridge.faults import place_at
+def _definition(function: object) -> list[SourceLine]:
+    from vconsole.cartridge.faults import source_line
 
     code = getattr(function, "__code__", None)
-    return [place_at(code.co_filename, code.co_firstlineno)] if code else []
+    return [source_line(code.co_filename, code.co_firstlineno)] if code else []
 
 
-def _assignment(cartridge: Cartridge, name: str) -> list[Place]:
+def _assignment(cartridge: Cartridge, name: str) -> list[SourceLine]:
     import ast
 
-    from vconsole.cartridge.faults import place_at
+    from vconsole.cartridge.faults import source_line
 
     lines = [
         node.lineno
         for node in ast.walk(ast.parse(cartridge.main.read_bytes()))
         if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
     ]
-    return [place_at(str(cartridge.main), lines[0] if lines else 1)]
+    return [source_line(str(cartridge.main), lines[0] if lines else 1)]

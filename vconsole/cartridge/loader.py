@@ -8,7 +8,7 @@ from vconsole.hardware import Console, Profile
 
 
 class Interrupted(BaseException):
-    """Thrown into a cartridge from outside. Its `except Exception` does not catch this."""
+    """A watchdog raises this inside a cartridge. The cartridge's `except Exception` does not catch it."""
 
     def __init__(self, fault: CartridgeError) -> None:
         super().__init__(fault.cause)
@@ -42,7 +42,7 @@ def power_on(
     seed: int = 0,
     sram: bytes | None = None,
 ) -> CartridgeProgram:
-    """As `load`, but gives the program, which has the console and the cartridge's header."""
+    """Like `load`, but returns the program, which has both the console and the cartridge's header."""
     chosen = None if profile is None else profile_named(profile)
     found = find(cartridge)
     try:
@@ -50,18 +50,20 @@ def power_on(
     except OSError as error:
         cause = f"Cannot read the folder {found.root}: {error.strerror}."
         raise CartridgeError(cause, "Check that it is there and that you may read it.") from error
-    # PROFILE is certain only once the module has run, but paths and tweens made there count its frames.
-    guess = (chosen or written_profile(found), bool(expanded))
-    console = Console(*guess, seed=seed)
+    # PROFILE is known only once the module has run, yet its top level may already need the frame rate, as
+    # for a tween. So it runs on a likely console, which is replaced if the header asks for another.
+    likely_profile = chosen or written_profile(found)
+    console = Console(likely_profile, bool(expanded), seed=seed)
     try:
         program.run_module(console)
     except Interrupted as stop:
         raise program.explain(stop.as_fault()) from None
     except Exception as error:
         raise program.explain(error) from error
-    wanted = (chosen or program.header.profile, program.header.expanded if expanded is None else expanded)
-    if wanted != guess:
-        console = Console(*wanted, seed=seed)
+    final_profile = chosen or program.header.profile
+    final_expanded = program.header.expanded if expanded is None else expanded
+    if final_profile != likely_profile or final_expanded != bool(expanded):
+        console = Console(final_profile, final_expanded, seed=seed)
     if sram is not None:
         console.sram.load(sram)
     program.insert_into(console)

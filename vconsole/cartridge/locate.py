@@ -1,4 +1,4 @@
-"""From what the user typed to a cartridge's files. Nothing here runs a cartridge."""
+"""Find a cartridge's files from the name or path that the user typed. Nothing here runs a cartridge."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ from vconsole.cartridge.errors import CartridgeError
 
 
 class Cartridge(NamedTuple):
-    """Where a cartridge is: the file that defines `main`, by its absolute path."""
+    """Where a cartridge is. `main` is the absolute path of the file that defines its `main` function."""
 
     name: str
     main: Path

@@ -17,7 +17,7 @@ from types import CodeType, ModuleType
 
 from vconsole.hardware import running_console
 
-# The console imports these as it runs, so a cartridge's file must not stand in for one.
+# The console imports these as it runs, so a cartridge's file must not shadow one of them.
 RESERVED_NAMES = sys.stdlib_module_names | {"__main__", "bios", "numpy", "PIL", "pygame", "vconsole"}
 
 
@@ -26,8 +26,8 @@ def _compile(source: bytes, path: str) -> CodeType:
     return compile(source, path, "exec", dont_inherit=True)
 
 
-class _FreshLoader(SourceFileLoader):
-    """Ignores .pyc files, which miss an edit of the same size within a second and litter the folder."""
+class _NoBytecodeLoader(SourceFileLoader):
+    """Neither reads nor writes .pyc files, which can miss a quick edit and clutter the game's folder."""
 
     def get_code(self, fullname: str) -> CodeType:
         return _compile(self.get_data(self.path), self.path)
@@ -53,7 +53,7 @@ def _holds_python(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-class OwnModules:
+class CartridgeModules:
     """Finds a cartridge's modules, and moves them in and out of `sys.modules`."""
 
     def __init__(self, main: Path) -> None:
@@ -65,21 +65,23 @@ class OwnModules:
         self.files = {str(main)}
 
     def install(self) -> None:
-        self._exchange()
+        self._swap_modules()
         sys.meta_path.insert(0, self)
 
     def withdraw(self) -> None:
-        self._exchange()
+        self._swap_modules()
         if self in sys.meta_path:
             sys.meta_path.remove(self)
 
-    def _exchange(self) -> None:
+    def _swap_modules(self) -> None:
+        """Exchange the modules that have the cartridge's names with those set aside by the last swap."""
         leaving = [name for name in list(sys.modules) if name.partition(".")[0] in self._names]
-        arriving, self._set_aside = self._set_aside, {name: sys.modules.pop(name) for name in leaving}
+        arriving = self._set_aside
+        self._set_aside = {name: sys.modules.pop(name) for name in leaving}
         sys.modules.update(arriving)
 
     def run_main(self) -> ModuleType:
-        loader = _FreshLoader(self._main_name, str(self._main))
+        loader = _NoBytecodeLoader(self._main_name, str(self._main))
         spec = spec_from_file_location(self._main_name, self._main, loader=loader)
         assert spec is not None
         module = sys.modules[self._main_name] = module_from_spec(spec)
@@ -92,14 +94,17 @@ class OwnModules:
         if running_console() is None:
             return None
         if path is None and name.partition(".")[0] not in RESERVED_NAMES and name not in self._names:
-            # A folder of folders, such as worlds/one/level.py, counts only when nothing else has the name.
+            # A folder with modules only deeper down, such as worlds/one/level.py, may be just assets. So it
+            # counts as a package only when nothing else has its name.
             if not os.path.isdir(self._main.parent / name) or self._found_elsewhere(name):
                 return None
             self._names.add(name)
         if name.partition(".")[0] not in self._names:
             return None
         for folder in path or [str(self._main.parent)]:
-            finder = FileFinder(folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_FreshLoader, [".py"]))
+            finder = FileFinder(
+                folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_NoBytecodeLoader, [".py"])
+            )
             if spec := finder.find_spec(name):
                 self.files.add(spec.origin or "")
                 return spec

@@ -11,7 +11,7 @@ Picture = NDArray[np.uint8]
 
 
 def save_png(path: str | os.PathLike[str], picture: Picture) -> None:
-    """Write an (h, w, 3) array."""
+    """Write an RGB array of shape (height, width, 3)."""
     from PIL import Image
 
     with atomic_file(path) as stream:

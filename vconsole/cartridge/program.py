@@ -4,9 +4,9 @@ from collections.abc import Callable, Generator
 from typing import Any, ClassVar
 
 from vconsole.cartridge.errors import CartridgeError
-from vconsole.cartridge.header import Header, main_of, never_yields, read_header
+from vconsole.cartridge.header import Header, main_of, never_yields_error, read_header
 from vconsole.cartridge.locate import Cartridge
-from vconsole.cartridge.modules import OwnModules
+from vconsole.cartridge.modules import CartridgeModules
 from vconsole.cartridge.random_state import GlobalRandomState
 from vconsole.hardware import Console
 
@@ -14,7 +14,8 @@ from vconsole.hardware import Console
 class CartridgeProgram:
     """One run of one cartridge, from power-on."""
 
-    # Whose modules and random state the process holds now. Swapping at every step would be too slow.
+    # The program whose modules and random state are installed in the process. They stay there until another
+    # program runs, because swapping them at every step would be too slow.
     _active: ClassVar["CartridgeProgram | None"] = None
 
     _main: Callable[[Console], object]
@@ -24,7 +25,7 @@ class CartridgeProgram:
         self.cartridge = cartridge
         self.header = Header(cartridge.name, cartridge.name)
         self._random_state = GlobalRandomState(seed)
-        self._modules = OwnModules(cartridge.main)
+        self._modules = CartridgeModules(cartridge.main)
         self._generator: Generator[Any, None, object] | None = None
 
     def run_module(self, console: Console) -> None:
@@ -56,7 +57,7 @@ class CartridgeProgram:
         if self._generator is None:
             started = self._main(self.console)
             if not isinstance(started, Generator):
-                raise never_yields(self._main)
+                raise never_yields_error(self._main)
             self._generator = started
         return next(self._generator)
 

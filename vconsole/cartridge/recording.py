@@ -18,8 +18,8 @@ Pads = tuple[int, int]
 
 FORMAT = "vconsole-replay"
 VERSION = 1
-MOST_FILE_BYTES = 128 << 20  # over a day of play
-_MOST_HEADER_BYTES = 1 << 20
+MAX_FILE_BYTES = 128 << 20  # This is over a day of play.
+_MAX_HEADER_BYTES = 1 << 20
 _NO_CHECKSUM = -1
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _STEP_LINE = re.compile(r"\s*([0-9a-f]{4})\s+([0-9a-f]{4})(?:\s+([0-9a-f]{8}))?\s*", re.IGNORECASE)
@@ -41,7 +41,7 @@ class Start(NamedTuple):
 
 
 class InputLog:
-    """Both pads at every step, and where known a checksum of the picture that the step gave."""
+    """Both pads at every step, and a checksum of the step's picture where that is known."""
 
     def __init__(self) -> None:
         self._pads = array("L")
@@ -81,7 +81,7 @@ class Recording(NamedTuple):
 
 
 class RecordingWriter:
-    """Appends unbuffered, and a step's buttons before it runs, so a crash or a kill loses nothing."""
+    """Writes each step's buttons unbuffered and before the step runs, so a crash or a kill loses nothing."""
 
     def __init__(self, path: str | os.PathLike[str], start: Start, inputs: InputLog) -> None:
         sram = base64.b64encode(zlib.compress(start.sram)).decode()
@@ -115,12 +115,12 @@ def read_recording(path: str | os.PathLike[str]) -> Recording:
     name = os.fspath(path)
     try:
         with open(name, "rb") as file:
-            data = file.read(MOST_FILE_BYTES + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         cause = f"Cannot read the recording {name}: {error.strerror}."
         raise CartridgeError(cause, "Name a file that --record wrote.") from error
-    if len(data) > MOST_FILE_BYTES:
-        raise _unusable(name, f"it is larger than {MOST_FILE_BYTES >> 20} MiB")
+    if len(data) > MAX_FILE_BYTES:
+        raise _unusable(name, f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
     # The file starts as JSON, so it may be in any encoding that `json.loads` accepts.
     text = data.decode(json.detect_encoding(data), "replace")
     header, *lines = _LINE_BREAK.split(text.strip())
@@ -137,7 +137,7 @@ def read_recording(path: str | os.PathLike[str]) -> Recording:
 
 def _read_start(name: str, line: str) -> Start:
     try:
-        header: Any = json.loads(line[:_MOST_HEADER_BYTES])
+        header: Any = json.loads(line[:_MAX_HEADER_BYTES])
     except (ValueError, RecursionError):
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:

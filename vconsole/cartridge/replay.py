@@ -21,7 +21,7 @@ def checksum(picture: Picture) -> int:
 def _source_digest(cartridge: Cartridge) -> str:
     import hashlib
 
-    # The same file checked out on Windows is the same cartridge.
+    # A byte-order mark and Windows line endings do not make it another cartridge.
     source = cartridge.main.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     return hashlib.sha256(source).hexdigest()
 

@@ -10,7 +10,7 @@ from vconsole.cartridge.pictures import save_png
 from vconsole.cli.options import UsageError, file_path, whole_number
 from vconsole.hardware import PROFILES
 
-# Fitting is the system library's work. Like the boot menu, it is found by name when it is wanted.
+# The report is made by bios, which stands above this package, so it is imported by name when needed.
 _REPORTER = "bios.assets.report"
 
 

@@ -14,33 +14,34 @@ import vconsole
 
 
 class CrashLog:
-    """Python cannot speak after a crash in native code, so that one is reported at the next start."""
+    """Python cannot run after a crash in native code, so such a crash is reported at the next start."""
 
     def __init__(self, name: str, title: str) -> None:
-        self.last_time = ""
+        self.last_crash_notice = ""
         self._stem = re.sub(r"\W+", "-", name)[:40].strip("-") or "game"
         self._title = title
-        self._noted: tuple[BaseException | None, str] = (None, "")
-        self._native: BinaryIO | None = None
+        self._logged_fault: BaseException | None = None
+        self._fault_notice = ""
+        self._faulthandler_file: BinaryIO | None = None
 
     def __enter__(self) -> Self:
         return self
 
-    def watch(self) -> None:
-        """Report a native crash of the last run, and be ready for one in this."""
+    def enable(self) -> None:
+        """Report a native crash of the last run, and have faulthandler record one in this run."""
         with contextlib.suppress(OSError, RuntimeError):  # A game plays on without a log.
             self._folder().mkdir(parents=True, exist_ok=True)
-            self._native = open(self._folder() / f"{self._stem}.last-words", "a+b")  # noqa: SIM115
-            self._native.seek(0)
-            if words := self._native.read().decode(errors="replace"):
-                self.last_time = self.write(words, "The game crashed last time. ")
-                self._native.truncate(0)
-            faulthandler.enable(self._native)
+            self._faulthandler_file = open(self._folder() / f"{self._stem}.last-words", "a+b")  # noqa: SIM115
+            self._faulthandler_file.seek(0)
+            if dump := self._faulthandler_file.read().decode(errors="replace"):
+                self.last_crash_notice = self.write(dump, "The game crashed last time. ")
+                self._faulthandler_file.truncate(0)
+            faulthandler.enable(self._faulthandler_file)
 
     def __exit__(self, *details: object) -> None:
-        if self._native:
+        if self._faulthandler_file:
             faulthandler.disable()
-            self._native.close()
+            self._faulthandler_file.close()
 
     @staticmethod
     def _folder() -> Path:
@@ -48,30 +49,31 @@ class CrashLog:
 
         return data_folder("logs")
 
-    def note(self, fault: BaseException | None) -> str:
-        """Log a cartridge's fault, once. Returns the words that say where."""
-        if fault is not None and fault is not self._noted[0]:
+    def log_fault(self, fault: BaseException | None) -> str:
+        """Log a cartridge's fault, once. Returns a notice that says where the log is."""
+        if fault is not None and fault is not self._logged_fault:
             details = "".join(traceback.format_exception(fault.__cause__)) if fault.__cause__ else ""
-            self._noted = fault, self.write(f"{fault}\n\n{details}")
-        return self._noted[1]
+            self._logged_fault = fault
+            self._fault_notice = self.write(f"{fault}\n\n{details}")
+        return self._fault_notice
 
     def write(self, text: str, opening: str = "") -> str:
-        """Write a new log, and say where on stderr. Returns those words."""
+        """Write a new log, and say where on stderr. Returns that notice."""
         import platform
 
         system = f"vconsole {vconsole.__version__}, Python {platform.python_version()}, {platform.platform()}"
         content = f"{self._title}\n{time.strftime('%Y-%m-%d %H:%M:%S %z')}\n{system}\n\n{text}"
         name = f"{self._stem}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.log"
-        news = "No log could be written."
+        notice = "No log could be written."
         for folder in (self._folder, _temporary_folder):
             # The crash may be that the rest of the console cannot be imported.
             with contextlib.suppress(OSError, RuntimeError, ImportError):
                 with open(folder() / name, "xb") as stream:
                     stream.write(content.encode(errors="backslashreplace"))
-                news = f"A log for the game's author is in {folder() / name}"
+                notice = f"A log for the game's author is in {folder() / name}"
                 break
-        print(opening + news, file=sys.stderr)
-        return opening + news
+        print(opening + notice, file=sys.stderr)
+        return opening + notice
 
 
 def _temporary_folder() -> Path:

@@ -17,14 +17,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _literal(text: str) -> str:
-    """As Python source, so that no name can become code."""
+    """The text as a Python string literal, so that a game's name can never become code."""
     written = repr(text)
     return written if '"' in text or "'" in text else f'"{written[1:-1]}"'
 
 
 def _files(name: str) -> dict[str, bytes]:
     title = re.sub("[-_]", " ", name).strip() or name
-    # Many people's first game has the same name, and a friend may play more than one of them.
+    # The ID names the save. Its random part keeps apart the saves of two games that are both called "demo".
     fields = {
         "title": _literal(title[:1].upper() + title[1:]),
         "id": _literal(f"{name}-{os.urandom(3).hex()}"),

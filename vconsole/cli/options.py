@@ -10,15 +10,15 @@ class UsageError(Exception):
     """The command line cannot be carried out as it stands. The exit status is 2."""
 
 
-def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
+def whole_number(minimum: int, maximum: int | None = None) -> Callable[[str], int]:
     def parse(text: str) -> int:
         try:
             number = int(text)
         except ValueError:
-            number = least - 1
-        if number < least or (most is not None and number > most):
-            span = f"of {least} or more" if most is None else f"from {least} to {most}"
-            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {span}")
+            number = minimum - 1
+        if number < minimum or (maximum is not None and number > maximum):
+            bounds = f"of {minimum} or more" if maximum is None else f"from {minimum} to {maximum}"
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
         return number
 
     return parse
@@ -31,12 +31,12 @@ def add_scale(parser: argparse.ArgumentParser) -> None:
 
 
 def quoted(path: Path | str) -> str:
-    """As it would be typed in this system's shell."""
+    """A path as it would be typed in this system's shell."""
     import shlex
 
     return f'"{path}"' if sys.platform == "win32" else shlex.quote(str(path))
 
 
 def file_path(text: str) -> Path:
-    """Made absolute now, in case the cartridge changes the working folder."""
+    """A path argument. It is made absolute at once, in case the cartridge changes the working folder."""
     return Path(text).expanduser().absolute()

@@ -22,8 +22,8 @@ from vconsole.cli.packaging.output import (
     program_name,
     put_in_place,
 )
-from vconsole.cli.packaging.trial import FRAMES, Survey, Trial
-from vconsole.cli.signals import ending_as_ctrl_c
+from vconsole.cli.packaging.smoke_test import FRAMES, SmokeTest, SourceReport
+from vconsole.cli.signals import sigterm_as_interrupt
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,12 +46,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    began = time.monotonic()
+    started_at = time.monotonic()
 
     def progress(text: str) -> None:
-        print(f"{time.monotonic() - began:5.1f} s  {text}", flush=True)
+        print(f"{time.monotonic() - started_at:5.1f} s  {text}", flush=True)
 
-    cartridge, kind = find(arguments.cartridge), arguments.format
+    cartridge = find(arguments.cartridge)
+    kind = arguments.format
     name = _file_name(cartridge.name)
     target = arguments.output / {"folder": name, "onefile": program_name(name), "cart": f"{name}.vcart"}[kind]
     if os.path.exists(arguments.output) and not arguments.output.is_dir():
@@ -59,67 +60,71 @@ def execute(arguments: argparse.Namespace) -> int:
     if cartridge.main.is_relative_to(target.resolve()):
         raise UsageError(f"the build would replace the game itself, {target}. Choose another folder with -o.")
     check_replaceable(target, kind)
-    with _scratch_folders(arguments.output) as (work, landing):
-        _build(cartridge, kind, landing / target.name, work, progress)
+    with _scratch_folders(arguments.output) as (work, staging):
+        _build(cartridge, kind, staging / target.name, work, progress)
         check_replaceable(target, kind)
         replacing = ", in place of the earlier build" if target.exists() else ""
-        put_in_place(landing / target.name, target)
-    progress(f"Wrote {target} ({_in_units(_size(target))}){replacing}")
+        put_in_place(staging / target.name, target)
+    progress(f"Wrote {target} ({_format_size(_size(target))}){replacing}")
     program = quoted(target / program_name(name) if kind == "folder" else target)
     print(f"Play it with: {'vconsole run ' if kind == 'cart' else ''}{program}")
     return 0
 
 
 def _file_name(name: str) -> str:
-    """An archive's manifest can give any text as the name."""
-    safe = "".join(letter if letter.isprintable() and letter not in '/\\:*?"<>|' else "_" for letter in name)
+    """A safe file name for the game. An archive's manifest can give any text as its name."""
+    safe = "".join(char if char.isprintable() and char not in '/\\:*?"<>|' else "_" for char in name)
     safe = safe.strip(". ").encode()[:200].decode(errors="ignore")
     return "game" if safe in ("", INTERNAL) else safe
 
 
 @contextlib.contextmanager
 def _scratch_folders(output: Path) -> Iterator[tuple[Path, Path]]:
-    """One to work in, and one beside the target, from which a rename puts the build in place."""
+    """A folder to work in, and a staging folder beside the target, so that a rename finishes the build."""
     with contextlib.ExitStack() as closing:
-        closing.enter_context(ending_as_ctrl_c())
+        closing.enter_context(sigterm_as_interrupt())
         output.mkdir(parents=True, exist_ok=True)
-        work, landing = (
+        work, staging = (
             closing.enter_context(
                 tempfile.TemporaryDirectory(prefix=prefix, dir=where, ignore_cleanup_errors=True)
             )
             for prefix, where in (("vconsole-", None), (".building-", output))
         )
-        yield Path(work).resolve(), Path(landing)
+        yield Path(work).resolve(), Path(staging)
 
 
 def _build(cartridge: Cartridge, kind: str, built: Path, work: Path, progress: Callable[[str], None]) -> None:
     files = files_of(cartridge)
-    size = _in_units(sum(path.stat().st_size for path in files.values()))
+    size = _format_size(sum(path.stat().st_size for path in files.values()))
     progress(f"Taking {len(files)} file{'s' * (len(files) != 1)} ({size}) from {cartridge.root}")
     imports = imports_of(files)
     progress(f"Playing the source for {FRAMES} frames")
-    trial = Trial(cartridge, imports, work)
-    for warning in _warnings(trial.source, files, kind):
+    smoke_test = SmokeTest(cartridge, imports, work)
+    for warning in _warnings(smoke_test.source, files, kind):
         print(f"Warning: {warning}", file=sys.stderr)
     if kind == "cart":
-        manifest = Manifest(cartridge.name, cartridge.main.name, trial.source.title, trial.source.profile)
+        manifest = Manifest(
+            cartridge.name, cartridge.main.name, smoke_test.source.title, smoke_test.source.profile
+        )
         write_archive(built, manifest, files)
         progress("Playing the archive")
-        compared = trial.check_archive(built)
+        compared = smoke_test.check_archive(built)
     else:
-        program = freeze(cartridge, files, imports, trial.source, built, kind == "onefile", work, progress)
-        progress("Playing the player")
-        compared = trial.check_player(program)
+        program = freeze(
+            cartridge, files, imports, smoke_test.source, built, kind == "onefile", work, progress
+        )
+        progress("Playing the packaged game")
+        compared = smoke_test.check_player(program)
     if compared:
         progress("Its picture matches the source's")
     else:
         print(
-            "Warning: it runs, but the game draws another picture each time, so none was compared.",
+            "Warning: it runs, but the game draws a different picture each time, so none was compared.",
             file=sys.stderr,
         )
 
 
-def _warnings(source: Survey, files: Mapping[str, Path], kind: str) -> Iterator[str]:
+def _warnings(source: SourceReport, files: Mapping[str, Path], kind: str) -> Iterator[str]:
     for name in source.missing:
         yield f"the game imports {name}, which is not installed. It will fail if it reaches that line."
     shipped = {path.resolve() for path in files.values()}
@@ -131,8 +136,9 @@ def _warnings(source: Survey, files: Mapping[str, Path], kind: str) -> Iterator[
 
 
 def _size(path: Path) -> int:
-    return sum(file.lstat().st_size for file in (path.rglob("*") if path.is_dir() else [path]))
+    files = path.rglob("*") if path.is_dir() else [path]
+    return sum(file.lstat().st_size for file in files)
 
 
-def _in_units(size: int) -> str:
+def _format_size(size: int) -> str:
     return f"{size / 2**20:.1f} MiB" if size >= 2**20 else f"{size / 2**10:.1f} KiB"

@@ -18,27 +18,28 @@ if TYPE_CHECKING:
     from vconsole.host.session.listener import SessionView
 
 
-CARD, CARD_VERSION = "vconsole-player.json", 1
-CARTRIDGE = "cartridge"
+PLAYER_INFO = "vconsole-player.json"
+PLAYER_INFO_VERSION = 1
+CARTRIDGE_FOLDER = "cartridge"
 
 
 def main(home: Path | None = None) -> int:
-    """`home` holds the card and the cartridge. By default it is the folder of a frozen program's files."""
+    """`home` holds the player's info file and the cartridge. By default it is PyInstaller's data folder."""
     prepare_process()
     home = home or Path(vars(sys)["_MEIPASS"])
     for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # as on Windows, with no terminal
+        if getattr(sys, name) is None:  # A windowed program on Windows has no streams.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    card = json.loads((home / CARD).read_bytes())
-    arguments = _parser(card["title"]).parse_args()
-    with CrashLog(card["name"], card["title"]) as log:
+    info = json.loads((home / PLAYER_INFO).read_bytes())
+    arguments = _parser(info["title"]).parse_args()
+    with CrashLog(info["name"], info["title"]) as log:
         try:
-            log.watch()
+            log.enable()
             if arguments.licenses:
-                return _give_licenses(home, arguments.licenses)
-            return _play(card["name"], home.resolve() / CARTRIDGE / card["main"], arguments, log)
+                return _write_licenses(home, arguments.licenses)
+            return _play(info["name"], home.resolve() / CARTRIDGE_FOLDER / info["main"], arguments, log)
         except UsageError as error:
             print(error, file=sys.stderr)
             return 2
@@ -46,9 +47,9 @@ def main(home: Path | None = None) -> int:
             return 130
         except Exception:
             traceback.print_exc()
-            news = log.write(traceback.format_exc())
+            notice = log.write(traceback.format_exc())
             if not arguments.headless and arguments.frames is None:
-                _show_box(card["title"], f"The game has stopped.\n{news}")
+                _show_error_box(info["title"], f"The game has stopped.\n{notice}")
             return 1
 
 
@@ -65,7 +66,7 @@ def _parser(title: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _give_licenses(home: Path, where: str) -> int:
+def _write_licenses(home: Path, where: str) -> int:
     from vconsole.cartridge.files import write_atomically
 
     text = (home / "LICENSES.txt").read_bytes()
@@ -82,29 +83,33 @@ def _play(name: str, main_file: Path, arguments: argparse.Namespace, log: CrashL
     from vconsole.cli import run
     from vconsole.host.session.listener import Listener
 
-    class Reporter(Listener):
-        window: "Window"
+    class FaultReporter(Listener):
+        def __init__(self, window: "Window") -> None:
+            self._window = window
 
         def idle(self, session: "SessionView") -> None:
-            self.window.fault_hint = f"{log.note(session.fault)}\nEsc quits."
+            self._window.fault_hint = f"{log.log_fault(session.fault)}\nEsc quits."
 
-    def fit(window: "Window") -> None:
+    def prepare_window(window: "Window") -> None:
         del window.actions["debug"]
-        reporter = Reporter()
-        reporter.window = window
-        window.add(reporter)
-        if log.last_time:
-            window.session.notify(log.last_time)
+        window.add(FaultReporter(window))
+        if log.last_crash_notice:
+            window.session.notify(log.last_crash_notice)
 
     try:
-        return run.play(Cartridge(name, main_file), run.with_defaults(arguments), fit=fit, on_fault=log.note)
-    except CartridgeError as error:  # such as a recording that cannot be read
+        return run.play(
+            Cartridge(name, main_file),
+            run.with_defaults(arguments),
+            prepare_window=prepare_window,
+            on_fault=log.log_fault,
+        )
+    except CartridgeError as error:  # For example, a recording cannot be read.
         print(error, file=sys.stderr)
         return 1
 
 
-def _show_box(title: str, text: str) -> None:
-    """Someone who double-clicked has no terminal to read."""
+def _show_error_box(title: str, text: str) -> None:
+    """Show a message box, because someone who double-clicked the game has no terminal to read."""
     try:
         import pygame
 

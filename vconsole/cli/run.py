@@ -13,7 +13,7 @@ from vconsole.cartridge.locate import CartridgeLike, find
 from vconsole.cartridge.pictures import save_png
 from vconsole.cartridge.recording import read_recording
 from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
-from vconsole.cli.signals import ending_as_ctrl_c
+from vconsole.cli.signals import sigterm_as_interrupt
 from vconsole.hardware import PROFILES
 from vconsole.host.desktop.capture.wav import WavRecorder
 from vconsole.host.desktop.saves.store import DiskStore
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from vconsole.host.desktop.window import Window
 
 
-Fit = Callable[["Window"], None]
+WindowHook = Callable[["Window"], None]
 
 _OUTPUTS = ("record", "screenshot", "gif", "wav")
 _DEFAULT_CAPTURE_FRAMES = 60
@@ -58,9 +58,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     if arguments.watch and arguments.cartridge.lower().endswith(".vcart"):
         raise UsageError("--watch needs the game's own files, not an archive of them.")
-    # One stray key should not end a recording, or lose the place that --watch keeps.
-    at_work = arguments.watch or arguments.replay or _outputs(arguments)
-    return play(arguments.cartridge, arguments, fit=None if at_work else with_menu(Path().absolute()))
+    # These runs get no menu, since one stray key would end a recording or lose --watch's place.
+    developing = arguments.watch or arguments.replay or _outputs(arguments)
+    return play(
+        arguments.cartridge, arguments, prepare_window=None if developing else with_menu(Path().absolute())
+    )
 
 
 def with_defaults(arguments: argparse.Namespace) -> argparse.Namespace:
@@ -70,13 +72,15 @@ def with_defaults(arguments: argparse.Namespace) -> argparse.Namespace:
     return parser.parse_args([""], arguments)
 
 
-def with_menu(folder: Path) -> Fit:
-    def fit(window: "Window") -> None:
-        from vconsole.host.desktop.handheld import Handheld
+def with_menu(folder: Path) -> WindowHook:
+    """A hook that lets the window go to a boot menu of the cartridges in `folder`."""
 
-        window.add(Handheld(window, folder))
+    def prepare_window(window: "Window") -> None:
+        from vconsole.host.desktop.launcher import Launcher
 
-    return fit
+        window.add(Launcher(window, folder))
+
+    return prepare_window
 
 
 def play(
@@ -84,15 +88,19 @@ def play(
     arguments: argparse.Namespace,
     more_listeners: Sequence[Listener] = (),
     *,
-    fit: Fit | None = None,
+    prepare_window: WindowHook | None = None,
     on_fault: Callable[[CartridgeError], object] | None = None,
 ) -> int:
-    """`fit` is given the window before its first frame, and `on_fault` a fault that the run ends with."""
+    """Play a cartridge as the flags say, and return the exit status.
+
+    `prepare_window` is called before the first frame. `on_fault` is called if the run ends in a fault.
+    """
     _check(arguments)
-    cartridge, setup = find(chosen), _setup(arguments)
+    cartridge = find(chosen)
+    setup = _setup(arguments)
     history_bytes = 0 if arguments.headless and arguments.debug is None else BUDGET_BYTES
     with contextlib.ExitStack() as closing:
-        closing.enter_context(ending_as_ctrl_c())
+        closing.enter_context(sigterm_as_interrupt())
         watchdog = closing.enter_context(SignalWatchdog())
         listeners = [*_listeners(arguments), *more_listeners]
         session = Session(
@@ -103,9 +111,9 @@ def play(
             if arguments.headless:
                 _run_headless(session, arguments)
             else:
-                _run_in_window(session, arguments, fit)
-        except SystemExit as leaving:
-            if leaving.code:  # Otherwise it is the cartridge's own way to quit.
+                _run_in_window(session, arguments, prepare_window)
+        except SystemExit as exit_request:
+            if exit_request.code:  # A cartridge quits normally by calling sys.exit().
                 raise
         if arguments.screenshot and (session.position or not session.fault):
             _save_screenshot(session, arguments)
@@ -142,10 +150,11 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _setup(arguments: argparse.Namespace) -> Setup:
     replay = read_recording(arguments.replay) if arguments.replay else None
-    for name in ("profile", "expanded", "seed") if replay else ():
-        recorded = getattr(replay and replay.start, name)
-        if getattr(arguments, name) not in (None, recorded):
-            raise UsageError(f"the recording was made with {name} {recorded}. Leave out --{name}.")
+    if replay:
+        for name in ("profile", "expanded", "seed"):
+            recorded = getattr(replay.start, name)
+            if getattr(arguments, name) not in (None, recorded):
+                raise UsageError(f"the recording was made with {name} {recorded}. Leave out --{name}.")
     profile = PROFILES.get(arguments.profile)
     return Setup(profile, arguments.expanded, arguments.seed or 0, replay, arguments.record)
 
@@ -183,7 +192,9 @@ def _open_overlay(session: Session, arguments: argparse.Namespace) -> "Overlay":
     return DebugOverlay(session, arguments.debug)
 
 
-def _run_in_window(session: Session, arguments: argparse.Namespace, fit: Fit | None) -> None:
+def _run_in_window(
+    session: Session, arguments: argparse.Namespace, prepare_window: WindowHook | None
+) -> None:
     from vconsole.host.desktop.display import NoDisplayError
     from vconsole.host.desktop.settings.preferences import Preferences
     from vconsole.host.desktop.window import Window
@@ -197,8 +208,8 @@ def _run_in_window(session: Session, arguments: argparse.Namespace, fit: Fit | N
             return
         raise UsageError(str(error)) from error
     window.add(Preferences(window))
-    if fit:
-        fit(window)
+    if prepare_window:
+        prepare_window(window)
     if arguments.watch:
         from vconsole.host.desktop.watch import Watcher
 

@@ -1,4 +1,4 @@
-"""Being told to end."""
+"""Shut down cleanly when the process is told to terminate."""
 
 import contextlib
 import signal
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 
 @contextlib.contextmanager
-def ending_as_ctrl_c() -> Iterator[None]:
-    """SIGTERM raises KeyboardInterrupt, so that files are finished or cleared away."""
+def sigterm_as_interrupt() -> Iterator[None]:
+    """SIGTERM raises KeyboardInterrupt, so that files are finished or removed."""
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

@@ -9,8 +9,8 @@ import numpy as np
 from vconsole.cartridge.pictures import Picture, read_png, save_png
 from vconsole.hardware import Console
 
-_UPDATE = "VCONSOLE_UPDATE_PICTURES"
-_MARK = (255, 0, 255)
+_UPDATE_VARIABLE = "VCONSOLE_UPDATE_PICTURES"
+_DIFFERENCE_COLOR = (255, 0, 255)
 
 
 def assert_picture(shown: Console | Picture, path: str | os.PathLike[str]) -> None:
@@ -25,21 +25,22 @@ def assert_picture(shown: Console | Picture, path: str | os.PathLike[str]) -> No
         raise TypeError(f"expected a console or an (h, w, 3) uint8 array, not {actual.dtype} {actual.shape}")
     caller = sys._getframe(1).f_globals.get("__file__", "")
     saved = Path(os.path.abspath(Path(caller).parent / path))
-    actual_path, difference_path = saved.with_suffix(".actual.png"), saved.with_suffix(".difference.png")
+    actual_path = saved.with_suffix(".actual.png")
+    difference_path = saved.with_suffix(".difference.png")
     actual_path.unlink(missing_ok=True)
     difference_path.unlink(missing_ok=True)
 
     expected = _read_if_usable(saved)
     if expected is not None and np.array_equal(expected, actual):
         return
-    if os.environ.get(_UPDATE, "0") not in ("", "0"):
+    if os.environ.get(_UPDATE_VARIABLE, "0") not in ("", "0"):
         save_png(saved, actual)
         return
     save_png(actual_path, actual)
     if expected is None:
         raise AssertionError(
             f"There is no readable picture at {saved}.\n"
-            f"Look at {actual_path}; if it is right, run again with {_UPDATE}=1."
+            f"Look at {actual_path}; if it is right, run again with {_UPDATE_VARIABLE}=1."
         )
     comparison, summary = _compare(expected, actual)
     save_png(difference_path, comparison)
@@ -47,7 +48,7 @@ def assert_picture(shown: Console | Picture, path: str | os.PathLike[str]) -> No
         f"The screen differs from {saved}: {summary}.\n"
         f"  actual: {actual_path}\n"
         f"  saved, actual and difference side by side: {difference_path}\n"
-        f"If the change is meant, run again with {_UPDATE}=1."
+        f"If the change is meant, run again with {_UPDATE_VARIABLE}=1."
     )
 
 
@@ -66,7 +67,7 @@ def _compare(expected: Picture, actual: Picture) -> tuple[Picture, str]:
     )
     wrong = (before != after).any(axis=2)
     marked = after // 4
-    marked[wrong] = _MARK
+    marked[wrong] = _DIFFERENCE_COLOR
     if expected.shape != actual.shape:
         summary = f"it is {actual.shape[1]}x{actual.shape[0]}, not {expected.shape[1]}x{expected.shape[0]}"
     else:

@@ -1,4 +1,4 @@
-"""Buttons, frame by frame."""
+"""Scripts of button presses, and playing, recording and replaying a cartridge with them."""
 
 import os
 import random
@@ -37,9 +37,10 @@ def tap(buttons: Buttons) -> Script:
 
 
 def random_play(frames: int, seed: int = 0) -> Script:
-    """A restless player on both pads. The same seed gives the same script."""
+    """Random presses on both pads. The same seed gives the same script."""
     rng = random.Random(seed)
-    across, down = (Button.LEFT, Button.RIGHT, _NOTHING), (Button.UP, Button.DOWN, _NOTHING)
+    across = (Button.LEFT, Button.RIGHT, _NOTHING)
+    down = (Button.UP, Button.DOWN, _NOTHING)
     others = [button for button in Button if button not in across + down]
 
     def pad() -> Button:
@@ -88,12 +89,14 @@ def record(
     seed: int = 0,
     sram: bytes | None = None,
 ) -> Console:
-    """Play the scripts into a file, as `--record` would. A function is given the console, and yields one."""
+    """Play the scripts into a file, as `--record` would. A function gets the console and yields buttons."""
     program = power_on(cartridge, seed=seed, sram=sram)
-    console, inputs = program.console, InputLog()
+    console = program.console
+    inputs = InputLog()
     start = start_of(program, seed, console.sram.dump())
     for script in scripts:
-        for buttons in script(console) if callable(script) else script:
+        steps = script(console) if callable(script) else script
+        for buttons in steps:
             console.step(buttons=buttons)
             inputs.append(buttons if isinstance(buttons, tuple) else (buttons, 0), checksum(console.screen))
     RecordingWriter(recording, start, inputs).close()

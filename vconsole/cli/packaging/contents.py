@@ -6,49 +6,58 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from vconsole.cartridge.archive import MOST_BYTES, MOST_FILES
+from vconsole.cartridge.archive import MAX_BYTES, MAX_FILES
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.modules import RESERVED_NAMES
 from vconsole.cli.packaging.output import DEFAULT_FOLDER, is_earlier_output
 
-_LITTER = {"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini", "conftest.py"}
-_LITTER_ENDINGS = (".pyc", ".pyo", "~", ".egg-info", ".vcart", ".actual.png", ".difference.png")
-_SIGNS_OF_A_TOOL = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
+_IGNORED_NAMES = {"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini", "conftest.py"}
+_IGNORED_ENDINGS = (".pyc", ".pyo", "~", ".egg-info", ".vcart", ".actual.png", ".difference.png")
+# A folder that holds one of these is a virtual environment or a cache.
+_TOOL_FOLDER_MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
 
 
-def _is_left_out(path: Path, beside_a_lone_file: bool) -> bool:
+def _is_ignored(path: Path, beside_single_file_game: bool) -> bool:
     name = path.name
-    if name.startswith(".") or name in _LITTER or name.endswith(_LITTER_ENDINGS) or is_earlier_output(path):
+    if (
+        name.startswith(".")
+        or name in _IGNORED_NAMES
+        or name.endswith(_IGNORED_ENDINGS)
+        or is_earlier_output(path)
+    ):
         return True
     if not path.is_dir():
         return name.startswith("test_") and name.endswith(".py")
     is_another_game = (
-        beside_a_lone_file and (path / "main.py").exists() and not (path / "__init__.py").exists()
+        beside_single_file_game and (path / "main.py").exists() and not (path / "__init__.py").exists()
     )
-    return is_another_game or any((path / sign).exists() for sign in _SIGNS_OF_A_TOOL)
+    return is_another_game or any((path / marker).exists() for marker in _TOOL_FOLDER_MARKERS)
 
 
-def _walk(folder: Path, above: tuple[Path, ...], lone: bool) -> Iterator[Path]:
+def _walk(folder: Path, ancestors: tuple[Path, ...], beside_single_file_game: bool) -> Iterator[Path]:
     """Links are followed, since games share art that way, but never back to a folder that holds them."""
     for path in sorted(folder.iterdir()):
-        if (len(above) == 1 and path.name == DEFAULT_FOLDER) or _is_left_out(path, lone):
+        if (len(ancestors) == 1 and path.name == DEFAULT_FOLDER) or _is_ignored(
+            path, beside_single_file_game
+        ):
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and not any(outer.is_relative_to(path.resolve()) for outer in above):
-            yield from _walk(path, (*above, path.resolve()), False)
+        elif path.is_dir() and not any(outer.is_relative_to(path.resolve()) for outer in ancestors):
+            yield from _walk(path, (*ancestors, path.resolve()), False)
 
 
 def files_of(cartridge: Cartridge) -> dict[str, Path]:
     """The files to ship, by their names inside the cartridge."""
-    files, size = {cartridge.main.name: cartridge.main}, 0
+    files = {cartridge.main.name: cartridge.main}
+    size = 0
     for path in _walk(cartridge.root, (cartridge.root,), cartridge.main.name != "main.py"):
         files[path.relative_to(cartridge.root).as_posix()] = path
         size += path.stat().st_size
-        if len(files) > MOST_FILES or size > MOST_BYTES:
+        if len(files) > MAX_FILES or size > MAX_BYTES:
             raise CartridgeError(
-                f"{cartridge.root} is past the limit of {MOST_FILES:,} files and {MOST_BYTES >> 20} MiB.",
+                f"{cartridge.root} is past the limit of {MAX_FILES:,} files and {MAX_BYTES >> 20} MiB.",
                 "The whole folder is shipped, so give the game a folder of its own.",
             )
     return files

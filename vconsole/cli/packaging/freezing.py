@@ -11,13 +11,13 @@ from pathlib import Path
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import Cartridge
 from vconsole.cli.packaging.output import INTERNAL, LICENSES, program_name
-from vconsole.cli.packaging.trial import PYTHON, Survey, python_environment
-from vconsole.cli.player import CARD, CARD_VERSION, CARTRIDGE
+from vconsole.cli.packaging.smoke_test import PYTHON, SourceReport, python_environment
+from vconsole.cli.player import CARTRIDGE_FOLDER, PLAYER_INFO, PLAYER_INFO_VERSION
 from vconsole.host.desktop.icon import read_icon
 
-PROGRESS_MARK = "progress: "
-# Both are fixed text. The game's names travel as JSON, and never become code.
-_SPEC = "from vconsole.cli.packaging.recipe import follow\n\nfollow(SPECPATH)\n"
+PROGRESS_PREFIX = "progress: "
+# Both scripts are fixed text. The game's names are passed as JSON, so they can never become code.
+_SPEC = "from vconsole.cli.packaging.pyinstaller_spec import build_player\n\nbuild_player(SPECPATH)\n"
 _ENTRY = "import sys\n\nfrom vconsole.cli.player import main\n\nsys.exit(main())\n"
 _LINES_SHOWN = 15
 
@@ -26,7 +26,7 @@ def freeze(
     cartridge: Cartridge,
     files: Mapping[str, Path],
     imports: list[str],
-    source: Survey,
+    source: SourceReport,
     built: Path,
     one_file: bool,
     work: Path,
@@ -38,15 +38,22 @@ def freeze(
     icon = read_icon(cartridge.root)
     icon.save(work / "icon.png")
     icon.save(work / "icon.ico")
-    card = {
-        "version": CARD_VERSION,
+    info = {
+        "version": PLAYER_INFO_VERSION,
         "name": cartridge.name,
         "main": cartridge.main.name,
         "title": source.title,
     }
-    data = {f"{CARTRIDGE}/{name}": str(path) for name, path in files.items()} | {CARD: str(work / CARD)}
+    data = {f"{CARTRIDGE_FOLDER}/{name}": str(path) for name, path in files.items()} | {
+        PLAYER_INFO: str(work / PLAYER_INFO)
+    }
     job = {"data": data, "imports": imports, "modules": source.modules, "one_file": one_file}
-    texts = {CARD: json.dumps(card), "job.json": json.dumps(job), "player.spec": _SPEC, "start.py": _ENTRY}
+    texts = {
+        PLAYER_INFO: json.dumps(info),
+        "job.json": json.dumps(job),
+        "player.spec": _SPEC,
+        "start.py": _ENTRY,
+    }
     for name, text in texts.items():
         (work / name).write_text(text, "ascii")
     _run_pyinstaller(work, progress)
@@ -75,8 +82,8 @@ def _run_pyinstaller(work: Path, progress: Callable[[str], None]) -> None:
     ) as process:
         try:
             for line in process.stdout or ():
-                if line.startswith(PROGRESS_MARK):
-                    progress(line.removeprefix(PROGRESS_MARK).strip())
+                if line.startswith(PROGRESS_PREFIX):
+                    progress(line.removeprefix(PROGRESS_PREFIX).strip())
                 else:
                     last_lines.append(line)
         except BaseException:
@@ -84,5 +91,5 @@ def _run_pyinstaller(work: Path, progress: Callable[[str], None]) -> None:
             raise
     if process.returncode:
         raise CartridgeError(
-            f"PyInstaller failed:\n{''.join(last_lines).rstrip()}", "Put that right, and package again."
+            f"PyInstaller failed:\n{''.join(last_lines).rstrip()}", "Fix that, and package again."
         )

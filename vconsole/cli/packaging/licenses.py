@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
-from vconsole.cli.packaging.trial import CHECKOUT
+from vconsole.cli.packaging.smoke_test import CHECKOUT
 
 Entry = tuple[str, str, str]
 """PyInstaller's record of a file: its name in the player, where it is now, and its kind."""
@@ -20,7 +20,7 @@ _RULE = "=" * 78
 _INTRODUCTION = """\
 This game is bundled with the software below, each part under its own licence.
 These licences do not cover the game's own code and assets."""
-# Its wheel carries the text of its own licence only.
+# The pygame-ce wheel holds only its own licence, and not those of the libraries inside it.
 _ABOUT_PYGAME = """\
 pygame-ce is under the GNU LGPL 2.1. Its source is at https://github.com/pygame-community/pygame-ce,
 where docs/licenses has the licences of the libraries that come with it. Among those, SDL and SDL_ttf are
@@ -85,7 +85,7 @@ def license_text(entries: Iterable[Entry]) -> str:
     for package in metadata.distributions():
         bundled = unclaimed & {os.path.normpath(str(file.locate())) for file in package.files or ()}
         unclaimed -= bundled
-        if bundled or package.name == "pyinstaller":  # whose loader starts every player
+        if bundled or package.name == "pyinstaller":  # Its bootloader is part of every player.
             title = f"{package.name} {package.version}"
             sections.setdefault(package.name.lower(), _section(title, _texts_of(package)))
     for name, source, kind in entries:

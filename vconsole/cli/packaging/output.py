@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 from vconsole.cli.options import UsageError
-from vconsole.cli.player import CARD
+from vconsole.cli.player import PLAYER_INFO
 
-DEFAULT_FOLDER, INTERNAL, LICENSES = "dist", "_internal", "LICENSES.txt"
+DEFAULT_FOLDER = "dist"
+INTERNAL = "_internal"
+LICENSES = "LICENSES.txt"
 _PROGRAM_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _INDEX_BYTES = 4 << 20
 
@@ -17,14 +19,14 @@ def program_name(name: str) -> str:
 
 
 def is_earlier_output(path: Path) -> bool:
-    """Whether this is a player, as a folder or as one file, whose index comes last and names the card."""
+    """Whether this is a packaged player. A one-file player ends with an index that lists its info file."""
     if not path.is_file():
-        return (path / INTERNAL / CARD).is_file()
+        return (path / INTERNAL / PLAYER_INFO).is_file()
     with open(path, "rb") as stream:
         if not stream.read(4).startswith(_PROGRAM_STARTS):
             return False
         stream.seek(max(0, path.stat().st_size - _INDEX_BYTES))
-        return CARD.encode() in stream.read()
+        return PLAYER_INFO.encode() in stream.read()
 
 
 def _added_by_the_user(target: Path) -> list[Path]:

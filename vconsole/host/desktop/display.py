@@ -12,7 +12,7 @@ from vconsole.cartridge.pictures import Picture
 
 Size = tuple[int, int]
 
-_UNSEEN_DRIVERS = ("dummy", "offscreen")
+_OFFSCREEN_DRIVERS = ("dummy", "offscreen")
 _DESKTOP_SHARE = 0.75
 _TITLE_BAR_PX = 32
 
@@ -34,28 +34,29 @@ def fit(picture: Size, window: Size) -> pygame.Rect:
     return pygame.Rect((window[0] - width) // 2, (window[1] - height) // 2, width, height)
 
 
-def _placed(size: Size, middle: Size, desktop: Size) -> pygame.Rect:
-    place = pygame.Rect((0, 0), size)
-    place.center = middle
-    if pygame.Rect((0, 0), desktop).collidepoint(middle):  # Where other monitors lie is not known.
-        place.left = max(min(place.left, desktop[0] - size[0]), 0)
-        place.top = max(min(place.top, desktop[1] - size[1]), _TITLE_BAR_PX)
-    return place
+def _centred_on_desktop(size: Size, middle: Size, desktop: Size) -> pygame.Rect:
+    rect = pygame.Rect((0, 0), size)
+    rect.center = middle
+    if pygame.Rect((0, 0), desktop).collidepoint(middle):  # Only the first monitor's bounds are known.
+        rect.left = max(min(rect.left, desktop[0] - size[0]), 0)
+        rect.top = max(min(rect.top, desktop[1] - size[1]), _TITLE_BAR_PX)
+    return rect
 
 
 def draw_picture(surface: pygame.Surface, picture: Picture) -> pygame.Rect:
-    """Fill the surface with the picture and black borders. Returns the picture's place."""
+    """Fill the surface with the picture and black borders. Returns where the picture is."""
     size = picture.shape[1], picture.shape[0]
-    place, whole = fit(size, surface.get_size()), surface.get_rect()
+    rect = fit(size, surface.get_size())
+    whole = surface.get_rect()
     small = pygame.Surface(size, 0, surface)
     small.blit(pygame.image.frombuffer(np.ascontiguousarray(picture).data, size, "RGB"), (0, 0))
-    if place != whole:
+    if rect != whole:
         surface.fill("black")
-    if whole.contains(place):
-        pygame.transform.scale(small, place.size, surface.subsurface(place))
+    if whole.contains(rect):
+        pygame.transform.scale(small, rect.size, surface.subsurface(rect))
     else:
-        surface.blit(small, place)
-    return place
+        surface.blit(small, rect)
+    return rect
 
 
 def pixels_of(surface: pygame.Surface) -> Picture:
@@ -64,7 +65,7 @@ def pixels_of(surface: pygame.Surface) -> Picture:
 
 
 class Display:
-    """A resizable window. `scale` None picks the largest that sits well on the desktop."""
+    """A resizable window. With no `scale`, it takes the largest that fills up to 3/4 of the desktop."""
 
     def __init__(self, title: str, picture: Size, scale: int | None) -> None:
         try:
@@ -72,8 +73,8 @@ class Display:
         except pygame.error as error:
             raise NoDisplayError(f"there is no display ({error})") from error
         driver = pygame.display.get_driver()
-        self.unseen = driver in _UNSEEN_DRIVERS
-        if self.unseen and driver not in os.environ.get("SDL_VIDEODRIVER", ""):
+        self.offscreen = driver in _OFFSCREEN_DRIVERS
+        if self.offscreen and driver not in os.environ.get("SDL_VIDEODRIVER", ""):
             pygame.display.quit()
             raise NoDisplayError("there is no display")
         self._scale = scale
@@ -92,7 +93,7 @@ class Display:
 
     @property
     def refresh_hz(self) -> int:
-        """Of the fastest monitor, or 0 if that is unknown."""
+        """The refresh rate of the fastest monitor, or 0 if that is unknown."""
         return max(pygame.display.get_desktop_refresh_rates(), default=0)
 
     @property
@@ -103,23 +104,25 @@ class Display:
     def size(self) -> Size:
         return self._window.size
 
-    def resize(self, size: Size, least: Size) -> None:
+    def resize(self, size: Size, minimum: Size) -> None:
         """Grow or shrink about the middle, without leaving the desktop."""
-        place = pygame.Rect(self._window.position, self._window.size)
-        self._window.minimum_size = least
+        rect = pygame.Rect(self._window.position, self._window.size)
+        self._window.minimum_size = minimum
         if not self.fullscreen:
             self._window.size = size
-            self._window.position = _placed(size, place.center, pygame.display.get_desktop_sizes()[0]).topleft
+            self._window.position = _centred_on_desktop(
+                size, rect.center, pygame.display.get_desktop_sizes()[0]
+            ).topleft
 
     def set_title(self, title: str) -> None:
-        title = "".join(letter for letter in title if letter.isprintable())
+        title = "".join(char for char in title if char.isprintable())
         if title != self._window.title:
             self._window.title = title
 
     def set_icon(self, cartridge_folder: Path) -> None:
         from vconsole.host.desktop.icon import read_icon
 
-        # A bad icon is no reason to stop a game; packaging reports it.
+        # A bad icon is no reason to stop a game. Packaging reports it.
         with contextlib.suppress(CartridgeError, pygame.error):
             icon = read_icon(cartridge_folder)
             self._window.set_icon(pygame.image.frombytes(icon.tobytes(), icon.size, "RGBA"))

@@ -1,4 +1,4 @@
-"""What the window needs from a tool that takes it over."""
+"""The interfaces of what can take the window over: a dialog such as the settings, or the debug overlay."""
 
 from typing import Protocol
 
@@ -6,7 +6,7 @@ import pygame
 
 
 class Dialog(Protocol):
-    """While open, it holds the game still, takes all input and is drawn over everything."""
+    """While open, it stops the game, takes all input and is drawn over everything."""
 
     is_open: bool
 

@@ -18,7 +18,7 @@ from vconsole.host.session.audio_stream import NoSoundError
 
 _INIT_AUDIO = 0x10
 _NATIVE_INT16 = 0x8010 if sys.byteorder == "little" else 0x9010
-_GULP_SAMPLES = 480  # SDL's disk and dummy drivers sleep whole milliseconds, so 512 would run 6% fast.
+_BUFFER_SAMPLES = 480  # SDL's disk and dummy drivers sleep whole milliseconds, so 512 would run 6% fast.
 _SAMPLE_BYTES = 4
 _PLAYING = 1
 
@@ -41,7 +41,7 @@ def _library() -> ctypes.CDLL:
     import pygame.base
 
     try:
-        # Windows finds a loaded library by name. Elsewhere a module also answers for what it links.
+        # Windows finds a loaded library by name. Elsewhere pygame's module leads to SDL's symbols.
         sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
         sdl.SDL_GetError.restype = ctypes.c_char_p
         sdl.SDL_GetQueuedAudioSize.restype = ctypes.c_uint32
@@ -51,7 +51,7 @@ def _library() -> ctypes.CDLL:
 
 
 @contextlib.contextmanager
-def _drivers_hushed() -> Iterator[None]:
+def _stderr_silenced() -> Iterator[None]:
     """ALSA and JACK print a screenful about a missing device, straight to the error stream."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):  # A windowed program may have no such stream.
@@ -67,8 +67,8 @@ class SdlCard:
 
     def __init__(self) -> None:
         self._sdl = sdl = _library()
-        wanted = _AudioSpec(freq=SAMPLE_RATE, format=_NATIVE_INT16, channels=2, samples=_GULP_SAMPLES)
-        with _drivers_hushed():
+        wanted = _AudioSpec(freq=SAMPLE_RATE, format=_NATIVE_INT16, channels=2, samples=_BUFFER_SAMPLES)
+        with _stderr_silenced():
             if sdl.SDL_InitSubSystem(_INIT_AUDIO):
                 raise self._error()
             self._device = sdl.SDL_OpenAudioDevice(None, 0, ctypes.byref(wanted), None, 0)

@@ -11,9 +11,9 @@ from vconsole.cartridge.files import data_folder
 from vconsole.host.session.listener import Listener, SessionView
 from vconsole.host.session.session import Session
 
-_QUIET_MS = 40  # An editor's save is often several changes in a row.
-_NEVER_SOURCE = (".log", ".tmp", ".bak", ".vrec", ".pyc", "~", ".actual.png", ".difference.png")
-_NEVER_SOURCE_FOLDERS = {"__pycache__", "node_modules", "venv", "build", "dist"}
+_DEBOUNCE_MS = 40  # An editor's save is often several changes in a row.
+_IGNORED_ENDINGS = (".log", ".tmp", ".bak", ".vrec", ".pyc", "~", ".actual.png", ".difference.png")
+_IGNORED_FOLDERS = {"__pycache__", "node_modules", "venv", "build", "dist"}
 
 
 class Watcher(Listener):
@@ -30,12 +30,12 @@ class Watcher(Listener):
 
     def _is_source(self, root: Path, name: str) -> bool:
         path = Path(name)
-        if path in self._outputs or name.endswith(_NEVER_SOURCE) or not path.is_relative_to(root):
+        if path in self._outputs or name.endswith(_IGNORED_ENDINGS) or not path.is_relative_to(root):
             return False
         if path.is_relative_to(self._data) and not root.is_relative_to(self._data):
             return False
         parts = path.relative_to(root).parts
-        hidden = any(part.startswith((".", "#")) or part in _NEVER_SOURCE_FOLDERS for part in parts)
+        hidden = any(part.startswith((".", "#")) or part in _IGNORED_FOLDERS for part in parts)
         return not hidden and not path.is_dir()
 
     def _watch(self, root: Path) -> None:
@@ -43,7 +43,7 @@ class Watcher(Listener):
             for _ in watchfiles.watch(
                 root,
                 watch_filter=lambda _, name: self._is_source(root, name),
-                step=_QUIET_MS,
+                step=_DEBOUNCE_MS,
                 stop_event=self._stopping,
                 ignore_permission_denied=True,
             ):

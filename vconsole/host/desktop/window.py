@@ -1,12 +1,14 @@
-"""Play a session in a window: events, steps, a picture, a sleep, and round again."""
+"""Play a session in a window. Each tick of the loop handles events, steps the game, draws and sleeps."""
 
 import gc
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import pygame
 
+from vconsole.hardware import Console
 from vconsole.host.desktop import lcd, messages
 from vconsole.host.desktop.capture.pictures import save_recent_gif, save_screenshot
 from vconsole.host.desktop.display import Display, draw_picture
@@ -16,15 +18,30 @@ from vconsole.host.desktop.overlay import Dialog, Overlay
 from vconsole.host.session.listener import Action, Listener
 from vconsole.host.session.pacing import Pacer
 from vconsole.host.session.session import Session
+from vconsole.host.session.state import State
 
-_TURN_S = 1 / 60  # between looks at the events, when steps do not set the pace
+_TICK_S = 1 / 60  # This is the length of a tick when the console's steps do not set the pace.
 _NOTICE_S = 2.5
 _RERUN_SLICE_S = 0.05
-_FASTER_DISPLAY = 1.15  # A monitor this much faster than the console gets pictures between its frames.
+_FASTER_DISPLAY_RATIO = 1.15  # A monitor this much faster than the console gets interpolated frames.
+
+
+class _Contents(NamedTuple):
+    """Everything that decides what the window shows. It is drawn again only when one of these changes."""
+
+    console: Console
+    state: State
+    position: int
+    between: float
+    rerun_progress: float | None
+    notice: str
+    fault_hint: str
+    lcd_grid: bool
+    lcd_colors: bool
 
 
 class Window:
-    """`make_overlay` is called at the first press of the debug key. `actions` may be added to."""
+    """`make_overlay` is called at the first press of the debug key. Add shortcuts to `actions`."""
 
     def __init__(
         self,
@@ -43,10 +60,12 @@ class Window:
         self.refresh_hz = self.display.refresh_hz
         self.smooth = True
         self.lcd_grid = self.lcd_colors = False
-        self.caption: str | None = None  # in place of the cartridge's title
+        self.caption: str | None = None
+        """If set, it is shown in place of the cartridge's title."""
         self.running = True
         self.dialog: Dialog | None = None
-        self.overlay: Overlay | None = None  # while it is open
+        self.overlay: Overlay | None = None
+        """This is None while the overlay is closed."""
         self.fault_hint = "Esc quits."
         self.actions: dict[str, Action] = {
             "quit": self.quit,
@@ -62,51 +81,53 @@ class Window:
         self._make_overlay = make_overlay
         self._closed_overlay: Overlay | None = None
         self._size_without_overlay = self.display.size
-        self._chores: deque[Iterator[None]] = deque()
+        self._background_tasks: deque[Iterator[None]] = deque()
         self._pacer = Pacer(time.perf_counter())
         self._steps_left = float("inf")
-        self._drawn: object = None
+        self._last_drawn: _Contents | None = None
 
     def add(self, listener: Listener) -> None:
-        """Take on a listener that could not be made before the window was."""
+        """Add a listener that needs the window or the session, and so could not be made before them."""
         self.session.listeners.append(listener)
         self.actions.update(listener.actions())
 
     def show_dialog(self, dialog: Dialog | None) -> None:
-        self.dialog, self._drawn = dialog, None
+        self.dialog = dialog
+        self._last_drawn = None
         if self.controls.gamepads:
             self.controls.gamepads.divert = dialog.press_gamepad if dialog else None
 
     def run(self, steps: int | None = None) -> None:
         """Play until the user quits, or for so many steps. A fault stays on screen if anyone can see it."""
-        unattended = steps is not None or self.display.unseen
+        unattended = steps is not None or self.display.offscreen
         self._steps_left = float("inf") if steps is None else steps
         try:
             self.tick()
             self.controls.find_gamepads()
             self.display.set_icon(self.session.cartridge.root)
-            # Short collections from here on, which pass over all that was imported: a long one drops a frame.
+            # A long garbage collection drops a frame. So exempt all that was imported, and collect often.
             gc.freeze()
             gc.set_threshold(2000)
             while self.running and self._steps_left > 0 and not (unattended and self.session.fault):
                 self.tick()
         finally:
             self.display.close()
-            for chore in self._chores:
-                deque(chore, maxlen=0)
+            for task in self._background_tasks:
+                for _ in task:  # Finish it, so that quitting does not lose a GIF.
+                    pass
 
     def tick(self) -> None:
-        began = time.perf_counter()
+        started_at = time.perf_counter()
         for event in pygame.event.get():
             self._handle(event)
         session = self.session
         if session.playing and not self.dialog:
             try:
-                self._play(began)
-            except SystemExit as leaving:
-                if leaving.code:
+                self._play(started_at)
+            except SystemExit as exit_request:
+                if exit_request.code:
                     raise
-                self.actions["quit"]()  # It is the cartridge's own way to leave.
+                self.actions["quit"]()  # A cartridge quits by calling sys.exit().
         else:
             session.continue_rerun(_RERUN_SLICE_S)
             self._pacer.rest(time.perf_counter())
@@ -116,80 +137,99 @@ class Window:
         self._draw()
         for listener in session.listeners:
             listener.between_ticks()
-        if self._chores and next(self._chores[0], self) is self:
-            self._chores.popleft()
-        time.sleep(max(self._next_turn(began) - time.perf_counter(), 0))
+        self._continue_background_task()
+        time.sleep(max(self._next_tick_at(started_at) - time.perf_counter(), 0))
 
-    def _play(self, began: float) -> None:
-        session, now = self.session, began
-        while session.playing and self._steps_left > 0 and now - began < _TURN_S and self._pacer.due(now):
-            console, frame, replayed = session.console, session.console.frame, session.replay_left
+    def _continue_background_task(self) -> None:
+        if self._background_tasks:
+            try:
+                next(self._background_tasks[0])
+            except StopIteration:
+                self._background_tasks.popleft()
+
+    def _play(self, started_at: float) -> None:
+        session = self.session
+        now = started_at
+        while (
+            session.playing and self._steps_left > 0 and now - started_at < _TICK_S and self._pacer.due(now)
+        ):
+            console = session.console
+            frame = session.console.frame
+            replay_left = session.replay_left
             session.advance(self.controls.latch.sample())
             self._steps_left -= 1
-            self._pacer.spend(
-                max(console.frame - frame, 1) * float(console.profile.frame_period) / session.speed
-            )
-            if replayed == 1:
+            frames = max(console.frame - frame, 1)
+            self._pacer.spend(frames * float(console.profile.frame_period) / session.speed)
+            if replay_left == 1:
                 session.notify("The replay is over: the controls are yours")
             now = time.perf_counter()
 
-    def _next_turn(self, began: float) -> float:
+    def _next_tick_at(self, started_at: float) -> float:
         session = self.session
         if session.rerun:
-            return began
+            return started_at
         if not session.playing or self.dialog or session.speed > 1:
-            return began + _TURN_S
-        if self._smoothing():
-            return (int(began * self.refresh_hz) + 1) / self.refresh_hz
-        return min(self._pacer.due_at, began + 2 * _TURN_S)
+            return started_at + _TICK_S
+        if self._interpolating():
+            return (int(started_at * self.refresh_hz) + 1) / self.refresh_hz
+        return min(self._pacer.due_at, started_at + 2 * _TICK_S)
 
     def _handle(self, event: pygame.event.Event) -> None:
-        self.controls.let_go(event)
+        self.controls.handle_release(event)
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
-            self._drawn = None
+            self._last_drawn = None
             self.refresh_hz = self.display.refresh_hz or self.refresh_hz
-        news = self.controls.gamepads.handle(event) if self.controls.gamepads else None
+        notice = self.controls.gamepads.handle(event) if self.controls.gamepads else None
         if self.dialog:
-            kept = True
+            consumed = True
             self.dialog.handle(event)
             if not self.dialog.is_open:
                 self.show_dialog(None)
         else:
-            kept = self.overlay is not None and self.overlay.handle(event)
-        if not kept and event.type == pygame.KEYDOWN:
+            consumed = self.overlay is not None and self.overlay.handle(event)
+        if not consumed and event.type == pygame.KEYDOWN:
             action = self.actions.get(self.controls.press(event) or "")
-            news = action() if action else None
-        if news:
-            self.session.notify(news)
+            notice = action() if action else None
+        if notice:
+            self.session.notify(notice)
 
     def _console_size(self) -> tuple[int, int]:
         return self.session.console.profile.width, self.session.console.profile.height
 
     def _display_is_faster(self) -> bool:
-        return self.refresh_hz * float(self.session.console.profile.frame_period) > _FASTER_DISPLAY
+        return self.refresh_hz * float(self.session.console.profile.frame_period) > _FASTER_DISPLAY_RATIO
 
-    def _smoothing(self) -> bool:
+    def _interpolating(self) -> bool:
         session = self.session
         at_play = session.playing and session.speed == 1 and not (session.console.halted or self.dialog)
         return self.smooth and at_play and self.overlay is None and self._display_is_faster()
 
     def _draw(self) -> None:
-        session, now = self.session, time.perf_counter()
+        session = self.session
+        now = time.perf_counter()
         if self._screen_size != self._console_size():
             self._screen_size = self._console_size()
             self._size_without_overlay = self.display.size_for(self._screen_size)
-            self._fit_window()
-        text, since = session.notice
-        notice = text if now - since < _NOTICE_S else ""
-        between = self._pacer.phase(now) if self._smoothing() else 1.0
+            self._resize_window()
+        notice = session.notice.text if now - session.notice.given_at < _NOTICE_S else ""
+        between = self._pacer.phase(now) if self._interpolating() else 1.0
         progress = session.rerun.progress if session.rerun else None
-        scene = (session.console, session.position, between, notice, progress, session.paused, session.fault)
-        look = (self.lcd_grid, self.lcd_colors, self.fault_hint)
-        if self.overlay is None and self.dialog is None and (scene, look) == self._drawn:
+        contents = _Contents(
+            session.console,
+            session.state,
+            session.position,
+            between,
+            progress,
+            notice,
+            self.fault_hint,
+            self.lcd_grid,
+            self.lcd_colors,
+        )
+        if self.overlay is None and self.dialog is None and contents == self._last_drawn:
             return
-        self._drawn = scene, look
+        self._last_drawn = contents
         surface = self.display.surface
         if self.overlay:
             self.overlay.draw(surface)
@@ -218,12 +258,12 @@ class Window:
         elif session.paused:
             messages.draw_notice(surface, "Paused", top=True)
 
-    def _fit_window(self) -> None:
+    def _resize_window(self) -> None:
         if self.overlay:
             self.display.resize(self.overlay.size, self.overlay.size)
         else:
             self.display.resize(self._size_without_overlay, self._screen_size)
-        self._drawn = None
+        self._last_drawn = None
 
     def quit(self) -> None:
         self.running = False
@@ -231,12 +271,13 @@ class Window:
     def toggle_overlay(self) -> None:
         if self.overlay:
             self.overlay.close()
-            self._closed_overlay, self.overlay = self.overlay, None
+            self._closed_overlay = self.overlay
+            self.overlay = None
         elif self._make_overlay:
             self.overlay = self._closed_overlay or self._make_overlay()
             if not self.display.fullscreen:
                 self._size_without_overlay = self.display.size
-        self._fit_window()
+        self._resize_window()
 
     def _toggle_pause(self) -> None:
         if self.session.paused:
@@ -251,5 +292,5 @@ class Window:
         return f"Smooth motion {'on' if self.smooth else 'off'}"
 
     def _start_gif(self) -> str:
-        self._chores.append(save_recent_gif(self.session))
+        self._background_tasks.append(save_recent_gif(self.session))
         return "Saving a GIF..."

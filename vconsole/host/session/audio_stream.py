@@ -13,15 +13,20 @@ from numpy.typing import NDArray
 from vconsole.hardware.apu import SAMPLE_RATE
 
 TARGET_DEPTH = SAMPLE_RATE * 45 // 1000
-"""Samples still queued when the next frame's arrive: how late a frame may be, plus one gulp of the card."""
+"""Samples that should be left in the queue at each step, to cover a late frame and one card buffer."""
 _MAX_DEPTH = TARGET_DEPTH + SAMPLE_RATE * 60 // 1000
-# After a gap the game runs a few frames at once to catch up. Their time has passed, so they are dropped.
-_CATCH_UP_STEPS, _CATCH_UP_DEPTH = 8, TARGET_DEPTH + SAMPLE_RATE * 20 // 1000
-_MAX_STRETCH = 0.03  # Real cards are far closer, but those that are paced by sleeping are not.
-_SMOOTHING_SECONDS = 0.5  # The card drinks in gulps, which must not be heard as a wavering pitch.
-_PROPORTIONAL, _INTEGRAL = 0.4, 0.04  # stretch per second of error, and per second of that; critically damped
+# After a gap the game runs a few steps at once to catch up. Their sound is late, so it is dropped sooner.
+_CATCH_UP_STEPS = 8
+_CATCH_UP_DEPTH = TARGET_DEPTH + SAMPLE_RATE * 20 // 1000
+_MAX_STRETCH = 0.03  # Real cards drift far less, but SDL's drivers that are paced by sleeping need this.
+_SMOOTHING_SECONDS = 0.5  # The card takes a whole buffer at once, which must not make the pitch waver.
+# The gains of the PI controller that turns the depth's error, in seconds, into a stretch.
+# They make it critically damped.
+_PROPORTIONAL = 0.4
+_INTEGRAL = 0.04
 _FADE_OUT = np.cos(np.linspace(0, np.pi / 2, 192, dtype=np.float32))[:, None] ** 2
-_TAPS, _PHASES = 24, 2048
+_TAPS = 24
+_PHASES = 2048
 
 Floats = NDArray[np.float32]
 
@@ -42,7 +47,7 @@ class SoundCard(Protocol):
 
 
 @cache
-def _kernels() -> Floats:
+def _filter_bank() -> Floats:
     """A windowed sinc for each position between two samples."""
     distance = np.arange(_TAPS) - (_TAPS // 2 - 1) - np.arange(_PHASES)[:, None] / _PHASES
     angle = 2 * np.pi * distance / _TAPS
@@ -51,7 +56,7 @@ def _kernels() -> Floats:
     return normalised
 
 
-class _Stretcher:
+class _Resampler:
     """Resamples a stream, block by block, by a ratio that may change between blocks."""
 
     def __init__(self) -> None:
@@ -61,29 +66,30 @@ class _Stretcher:
     def restart(self, sample: NDArray[np.int16]) -> None:
         self._tail[:] = sample
 
-    def stretch(self, samples: NDArray[np.int16], ratio: float) -> Floats:
+    def resample(self, samples: NDArray[np.int16], ratio: float) -> Floats:
         source = np.concatenate([self._tail, samples], dtype=np.float32)
         count = max(0, int(np.ceil((len(samples) - self._position) * ratio)))
-        places = ((self._position + np.arange(count) / ratio) * _PHASES).astype(np.intp)
+        positions = ((self._position + np.arange(count) / ratio) * _PHASES).astype(np.intp)
         self._position = max(0.0, self._position + count / ratio - len(samples))
         self._tail = source[len(samples) :]
         windows = np.ndarray((len(samples), _TAPS, 2), np.float32, source, strides=(8, 8, 4))
-        chosen = windows[np.minimum(places // _PHASES, len(samples) - 1)]
-        stretched: Floats = (_kernels()[places % _PHASES][:, None, :] @ chosen)[:, 0]
+        chosen = windows[np.minimum(positions // _PHASES, len(samples) - 1)]
+        stretched: Floats = (_filter_bank()[positions % _PHASES][:, None, :] @ chosen)[:, 0]
         return stretched
 
 
 class AudioStream:
+    """Keeps a sound card's queue near `TARGET_DEPTH`, and fades across any break in the sound."""
+
     def __init__(self, card: SoundCard) -> None:
         self._card = card
-        self._stretcher = _Stretcher()
+        self._resampler = _Resampler()
         self._error = self._drift = 0.0
         self._gain = 1.0
-        self._held = np.zeros(
-            (len(_FADE_OUT), 2), np.float32
-        )  # kept back, to fade out if the sound breaks off
+        # The last few samples are held back, so that they can be faded out if the sound breaks off.
+        self._fade_tail = np.zeros((len(_FADE_OUT), 2), np.float32)
         self._steps_since_gap = 0
-        self._flowing = self._dropping = False
+        self._playing = self._dropping = False
         self.ratio = 1.0
         self.gaps = 0
         """How often the queue ran dry while the game was playing."""
@@ -101,45 +107,47 @@ class AudioStream:
             self._dropping = True
             self.drops += 1
             return
-        broken = self._dropping or not self._flowing or not depth
-        if not self._flowing or not depth:
-            if self._flowing:
+        discontinuous = self._dropping or not self._playing or not depth
+        if not self._playing or not depth:
+            if self._playing:
                 self.gaps += 1
                 self._steps_since_gap = 0
             self._card.queue(np.zeros((max(0, TARGET_DEPTH - depth), 2), np.int16))
-            self._held[:] = 0
-        if broken:
+            self._fade_tail[:] = 0
+        if discontinuous:
             self._error = 0.0
-            self._stretcher.restart(samples[0])
+            self._resampler.restart(samples[0])
         else:
-            self._steer(depth, len(samples) / SAMPLE_RATE)
-        self._flowing, self._dropping = True, False
-        self._send(self._stretcher.stretch(samples, self.ratio), gain, broken)
+            self._adjust_ratio(depth, len(samples) / SAMPLE_RATE)
+        self._playing = True
+        self._dropping = False
+        self._send(self._resampler.resample(samples, self.ratio), gain, discontinuous)
 
     def pause(self) -> None:
-        """Bring the sound gently to rest, because no more is coming for now."""
-        if self._flowing and self._card.queued():
-            self._card.queue((self._held * _FADE_OUT).astype(np.int16))
-        self._flowing = False
+        """Fade the sound out, because no more is coming for now."""
+        if self._playing and self._card.queued():
+            self._card.queue((self._fade_tail * _FADE_OUT).astype(np.int16))
+        self._playing = False
 
-    def _steer(self, depth: int, seconds: float) -> None:
+    def _adjust_ratio(self, depth: int, seconds: float) -> None:
         seconds = min(seconds, _SMOOTHING_SECONDS)
         self._error += ((TARGET_DEPTH - depth) / SAMPLE_RATE - self._error) * seconds / _SMOOTHING_SECONDS
-        self._drift = _limit(self._drift + _INTEGRAL * self._error * seconds)
-        self.ratio = 1 + _limit(self._drift + _PROPORTIONAL * self._error)
+        self._drift = _clamp_stretch(self._drift + _INTEGRAL * self._error * seconds)
+        self.ratio = 1 + _clamp_stretch(self._drift + _PROPORTIONAL * self._error)
 
-    def _send(self, block: Floats, gain: float, broken: bool) -> None:
+    def _send(self, block: Floats, gain: float, discontinuous: bool) -> None:
         block *= gain if gain == self._gain else np.linspace(self._gain, gain, len(block))[:, None]
         self._gain = gain
         np.clip(np.rint(block, out=block), -32768, 32767, out=block)
         overlap = len(_FADE_OUT)
-        if broken and len(block) >= overlap:  # Fade from the old sound to the new, or the join would click.
-            block[:overlap] += (self._held - block[:overlap]) * _FADE_OUT
+        if discontinuous and len(block) >= overlap:
+            # Fade from the old sound to the new, or the join would click.
+            block[:overlap] += (self._fade_tail - block[:overlap]) * _FADE_OUT
         else:
-            block = np.concatenate([self._held, block])
-        self._held = block[-overlap:]
+            block = np.concatenate([self._fade_tail, block])
+        self._fade_tail = block[-overlap:]
         self._card.queue(block[:-overlap].astype(np.int16))
 
 
-def _limit(stretch: float) -> float:
+def _clamp_stretch(stretch: float) -> float:
     return max(-_MAX_STRETCH, min(_MAX_STRETCH, stretch))

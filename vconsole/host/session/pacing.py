@@ -1,6 +1,6 @@
 """When the next step is due."""
 
-# Lateness up to this is jitter, and is made up. Anything longer is a stall, and is written off.
+# The game catches up after a delay of up to this. After a longer one it just continues from the present.
 _STALL_S = 0.07
 
 
@@ -9,7 +9,7 @@ class Pacer:
 
     def __init__(self, now: float) -> None:
         self.due_at = now
-        self._span_s = 0.0
+        self._step_s = 0.0
 
     def due(self, now: float) -> bool:
         if now - self.due_at > _STALL_S:
@@ -17,16 +17,17 @@ class Pacer:
         return now >= self.due_at
 
     def spend(self, seconds: float) -> None:
-        """A step was played that lasts so long."""
+        """Account for a step that has been played, and that lasts so many seconds."""
         self.due_at += seconds
-        self._span_s = seconds
+        self._step_s = seconds
 
     def rest(self, now: float) -> None:
-        """Nothing is being played, so no step is owed."""
-        self.due_at, self._span_s = now, 0.0
+        """Call this while nothing is being played, so that there is nothing to catch up afterwards."""
+        self.due_at = now
+        self._step_s = 0.0
 
     def phase(self, now: float) -> float:
         """How much of the last step's time has gone by, from 0 to 1."""
-        if not self._span_s:
+        if not self._step_s:
             return 1.0
-        return min(max(1 - (self.due_at - now) / self._span_s, 0.0), 1.0)
+        return min(max(1 - (self.due_at - now) / self._step_s, 0.0), 1.0)

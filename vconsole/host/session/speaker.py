@@ -29,7 +29,8 @@ class Speaker(Listener):
         if session.paused or session.speed != 1:
             self.idle(session)
         elif self._first_sound is None:
-            self._first_sound = session.console.audio  # Opening a device can be slow: the picture goes first.
+            # Opening a device can be slow, so that waits until the first picture has been shown.
+            self._first_sound = session.console.audio
         else:
             try:
                 self._play(self._first_sound, session.console.audio)
@@ -60,7 +61,7 @@ class Speaker(Listener):
             self._card = self._open_card()
             self.stream = AudioStream(self._card)
             sound = np.concatenate([first_sound, sound])
-        # Squared, so that the steps sound about even.
+        # The gain is the volume squared, so that the volume's steps sound about even.
         self.stream.push(sound, 0.0 if self.muted else (self.volume / FULL_VOLUME) ** 2)
 
     def _go_silent(self, session: SessionView, error: NoSoundError) -> None:

@@ -15,7 +15,7 @@ RECENT_S = 6.0
 
 
 def _new_path(session: Session, suffix: str) -> Path:
-    name = "".join(letter if letter.isalnum() else "-" for letter in session.cartridge.name[:40])
+    name = "".join(char if char.isalnum() else "-" for char in session.cartridge.name[:40])
     stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
     paths = (data_folder("captures", f"{stem}{f'-{n}' if n > 1 else ''}{suffix}") for n in itertools.count(1))
     return next(path for path in paths if not path.exists())
@@ -44,7 +44,8 @@ def save_recent_gif(session: Session) -> Iterator[None]:
     """Save the seconds up to what is shown. Yields after each picture, so that play can go on meanwhile."""
     from vconsole.host.desktop.capture.gif import GifWriter
 
-    history, period_s = session.history, float(session.console.profile.frame_period)
+    history = session.history
+    period_s = float(session.console.profile.frame_period)
     first = max(history.first, session.position - int(RECENT_S / period_s) + 1)
     records = [history[step] for step in range(first, session.position + 1)]
     if not records:
@@ -79,8 +80,9 @@ class GifRecorder(Listener):
 
     def stepped(self, session: SessionView) -> None:
         period_s = float(session.console.profile.frame_period)
-        frames, self._frame = session.console.frame - self._frame, session.console.frame
-        # The picture before stays up through any lag frames.
+        frames = session.console.frame - self._frame
+        self._frame = session.console.frame
+        # The previous picture stays on screen through any lag frames.
         at_s = 0.0 if self._empty else self._elapsed_s + (frames - 1) * period_s
         self._elapsed_s += frames * period_s
         if self._gif.wants(at_s) and (picture := session.picture()) is not None:

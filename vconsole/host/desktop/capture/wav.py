@@ -9,7 +9,7 @@ from vconsole.cartridge.files import spooled_file
 from vconsole.hardware.apu import SAMPLE_RATE
 from vconsole.host.session.listener import Listener, SessionView
 
-_LONGEST_WAV_BYTES = 0xFFFF_FFFF - 39  # six hours
+_MAX_WAV_BYTES = 0xFFFF_FFFF - 39  # This is about six hours.
 
 
 def _wav_header(size: int) -> bytes:
@@ -32,7 +32,7 @@ class WavRecorder(Listener):
         if self._stopped:
             return
         data = session.console.audio.astype("<i2").tobytes()
-        if self._size + len(data) > _LONGEST_WAV_BYTES:
+        if self._size + len(data) > _MAX_WAV_BYTES:
             self._stopped = True
             session.warn(f"{self._path} ends here, because a WAV file cannot hold more than 4 GiB.")
             return
@@ -40,7 +40,8 @@ class WavRecorder(Listener):
             self._opened().write(data)
             self._size += len(data)
         except OSError as error:
-            self._stopped, self._error = True, error
+            self._stopped = True
+            self._error = error
             session.warn(f"Cannot write {self._path}: {error.strerror or error}. Play goes on.")
 
     def close(self) -> None:
@@ -54,5 +55,5 @@ class WavRecorder(Listener):
     def _opened(self) -> BinaryIO:
         if self._stream is None:
             self._stream = self._file.enter_context(spooled_file(self._path))
-            self._stream.write(_wav_header(_LONGEST_WAV_BYTES))  # In a pipe the length stays unknown.
+            self._stream.write(_wav_header(_MAX_WAV_BYTES))  # In a pipe the length stays unknown.
         return self._stream

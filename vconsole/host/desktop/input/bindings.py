@@ -9,9 +9,12 @@ from vconsole.hardware import Button
 class Bindings(NamedTuple):
     """Keys are named by position, as SDL's scancodes: "Z" is the key that a US keyboard labels Z."""
 
-    keys: tuple[Mapping[str, Button], Mapping[str, Button]]  # for each pad
-    gamepad: Mapping[str, Button]  # by SDL's names for a controller's buttons, and its axes with + or -
-    actions: Mapping[str, str]  # from a key to the name of something that the window does
+    keys: tuple[Mapping[str, Button], Mapping[str, Button]]
+    """The keys of the first pad and of the second."""
+    gamepad: Mapping[str, Button]
+    """Controls go by SDL's names. An axis has + or - after its name."""
+    actions: Mapping[str, str]
+    """Each shortcut key, and the name of its entry in `Window.actions`."""
 
 
 DEFAULT_BINDINGS = Bindings(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from vconsole.host.desktop.input.bindings import Bindings
-from vconsole.host.session.input_latch import Latch
+from vconsole.host.session.input_latch import InputLatch
 
 if TYPE_CHECKING:
     from vconsole.host.desktop.input.gamepads import Gamepads
@@ -22,7 +22,7 @@ class Controls:
     """Keys go by scancode, so that they keep their places on every layout."""
 
     def __init__(self, bindings: Bindings) -> None:
-        self.latch = Latch()
+        self.latch = InputLatch()
         self.gamepads: Gamepads | None = None
         self.bind(bindings)
 
@@ -36,13 +36,13 @@ class Controls:
             self.gamepads.bindings = bindings.gamepad
 
     def find_gamepads(self) -> None:
-        """Apart from the rest, because looking for devices can take longer than showing a first frame."""
+        """Call this after the first frame, because looking for devices can take longer than showing it."""
         from vconsole.host.desktop.input.gamepads import Gamepads
 
         self.gamepads = Gamepads(self.latch, self.bindings.gamepad)
 
-    def let_go(self, event: pygame.event.Event) -> None:
-        """Take the events that release keys. These must arrive even when an overlay keeps the rest."""
+    def handle_release(self, event: pygame.event.Event) -> None:
+        """Take the events that release keys. These must arrive even when an overlay consumes the rest."""
         if event.type == pygame.KEYUP:
             self.latch.release(event.scancode)
         elif event.type == pygame.WINDOWFOCUSLOST:

@@ -1,4 +1,4 @@
-"""Bindings seen from the other side: for each button or action, the controls that work it."""
+"""Bindings as the player edits them: for each button or action, a list of its keys or gamepad controls."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -8,25 +8,9 @@ from vconsole.host.desktop.input.bindings import DEFAULT_BINDINGS, Bindings
 from vconsole.host.desktop.input.sdl_names import sdl_codes, sdl_names
 
 Layout = Mapping[str, Mapping[str, Sequence[str]]]
-"""By section ("pad1", "pad2", "gamepad", "actions"), then by the name of a button or an action."""
+"""Lists of controls, by section ("pad1", "pad2", "gamepad" or "actions") and then by button or action."""
 
-_BUTTON_ORDER = (
-    "UP",
-    "DOWN",
-    "LEFT",
-    "RIGHT",
-    "A",
-    "B",
-    "START",
-    "SELECT",
-    "X",
-    "Y",
-    "L",
-    "R",
-    "C",
-    "Z",
-    "MODE",
-)
+_BUTTON_ORDER = "UP DOWN LEFT RIGHT A B START SELECT X Y L R C Z MODE".split()  # noqa: SIM905
 
 
 def _by_button(controls: Mapping[str, Button]) -> dict[str, list[str]]:
@@ -46,7 +30,7 @@ DEFAULT_LAYOUT: Layout = {
 
 @cache
 def key_names() -> dict[int, str]:
-    """By scancode."""
+    """The name of each key, by its scancode."""
     return sdl_names("KSCAN_")
 
 
@@ -72,6 +56,7 @@ def bindings_of(layout: Layout) -> Bindings:
 
 
 def _clash(section: str, target: str, other_section: str, other: str) -> bool:
+    """Whether these two buttons or actions must not share a control."""
     if "gamepad" not in (section, other_section):
         return True
     if section != other_section:
@@ -85,7 +70,7 @@ def reassigned(
 ) -> tuple[Layout, list[tuple[str, str]]]:
     """Give `target` exactly these controls. Also returns each (section, target) that lost one to it."""
     changed = {name: dict(targets) for name, targets in layout.items()}
-    losers = []
+    displaced = []
     for name, targets in layout.items():
         for other, held in targets.items():
             if (
@@ -94,6 +79,6 @@ def reassigned(
                 and _clash(section, target, name, other)
             ):
                 changed[name][other] = [control for control in held if control not in controls]
-                losers.append((name, other))
+                displaced.append((name, other))
     changed[section][target] = list(dict.fromkeys(controls))
-    return changed, losers
+    return changed, displaced

@@ -11,5 +11,5 @@ def sdl_codes(prefix: str) -> dict[str, int]:
 
 
 def sdl_names(prefix: str) -> dict[int, str]:
-    """Of two names for one code, the first that pygame defines."""
+    """The name of each code. Where a code has two names, this gives the first that pygame defines."""
     return {code: name for name, code in reversed(sdl_codes(prefix).items())}

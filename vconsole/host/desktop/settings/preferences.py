@@ -1,8 +1,8 @@
-"""Keeps a window in step with the settings file."""
+"""Applies the settings file to a window, and stores the player's changes."""
 
 from collections.abc import Mapping
 
-from vconsole.host.desktop.input.remapping import bindings_of
+from vconsole.host.desktop.input.remapping import Layout, bindings_of
 from vconsole.host.desktop.settings.file import Settings, SettingsFile
 from vconsole.host.desktop.sound_card import SdlCard
 from vconsole.host.desktop.window import Window
@@ -11,7 +11,7 @@ from vconsole.host.session.speaker import Speaker
 
 
 class Preferences(Listener):
-    """The window and the speaker hold the live values, so their own keys are remembered too."""
+    """The window and the speaker hold the live values, so a change made by a shortcut is stored too."""
 
     def __init__(self, window: Window) -> None:
         self._window = window
@@ -19,21 +19,28 @@ class Preferences(Listener):
         self._speaker = next(speakers, None) or Speaker(SdlCard)
         self._file = SettingsFile(window.session.warn)
         self._stored = self._file.load()
+        self._controls: Layout = self._stored.controls
         self.apply(self._stored)
 
     @property
     def settings(self) -> Settings:
-        window, speaker = self._window, self._speaker
         return Settings(
-            speaker.volume, speaker.muted, window.smooth, window.lcd_grid, window.lcd_colors, self._controls
+            volume=self._speaker.volume,
+            muted=self._speaker.muted,
+            smooth=self._window.smooth,
+            lcd_grid=self._window.lcd_grid,
+            lcd_colors=self._window.lcd_colors,
+            controls=self._controls,
         )
 
     def apply(self, settings: Settings) -> None:
-        window, speaker = self._window, self._speaker
-        speaker.volume, speaker.muted, window.smooth, window.lcd_grid, window.lcd_colors, self._controls = (
-            settings
-        )
-        window.controls.bind(bindings_of(settings.controls))
+        self._speaker.volume = settings.volume
+        self._speaker.muted = settings.muted
+        self._window.smooth = settings.smooth
+        self._window.lcd_grid = settings.lcd_grid
+        self._window.lcd_colors = settings.lcd_colors
+        self._window.controls.bind(bindings_of(settings.controls))
+        self._controls = settings.controls
 
     def between_ticks(self) -> None:
         if (settings := self.settings) != self._stored:

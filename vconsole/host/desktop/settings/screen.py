@@ -1,4 +1,4 @@
-"""The settings, over the paused game. Keys, the mouse and gamepads all work it."""
+"""The settings screen, shown over the paused game. It takes keys, the mouse and gamepads."""
 
 import time
 from collections.abc import Callable
@@ -8,7 +8,7 @@ import pygame
 
 from vconsole.host.desktop.input.remapping import DEFAULT_LAYOUT, key_names, reassigned
 from vconsole.host.desktop.settings.file import Settings
-from vconsole.host.desktop.settings.page import Sheet
+from vconsole.host.desktop.settings.page import PageView
 from vconsole.host.session.speaker import FULL_VOLUME
 
 _PAGES = {
@@ -30,7 +30,7 @@ _LABELS = {
     "debug": "Debugger",
     _RESET: "Reset this page",
 }
-# These never move, so that no remapping can lock the player out.
+# These cannot be remapped, so that the player can never be locked out of this screen.
 _COMMANDS = {
     **{name: name.lower() for name in ("UP", "DOWN", "LEFT", "RIGHT")},
     **dict.fromkeys(("RETURN", "KP_ENTER", "SPACE"), "choose"),
@@ -52,8 +52,8 @@ _GAMEPAD_COMMANDS = {
     "LEFTSHOULDER": "previous",
     "RIGHTSHOULDER": "next",
 }
-_ESSENTIAL = ("quit", "settings")
-_PATIENCE_S = 6.0  # Someone with only a gamepad has no Esc to cancel with.
+_ESSENTIAL_ACTIONS = ("quit", "settings")
+_PROMPT_TIMEOUT_S = 6.0  # Someone with only a gamepad has no Esc to cancel with.
 
 
 def _label(name: str) -> str:
@@ -67,11 +67,13 @@ class SettingsScreen:
         self.is_open = True
         self._settings = settings
         self._on_change = on_change
-        self._page, self._row = "general", 0
-        self._kept: list[str] | None = None  # while a control is awaited: those that the row keeps
-        self._asked_at = 0.0
-        self._news = ""
-        self._sheet = Sheet()
+        self._page = "general"
+        self._row = 0
+        self._kept_controls: list[str] | None = None
+        """While the screen prompts for a control, these are the ones that the row will keep."""
+        self._prompted_at = 0.0
+        self._notice = ""
+        self._view = PageView()
 
     @property
     def _rows(self) -> list[str]:
@@ -79,42 +81,52 @@ class SettingsScreen:
         return [*(name for name in names if name != "quit"), _RESET]
 
     @property
-    def _awaiting(self) -> bool:
-        return self._kept is not None and time.monotonic() - self._asked_at < _PATIENCE_S
+    def _prompting(self) -> bool:
+        return self._kept_controls is not None and time.monotonic() - self._prompted_at < _PROMPT_TIMEOUT_S
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.KEYDOWN:
             self._press_key(key_names().get(event.scancode), bool(event.mod & pygame.KMOD_SHIFT))
         elif event.type == pygame.MOUSEWHEEL and event.y:
-            self._obey("up" if event.y > 0 else "down")
+            self._run_command("up" if event.y > 0 else "down")
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            if (tab := self._sheet.tab_at(event.pos)) is not None:
-                self._page, self._row, self._kept, self._news = list(_PAGES)[tab], 0, None, ""
-            elif (row := self._sheet.row_at(event.pos)) is not None and row < len(self._rows):
+            if (tab := self._view.tab_at(event.pos)) is not None:
+                self._show_page(tab)
+            elif (row := self._view.row_at(event.pos)) is not None and row < len(self._rows):
                 self._row = row
-                self._obey("choose")
+                self._run_command("choose")
+
+    def _show_page(self, index: int) -> None:
+        self._page = list(_PAGES)[index % len(_PAGES)]
+        self._row = 0
+        self._kept_controls = None
+        self._notice = ""
 
     def _press_key(self, name: str | None, shifted: bool) -> None:
-        if not self._awaiting:
-            closers = self._settings.controls["actions"]["settings"]
-            command = _COMMANDS.get(name or "", "close" if name in closers else "")
-            self._obey({"choose": "add", "next": "previous"}.get(command, command) if shifted else command)
+        if not self._prompting:
+            closing_keys = self._settings.controls["actions"]["settings"]
+            command = _COMMANDS.get(name or "", "close" if name in closing_keys else "")
+            self._run_command(
+                {"choose": "add", "next": "previous"}.get(command, command) if shifted else command
+            )
         elif name == "ESCAPE":
-            self._kept = None
+            self._kept_controls = None
         elif name and self._page != "gamepad":
-            self._assign([*(self._kept or ()), name])
+            self._assign([*(self._kept_controls or ()), name])
 
     def press_gamepad(self, control: str) -> None:
-        if not self._awaiting:
-            self._obey(_GAMEPAD_COMMANDS.get(control, ""))
+        if not self._prompting:
+            self._run_command(_GAMEPAD_COMMANDS.get(control, ""))
         elif self._page == "gamepad":
-            self._assign([*(self._kept or ()), control])
+            self._assign([*(self._kept_controls or ()), control])
         else:
-            self._kept = None
+            self._kept_controls = None
 
-    def _obey(self, command: str) -> None:
-        self._kept, self._news = None, ""
-        row, settings = self._rows[self._row], self._settings
+    def _run_command(self, command: str) -> None:
+        self._kept_controls = None
+        self._notice = ""
+        row = self._rows[self._row]
+        settings = self._settings
         step = -1 if command in ("up", "left", "previous") else 1
         if command == "close":
             self.is_open = False
@@ -123,8 +135,7 @@ class SettingsScreen:
         elif command in ("left", "right") and row == "volume":
             self._change(volume=min(max(settings.volume + step, 0), FULL_VOLUME))
         elif command in ("left", "right", "next", "previous"):
-            pages = list(_PAGES)
-            self._page, self._row = pages[(pages.index(self._page) + step) % len(pages)], 0
+            self._show_page(list(_PAGES).index(self._page) + step)
         elif command in ("choose", "add"):
             self._choose(row, settings, adding=command == "add")
         elif command == "clear" and self._page != "general" and row != _RESET:
@@ -138,8 +149,8 @@ class SettingsScreen:
         elif self._page == "general":
             self._change(**{row: not getattr(settings, row)})
         else:
-            self._kept = list(settings.controls[self._page][row]) if adding else []
-            self._asked_at = time.monotonic()
+            self._kept_controls = list(settings.controls[self._page][row]) if adding else []
+            self._prompted_at = time.monotonic()
 
     def _reset(self, settings: Settings) -> None:
         layout = settings.controls
@@ -148,17 +159,21 @@ class SettingsScreen:
         if self._page == "general":
             self._settings = Settings()
         self._change(controls=layout)
-        self._news = "This page is back to its defaults."
+        self._notice = "This page is back to its defaults."
 
     def _assign(self, controls: list[str]) -> None:
-        self._kept = None
+        self._kept_controls = None
         before = self._settings.controls
-        layout, losers = reassigned(before, self._page, self._rows[self._row], controls)
-        if lost := [name for name in _ESSENTIAL if before["actions"][name] and not layout["actions"][name]]:
-            self._news = f"{_label(lost[0])} must keep a key. Give it another first."
+        layout, displaced = reassigned(before, self._page, self._rows[self._row], controls)
+        if lost := [
+            name for name in _ESSENTIAL_ACTIONS if before["actions"][name] and not layout["actions"][name]
+        ]:
+            self._notice = f"{_label(lost[0])} must keep a key. Give it another first."
             return
         self._change(controls=layout)
-        self._news = " ".join(f"Taken from {_label(target)} ({_PAGES[page]})." for page, target in losers)
+        self._notice = " ".join(
+            f"Taken from {_label(target)} ({_PAGES[page]})." for page, target in displaced
+        )
 
     def _change(self, **fields: Any) -> None:
         self._settings = self._settings._replace(**fields)
@@ -167,19 +182,17 @@ class SettingsScreen:
     def _value(self, row: str, settings: Settings) -> str:
         if row == _RESET:
             return ""
-        if self._awaiting and row == self._rows[self._row]:
+        if self._prompting and row == self._rows[self._row]:
             return "Press a button..." if self._page == "gamepad" else "Press a key..."
         if row == "volume":
             return f"<  {100 * settings.volume // FULL_VOLUME}%  >"
         if self._page == "general":
             return "On" if getattr(settings, row) else "Off"
-        return (
-            ", ".join(name.replace("_", " ").capitalize() for name in settings.controls[self._page][row])
-            or "-"
-        )
+        controls = settings.controls[self._page][row]
+        return ", ".join(name.replace("_", " ").capitalize() for name in controls) or "-"
 
     def _hint(self) -> str:
-        if self._awaiting:
+        if self._prompting:
             return "Esc cancels, and so does waiting."
         if self._page == "general" or self._rows[self._row] == _RESET:
             return "Enter: change    Tab: next page    Esc: close"
@@ -189,4 +202,4 @@ class SettingsScreen:
         settings = self._settings
         rows = [(_label(row), self._value(row, settings)) for row in self._rows]
         tab = list(_PAGES).index(self._page)
-        self._sheet.draw(surface, list(_PAGES.values()), tab, rows, self._row, self._news or self._hint())
+        self._view.draw(surface, list(_PAGES.values()), tab, rows, self._row, self._notice or self._hint())

@@ -8,10 +8,10 @@ import pytest
 from tools.harness.command import TALLY, write_cartridge
 from vconsole import Button, load
 from vconsole.cartridge import bundled_names
-from vconsole.cartridge.catalog import shelf
-from vconsole.host.desktop import handheld
+from vconsole.cartridge.catalog import list_cartridges
+from vconsole.host.desktop import launcher
 from vconsole.host.desktop.display import pixels_of
-from vconsole.host.desktop.handheld import Handheld, boot_cartridge
+from vconsole.host.desktop.launcher import Launcher, boot_cartridge
 from vconsole.host.desktop.settings.file import SettingsFile
 from vconsole.host.desktop.settings.preferences import Preferences
 from vconsole.host.desktop.window import Window
@@ -39,8 +39,8 @@ def test_listing_runs_nothing_and_knows_a_game_from_a_script(tmp_path):
     (tmp_path / "noise.py").write_bytes(b"main\0\xff" + b"(" * 9999)
     (tmp_path / "torn.vcart").write_bytes(b"PK")
     shutil.copy(Path(__file__).parents[1] / "cartridge/samples/version1.vcart", tmp_path)
-    labels = shelf(tmp_path)
-    assert [label[:2] for label in labels if not label.bundled] == [
+    entries = list_cartridges(tmp_path)
+    assert [entry[:2] for entry in entries if not entry.bundled] == [
         ("computed", ""),
         ("game 9", "gbc"),
         ("Game 10", "snes"),
@@ -48,7 +48,7 @@ def test_listing_runs_nothing_and_knows_a_game_from_a_script(tmp_path):
         ("slip", ""),
         ("torn", ""),
     ]
-    assert sorted(label.path.name for label in labels if label.bundled) == bundled_names()
+    assert sorted(entry.path.name for entry in entries if entry.bundled) == bundled_names()
     assert not (tmp_path / "ran").exists()
 
 
@@ -89,7 +89,7 @@ def window(tmp_path, monkeypatch):
     (tmp_path / "d.vcart").write_bytes(b"PK")
     window = Window(Session(boot_cartridge()), scale=3)
     window.add(Preferences(window))
-    window.add(Handheld(window, tmp_path))
+    window.add(Launcher(window, tmp_path))
     window.controls.find_gamepads()
     press(window, "X")
     yield window
@@ -120,7 +120,7 @@ def test_every_way_out_of_a_game_leads_to_the_menu(window, monkeypatch):
     assert session.cartridge == boot_cartridge() and "damaged" in session.notice[0]
     press(window, "UP", "UP", "UP", "Z")
     assert session.header.title == "a"
-    monkeypatch.setattr(handheld, "_HOLD_S", 0)
+    monkeypatch.setattr(launcher, "_HOLD_S", 0)
     window.controls.latch.press("gamepad", 0, Button.START | Button.SELECT)
     press(window, "T", "T")
     assert session.cartridge == boot_cartridge() and window.running
@@ -151,8 +151,8 @@ def test_a_key_is_remapped_in_the_window_and_kept(window):
 def test_a_gamepad_alone_can_remap_itself(window):
     press(window, "BACKSPACE")
     for control in ("DPAD_LEFT", "DPAD_LEFT", "A", "TRIGGERLEFT+", "TRIGGERLEFT+", "B"):
-        window.controls.gamepads._set(0, control, True)
-        window.controls.gamepads._set(0, control, control.endswith("+"))
+        window.controls.gamepads._set_control(0, control, True)
+        window.controls.gamepads._set_control(0, control, control.endswith("+"))
     pygame.event.post(pygame.event.Event(pygame.CONTROLLERBUTTONUP, instance_id=0, button=1))
     window.tick()
     assert window.dialog is None and stored().controls["gamepad"]["UP"] == ["TRIGGERLEFT+"]

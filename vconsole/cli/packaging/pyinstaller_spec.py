@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from vconsole.cli.packaging.freezing import PROGRESS_MARK
+from vconsole.cli.packaging.freezing import PROGRESS_PREFIX
 from vconsole.cli.packaging.licenses import Entry, license_text
 from vconsole.cli.packaging.output import INTERNAL, LICENSES
-from vconsole.cli.packaging.trial import CHECKOUT
+from vconsole.cli.packaging.smoke_test import CHECKOUT
 
-# Their modules are often imported by name, so all are listed for PyInstaller.
-_OURS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
-_PILLOW_FORMATS = ("Bmp", "Gif", "Jpeg", "Mpo", "Png", "Tiff")  # JPEG's reader calls on MPO's and TIFF's
-# Reachable by some import statement, but of no use in play. A game that imports one gets it.
+# PyInstaller cannot see imports that are made by name, so every module in these is listed for it.
+_OUR_FOLDERS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
+_PILLOW_FORMATS = ("Bmp", "Gif", "Jpeg", "Mpo", "Png", "Tiff")  # The JPEG reader needs MPO and TIFF.
+# Some import statement reaches these, but play never uses them. A game that imports one still gets it.
 _UNUSED = """
     vconsole.debugger vconsole.testing vconsole.cartridges vconsole.cartridge.catalog vconsole.cli.menu
-    vconsole.host.desktop.watch vconsole.host.desktop.handheld watchfiles
+    vconsole.host.desktop.watch vconsole.host.desktop.launcher watchfiles
     numpy.f2py numpy.distutils numpy.testing numpy.typing.mypy_plugin
     zstandard.backend_cffi zstandard._cffi cffi yaml psutil pytest setuptools pkg_resources
     ssl _ssl _hashlib tkinter unittest doctest pydoc pydoc_data pdb readline curses sqlite3 xmlrpc
@@ -31,27 +31,27 @@ _UNUSED_PARTS = {
     "pygame": "mixer mixer_music imageext _freetype freetype ftfont _camera camera pypm midi _sdl2.mixer",
 }
 # Every Linux desktop has these, and an older copy would stop its graphics driver from loading.
-_THE_SYSTEMS_OWN = ("libstdc++.so", "libgcc_s.so")
+_SYSTEM_LIBRARIES = ("libstdc++.so", "libgcc_s.so")
 
 
 def _report(text: str) -> None:
-    print(PROGRESS_MARK + text, flush=True)
+    print(PROGRESS_PREFIX + text, flush=True)
 
 
 def _our_files() -> Iterator[Path]:
-    for folder in _OURS:
+    for folder in _OUR_FOLDERS:
         for path in sorted((CHECKOUT / folder).rglob("*")):
             if path.is_file() and path.suffix not in (".pyc", ".c", ".h"):
                 yield path.relative_to(CHECKOUT)
 
 
 def _our_modules() -> list[str]:
-    found = (
+    paths = (
         path for path in _our_files() if path.suffix in (".py", ".so", ".pyd") and "boot" not in path.parts
     )
     return [
         ".".join([*path.parent.parts, path.name.partition(".")[0]]).removesuffix(".__init__")
-        for path in found
+        for path in paths
     ]
 
 
@@ -85,7 +85,7 @@ def _stripped(entry: Entry, folder: Path) -> Entry:
     return entry if failed else (name, str(copy), kind)
 
 
-def follow(folder: str) -> None:
+def build_player(folder: str) -> None:
     """Build `folder`/dist/player from the job that `freeze` left there."""
     build = import_module("PyInstaller.building.build_main")
     work = Path(folder)
@@ -98,22 +98,22 @@ def follow(folder: str) -> None:
     ]
     hidden += [name for name in job["imports"] if name.startswith("vconsole.testing")]
     _report("Finding the libraries that it needs")
-    found = build.Analysis(
+    analysis = build.Analysis(
         [str(work / "start.py")],
         hiddenimports=[name for name in hidden if name not in excluded],
         excludes=excluded,
     )
     _report("Trimming them, and gathering their licences")
-    binaries = [entry for entry in found.binaries if not entry[0].startswith(_THE_SYSTEMS_OWN)]
-    (work / LICENSES).write_text(license_text([*found.pure, *binaries]), "utf-8")
+    binaries = [entry for entry in analysis.binaries if not entry[0].startswith(_SYSTEM_LIBRARIES)]
+    (work / LICENSES).write_text(license_text([*analysis.pure, *binaries]), "utf-8")
     binaries = [_stripped(entry, work / "stripped") for entry in binaries]
     ours = {str(path): CHECKOUT / path for path in _our_files() if path.suffix not in (".py", ".so", ".pyd")}
-    # Added after the analysis, which would take a file's name for a pattern.
+    # These are added after the analysis, which would treat a file's name as a glob pattern.
     files = {**ours, **job["data"], LICENSES: work / LICENSES}
-    data = [*found.datas, *((os.path.normpath(name), str(path), "DATA") for name, path in files.items())]
+    data = [*analysis.datas, *((os.path.normpath(name), str(path), "DATA") for name, path in files.items())]
     _report("Writing the player")
-    # The hash seed orders sets of strings, and is the one that the command uses.
-    parts = [build.PYZ(found.pure), found.scripts, [("hash_seed=0", None, "OPTION")]]
+    # The hash seed decides the order of a set of strings, so it must be the one that the command uses.
+    parts = [build.PYZ(analysis.pure), analysis.scripts, [("hash_seed=0", None, "OPTION")]]
     options = {"name": "player", "upx": False, "console": sys.platform != "win32"}
     if sys.platform == "win32":
         options["icon"] = str(work / "icon.ico")
