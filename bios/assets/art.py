@@ -13,7 +13,7 @@ import numpy as np
 from bios.assets.borrowing import borrow_palettes
 from bios.assets.fitting import Numbers
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
-from bios.files.images.picture import punch
+from bios.files.images.picture import apply_color_key
 from bios.files.images.reader import decode_image
 from bios.files.reading import AssetError, PathLike, read_bytes, resolve
 from bios.geometry.primitives import Anchor, AssetDimensions
@@ -52,7 +52,7 @@ def load_art(
     file = resolve(path, video.console)
     picture = decode_image(file, read_bytes(file))
     if color_key is not None:
-        punch(picture, parse_color(color_key))
+        apply_color_key(picture, parse_color(color_key))
     return Art(video, Layout(picture, frame_size, margin, spacing), lossy, palettes)
 
 

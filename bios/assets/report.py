@@ -17,7 +17,7 @@ from bios.assets.maps.unsupported import LeftOut
 from bios.assets.sheet import Layout, fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiled.reader import read_map
 from bios.files.images.aseprite.blend import blend
-from bios.files.images.picture import Pixels, punch
+from bios.files.images.picture import Pixels, apply_color_key
 from bios.files.images.reader import MAP_SUFFIXES, decode_image
 from bios.files.reading import AssetError, read_bytes
 from bios.geometry.primitives import IntRect
@@ -61,7 +61,7 @@ def examine(
         else:
             picture = decode_image(path, read_bytes(path))
             if color_key:
-                punch(picture, parse_color(color_key))
+                apply_color_key(picture, parse_color(color_key))
             _examine_picture(report, Layout(picture, frame_size, margin, spacing), profile, lossy)
     except AssetError as error:
         report.problems.append(str(error))

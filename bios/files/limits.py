@@ -1,4 +1,4 @@
-"""How much a file may claim. Each claim is checked before the memory for it is taken."""
+"""Limits on the sizes that a file may claim. Each is checked before the memory for it is taken."""
 
 from __future__ import annotations
 
@@ -17,10 +17,12 @@ SAVE_AGAIN = "restore the file, or save it again from its editor"
 
 
 def damaged(path: Path, detail: str) -> AssetError:
+    """The error for a file that breaks the rules of its format."""
     return AssetError(path, f"the file is damaged or cut off: {detail}", SAVE_AGAIN)
 
 
 def check_limit(path: Path, amount: int, limit: int, what: str, remedy: str = "split it up") -> None:
+    """Refuse a file that has more than `limit` of something. `what` names that in the plural."""
     if amount > limit:
         raise AssetError(path, f"it has {amount:,} {what}, and the limit is {limit:,}", remedy)
 
@@ -45,7 +47,8 @@ def inflate(path: Path, data: bytes, size: int, what: str, *, zstd: bool = False
 
 def _unpack_zlib(path: Path, data: bytes, size: int, what: str) -> bytes:
     try:
-        return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, size + 1)  # 32: either header
+        # The flag 32 makes zlib accept a gzip header as well as its own.
+        return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, size + 1)
     except zlib.error as error:
         raise damaged(path, f"{what} cannot be unpacked ({error})") from None
 

@@ -2,28 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 import stat
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from vconsole.hardware.api import Console
-
+from vconsole.hardware.api import Console, running_console
 
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 64 * 2**20
-
-# UTF-32 LE comes first because its mark begins with that of UTF-16 LE.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class AssetError(ValueError):
@@ -36,9 +24,8 @@ class AssetError(ValueError):
         super().__init__(self.file, cause, remedy)
 
     def __str__(self) -> str:
-        return (
-            f"{self.file}: {self.cause.rstrip('.')}. {self.remedy[:1].upper()}{self.remedy[1:].rstrip('.')}."
-        )
+        remedy = self.remedy[:1].upper() + self.remedy[1:]
+        return f"{self.file}: {self.cause.rstrip('.')}. {remedy.rstrip('.')}."
 
 
 def resolve(path: PathLike, console: Console | None = None) -> Path:
@@ -46,15 +33,13 @@ def resolve(path: PathLike, console: Console | None = None) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be a string or a Path, not {type(path).__name__}")
     if console is None:
-        from vconsole.hardware.api import running_console
-
         console = running_console()
     root = None if console is None else console.asset_root
     folder = Path(root) if isinstance(root, str | os.PathLike) else Path()
-    return beside(folder, os.fspath(path))
+    return join_path(folder, os.fspath(path))
 
 
-def beside(folder: Path, reference: str) -> Path:
+def join_path(folder: Path, reference: str) -> Path:
     """Join a path to a folder. Backslashes separate folders on every system, as Windows users write them."""
     literal = folder / reference
     if "\\" not in reference or os.path.exists(literal):
@@ -88,19 +73,22 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
+def unicode_form(data: bytes) -> str:
+    """The codec of Unicode text. It is "utf-8" unless a byte-order mark or wide characters begin it."""
+    return json.detect_encoding(data)
+
+
 def decode_text(data: bytes, file: PathLike = "<text>") -> str:
-    """Decode text as editors save it (UTF-8, UTF-16, UTF-32, Windows-1252), with `\\n` for every line end."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    for candidate in (encoding,) if encoding else ("utf-8", "cp1252"):
-        try:
-            text = data.decode(candidate)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise AssetError(file, "it is not text, or it is cut off", "check the path, or save the file as UTF-8")
+    """Decode Unicode text, with `\\n` for every line end.
+
+    A byte that is not valid becomes U+FFFD. That is harmless in a comment, and a parser reports it elsewhere.
+    """
+    text = data.decode(unicode_form(data), errors="replace")
+    if "\0" in text:
+        raise AssetError(
+            file, "it is not text, or it is cut off", "check the path, or save the file as UTF-8"
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

@@ -11,7 +11,6 @@ import zstandard
 from PIL import Image
 
 import bios
-from bios.files.reading import decode_text
 from tests.support.assets import new_video
 from tools import asset_samples as samples
 from tools import fuzz
@@ -187,10 +186,3 @@ def test_the_doctype_of_old_maps_is_harmless(tmp_path):
     text = '<!DOCTYPE map SYSTEM "map.dtd"><map width="2" height="1" tilewidth="8" tileheight="8"/>'
     (tmp_path / "a.tmx").write_text(text)
     assert load(tmp_path / "a.tmx").size == (16, 8)
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_text_in_any_usual_encoding(encoding):
-    assert decode_text("café\r\nb\rc".encode(encoding)) == "café\nb\nc"

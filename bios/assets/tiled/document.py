@@ -12,7 +12,7 @@ from typing import Any
 from bios.assets.tiled.xml_form import read_xml
 from bios.files.images.reader import picture_format
 from bios.files.limits import MAX_NESTING, SAVE_AGAIN, check_limit, damaged
-from bios.files.reading import AssetError, beside, decode_text, read_bytes
+from bios.files.reading import AssetError, decode_text, join_path, read_bytes
 from vconsole.hardware.api import Rgba
 
 _LARGEST = 2**32
@@ -77,7 +77,7 @@ class Node:
         return red, green, blue, int(match[1] or "ff", 16)
 
     def file(self, key: str) -> Path:
-        return beside(self.path.parent, self.text(key))
+        return join_path(self.path.parent, self.text(key))
 
     def child(self, key: str) -> Node:
         values = self.values[key] if key in self else {}
@@ -135,13 +135,13 @@ def open_document(path: Path, kind: str) -> Node:
     if picture := picture_format(data):
         remedy = "load pictures with `video.load`" if kind == "map" else "correct the reference in Tiled"
         raise AssetError(path, f"it is a picture ({picture}), not a Tiled {kind}", remedy)
-    text = decode_text(data, path).strip()
-    if text.startswith("<"):
-        values = read_xml(path, text)
-    elif text.startswith("{"):
-        values = _read_json(path, text)
+    beginning = decode_text(data, path).lstrip()[:20]
+    if beginning.startswith("<"):
+        values = read_xml(path, data)
+    elif beginning.startswith("{"):
+        values = _read_json(path, data)
     else:
-        cause = f"it is neither XML nor JSON (it begins {text[:20]!r})"
+        cause = f"it is neither XML nor JSON (it begins {beginning!r})"
         raise AssetError(path, cause, f"save the {kind} from Tiled in one of those formats")
     guess = "map" if "layers" in values else "tileset" if "tilewidth" in values else None
     actual = values.get("type", guess)
@@ -151,9 +151,12 @@ def open_document(path: Path, kind: str) -> Node:
     return Node(path, f"the {kind}", values)
 
 
-def _read_json(path: Path, text: str) -> dict[str, Any]:
+def _read_json(path: Path, data: bytes) -> dict[str, Any]:
     try:
-        return dict(json.loads(text))
+        return dict(json.loads(data))
+    except UnicodeDecodeError as error:
+        cause = f"byte {error.start:,} is not valid {error.encoding.upper()}"
+        raise AssetError(path, cause, "save the file as UTF-8") from None
     except RecursionError:
         cause = f"it is nested far beyond the limit of {MAX_NESTING} levels"
         raise AssetError(path, cause, "ungroup some layers") from None

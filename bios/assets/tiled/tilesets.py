@@ -11,7 +11,7 @@ from typing import Any
 
 from bios.assets.tiled.cells import FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER, decode_base64
 from bios.assets.tiled.document import Node, follow, named_by
-from bios.files.images.picture import Pixels, punch
+from bios.files.images.picture import Pixels, apply_color_key
 from bios.files.images.reader import decode_image
 from bios.files.limits import MAX_TOTAL_PIXELS, check_limit
 from bios.files.reading import AssetError, read_bytes
@@ -64,7 +64,7 @@ class Images:
             self._pixels += picture.size[0] * picture.size[1] * len(picture.frames)
             check_limit(self._path, self._pixels, MAX_TOTAL_PIXELS, "pixels in its pictures")
             if color:
-                punch(picture, color)
+                apply_color_key(picture, color)
             self._known[key] = picture.frames[0]
             picture.frames[0].flags.writeable = False
         return self._known[key]

@@ -6,8 +6,8 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bios.files.limits import MAX_NESTING, damaged
-from bios.files.reading import AssetError
+from bios.files.limits import MAX_NESTING, SAVE_AGAIN
+from bios.files.reading import AssetError, decode_text, unicode_form
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -29,24 +29,42 @@ _LISTS = {
 _IMAGE_KEYS = {"source": "image", "trans": "transparentcolor"}
 
 
-def read_xml(path: Path, text: str) -> dict[str, Any]:
+def read_xml(path: Path, data: bytes) -> dict[str, Any]:
     from defusedxml import DefusedXmlException, ElementTree
 
-    depth, root = 0, None
+    depth = 0
+    root = None
     try:
-        for event, element in ElementTree.iterparse(io.StringIO(text), ("start", "end")):
-            root = element
+        for event, element in ElementTree.iterparse(_stream(path, data), ("start", "end")):
+            root = element  # The last event is the end of the root.
             depth += 1 if event == "start" else -1
             if depth > _MAX_DEPTH:
                 cause = f"it is nested far beyond the limit of {MAX_NESTING} levels"
                 raise AssetError(path, cause, "ungroup some layers")
+    except AssetError:
+        raise
     except DefusedXmlException:
         cause = "it declares XML entities, which Tiled never writes"
         raise AssetError(path, cause, "remove the <!DOCTYPE> section") from None
     except ElementTree.ParseError as error:
-        raise damaged(path, f"its XML cannot be read ({error})") from None
+        cause = f"the file is damaged or cut off: its XML cannot be read ({error})"
+        raise AssetError(path, cause, f"{SAVE_AGAIN}, as UTF-8") from None
+    except (LookupError, ValueError) as error:
+        cause = f"the encoding that it declares cannot be read ({error})"
+        raise AssetError(path, cause, "save it as UTF-8, and declare that in its first line") from None
     assert root is not None  # An empty document is a ParseError.
     return _convert(root) | {"type": root.tag}
+
+
+def _stream(path: Path, data: bytes) -> io.BytesIO | io.StringIO:
+    """The parser reads bytes in the encoding that they declare, and ignores the declaration of text.
+
+    Editors change a file's encoding without changing its declaration, which the parser would refuse. So a
+    byte-order mark outranks the declaration, and plain ASCII has no need of one.
+    """
+    if unicode_form(data) != "utf-8" or data.isascii():
+        return io.StringIO(decode_text(data, path).lstrip())
+    return io.BytesIO(data.lstrip())
 
 
 def _convert(element: Element) -> dict[str, Any]:

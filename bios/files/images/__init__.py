@@ -1,1 +1,1 @@
-"""Picture files. `reader` tells the format, and each of the others decodes some."""
+"""Picture files. `reader` recognises the format, and hands the file to the module that decodes it."""

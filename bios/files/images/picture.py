@@ -15,7 +15,7 @@ DEFAULT_FRAME_SECONDS = 0.1
 
 
 class Tag(NamedTuple):
-    """A named animation: the frame numbers of one pass in playing order, and its repeats (0: for ever)."""
+    """A named animation. `frames` are one pass in playing order, and a `repeat` of 0 means for ever."""
 
     name: str
     frames: tuple[int, ...]
@@ -65,7 +65,10 @@ class Picture:
         return width, height
 
 
-def punch(picture: Picture, color: tuple[int, ...]) -> None:
-    """Make every pixel of one colour transparent."""
-    for pixels in picture.frames if picture.colors is None else [*picture.frames, picture.colors]:
+def apply_color_key(picture: Picture, color: tuple[int, ...]) -> None:
+    """Make every pixel of one colour transparent, and that colour's entry in the file's palette too."""
+    arrays = list(picture.frames)
+    if picture.colors is not None:
+        arrays.append(picture.colors)
+    for pixels in arrays:
         pixels[(pixels[..., :3] == color[:3]).all(axis=-1), 3] = 0

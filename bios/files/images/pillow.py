@@ -17,7 +17,10 @@ from bios.files.reading import AssetError
 if TYPE_CHECKING:
     from PIL import Image
 
-_EXTENSION, _IMAGE, _TRAILER = 0x21, 0x2C, 0x3B
+# The first byte of each kind of GIF block.
+_EXTENSION = 0x21
+_IMAGE = 0x2C
+_TRAILER = 0x3B
 
 
 def read_gif(path: Path, data: bytes) -> Picture:
@@ -48,61 +51,71 @@ def read_with_pillow(path: Path, data: bytes, format_name: str) -> Picture:
 def _decode(path: Path, image: Image.Image) -> Picture:
     count = getattr(image, "n_frames", 1)
     check_picture_size(path, *image.size, count)
-    frames, durations = [], []
-    indices, colors = None, None
+    frames = []
+    durations = []
+    first_indices = colors = None
     # An animated PNG may begin with a still for viewers that cannot play it.
-    for number in range(bool(image.info.get("default_image")), count):
+    first = 1 if image.info.get("default_image") else 0
+    for number in range(first, count):
         image.seek(number)
         frames.append(np.array(image.convert("RGBA")))
         durations.append(image.info.get("duration", 0) / 1000 or DEFAULT_FRAME_SECONDS)
-        if len(frames) == 1 and image.mode == "P":
-            indices, colors = np.array(image), _colors(image)
-    if indices is not None and colors is not None and (found := _find_indices(frames, indices, colors)):
-        return Picture(path, frames, durations, found, colors)
+        if number == first and image.mode == "P":
+            first_indices = np.array(image)
+            colors = _palette_of(image)
+    if first_indices is not None and colors is not None:
+        indices = _find_indices(frames, first_indices, colors)
+        if indices:
+            return Picture(path, frames, durations, indices, colors)
     return Picture(path, frames, durations)
 
 
-def _colors(image: Image.Image) -> Pixels:
-    strip = image.crop((0, 0, 256, 1))  # A crop keeps the palette and its transparency.
+def _palette_of(image: Image.Image) -> Pixels:
+    """All 256 colours as RGBA. Converting a strip of every index lets Pillow apply the transparency."""
+    strip = image.crop((0, 0, 256, 1))
     strip.frombytes(bytes(range(256)))
     return np.array(strip.convert("RGBA")).reshape(256, 4)
 
 
-def _find_indices(frames: list[Pixels], first: Pixels, colors: Pixels) -> list[Pixels] | None:
-    """Pillow gives indices for the first frame only. Look the others up, if they keep to its palette."""
+def _find_indices(frames: list[Pixels], first_indices: Pixels, colors: Pixels) -> list[Pixels] | None:
+    """The indices of every frame, or None if a frame leaves the palette. Pillow gives only the first's."""
 
-    def keys(pixels: Pixels) -> np.typing.NDArray[np.uint32]:
+    def packed(pixels: Pixels) -> np.typing.NDArray[np.uint32]:
         return np.where(pixels[..., 3] > 0, pixels.view("<u4")[..., 0], np.uint32(0))
 
-    known, entry = np.unique(keys(colors), return_index=True)
-    found = [first]
+    palette = packed(colors)
+    distinct, index_of_distinct = np.unique(palette, return_index=True)
+    found = [first_indices]
     for frame in frames[1:]:
-        wanted = keys(frame)
-        place = np.searchsorted(known, wanted).clip(max=len(known) - 1)
-        if (known[place] != wanted).any():
+        wanted = packed(frame)
+        place = np.searchsorted(distinct, wanted).clip(max=len(distinct) - 1)
+        if (distinct[place] != wanted).any():
             return None
-        found.append(np.where(keys(colors)[first] == wanted, first, entry[place]).astype(np.uint8))
+        # A palette may list a colour twice. A pixel that has not changed keeps the index that it had.
+        unchanged = palette[first_indices] == wanted
+        found.append(np.where(unchanged, first_indices, index_of_distinct[place]).astype(np.uint8))
     return found
 
 
 def _check_gif_blocks(path: Path, data: bytes) -> None:
-    """Pillow takes a cut between frames for the end, and grows the canvas to hold any frame."""
+    """Refuse what Pillow lets pass: a file cut off between frames, and a frame that leaves the canvas."""
 
-    def table_bytes(flags: int) -> int:
+    def color_table_bytes(flags: int) -> int:
         return 3 * 2 ** ((flags & 7) + 1) if flags & 0x80 else 0
 
     try:
         width, height, flags = struct.unpack_from("<HHB", data, 6)
         check_picture_size(path, width, height)
-        position, frames = 13 + table_bytes(flags), 0
+        position = 13 + color_table_bytes(flags)
+        frames = 0
         while (block := data[position]) != _TRAILER:
             if block == _IMAGE:
-                left, top, across, down, flags = struct.unpack_from("<HHHHB", data, position + 1)
+                left, top, frame_width, frame_height, flags = struct.unpack_from("<HHHHB", data, position + 1)
                 frames += 1
                 check_picture_size(path, width, height, frames)
-                if left + across > width or top + down > height:
+                if left + frame_width > width or top + frame_height > height:
                     raise damaged(path, f"frame {frames - 1} lies outside the {width}x{height} picture")
-                position += 11 + table_bytes(flags)
+                position += 11 + color_table_bytes(flags)
             elif block == _EXTENSION:
                 position += 2
             elif block != 0:  # Some writers leave a stray terminator between blocks.

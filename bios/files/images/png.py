@@ -1,6 +1,7 @@
-"""PNG. Pillow undoes the filters and interlacing; the meaning of the samples is applied here.
+"""PNG. Pillow undoes the filters and the interlacing, and this module turns the samples into colours.
 
-`Image.open` cuts 16-bit colour to 8 bits before tRNS can be compared with it, and pads short data with black.
+`Image.open` is not used. It cuts 16-bit colour to 8 bits before the transparent colour can be compared with
+it, and it pads a picture that is cut off with black.
 """
 
 from __future__ import annotations
@@ -19,7 +20,13 @@ from bios.files.limits import check_limit, check_picture_size, damaged, inflate
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 MAX_CHUNKS = 100_000
 
-GREY, COLOR, INDEXED, GREY_ALPHA, COLOR_ALPHA = 0, 2, 3, 4, 6
+# PNG's colour types.
+GREY = 0
+COLOR = 2
+INDEXED = 3
+GREY_ALPHA = 4
+COLOR_ALPHA = 6
+
 _CHANNELS = {GREY: 1, COLOR: 3, INDEXED: 1, GREY_ALPHA: 2, COLOR_ALPHA: 4}
 _DEPTHS = {GREY: (1, 2, 4, 8, 16), INDEXED: (1, 2, 4, 8)}
 _MODE_BY_BYTES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}
@@ -35,7 +42,8 @@ def read_png(path: Path, data: bytes) -> Picture:
     check_picture_size(path, width, height)
     if kind not in _CHANNELS or depth not in _DEPTHS.get(kind, (8, 16)) or interlaced > 1:
         raise damaged(path, f"PNG has no colour type {kind} of {depth} bits with interlacing {interlaced}")
-    if (frames := int.from_bytes(chunks.get(b"acTL", b"")[:4], "big")) > 1:
+    frames = int.from_bytes(chunks.get(b"acTL", b"")[:4], "big")
+    if frames > 1:
         check_picture_size(path, width, height, frames)
         return read_with_pillow(path, data, "PNG")
 
@@ -53,14 +61,16 @@ def read_png(path: Path, data: bytes) -> Picture:
 def _chunks(path: Path, data: bytes) -> dict[bytes, bytes]:
     """The content of each kind of chunk, joined where there are several."""
     found: dict[bytes, list[bytes]] = {}
-    position, count = len(SIGNATURE), 0
+    position = len(SIGNATURE)
+    count = 0
     while b"IEND" not in found:
         count += 1
         check_limit(path, count, MAX_CHUNKS, "chunks or more", "save it again from an editor")
         end = position + 8 + int.from_bytes(data[position : position + 4], "big")
         if end + 4 > len(data):
             raise damaged(path, f"it ends after {len(data):,} bytes, before its last chunk")
-        name, body = data[position + 4 : position + 8], data[position + 8 : end]
+        name = data[position + 4 : position + 8]
+        body = data[position + 8 : end]
         needed = name in (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
         if needed and zlib.crc32(body, zlib.crc32(name)) != int.from_bytes(data[end : end + 4], "big"):
             raise damaged(path, f"its {name.decode()} chunk fails its checksum")
@@ -76,11 +86,15 @@ def _samples(
     from PIL import Image
 
     width, height = size
-    expected = 0
-    for left, top, across, down in _ADAM7 if interlaced else ((0, 0, 1, 1),):
-        if columns := len(range(left, width, across)):
-            expected += len(range(top, height, down)) * (1 + (columns * channels * depth + 7) // 8)
-    inflate(path, packed, expected, "the picture")
+    passes = _ADAM7 if interlaced else ((0, 0, 1, 1),)
+    expected_bytes = 0
+    for left, top, column_step, row_step in passes:
+        columns = len(range(left, width, column_step))
+        rows = len(range(top, height, row_step))
+        if columns:  # Each row starts with a byte that names its filter.
+            expected_bytes += rows * (1 + (columns * channels * depth + 7) // 8)
+    # The result is not needed. This refuses data of the wrong length, which Pillow would accept.
+    inflate(path, packed, expected_bytes, "the picture")
 
     def decode(mode: str, layout: str) -> Pixels:
         try:
@@ -97,7 +111,7 @@ def _samples(
         pairs = decode(_MODE_BY_BYTES[2 * channels], _MODE_BY_BYTES[2 * channels])
         high, low = pairs[..., 0::2], pairs[..., 1::2]
     else:
-        # No mode is wide enough for these, but claiming the other byte order yields the low bytes.
+        # Pillow keeps only the high byte of 16-bit colour. Claiming the other byte order gets the low one.
         mode = _MODE_BY_BYTES[channels]
         high, low = decode(mode, f"{mode};16B"), decode(mode, f"{mode};16L")
     return (high.astype(np.uint16) * 256 + low).astype(np.uint16)
@@ -112,13 +126,14 @@ def _palette(triples: bytes, alphas: bytes) -> Pixels:
 
 
 def _to_rgba(samples: NDArray[np.uint8 | np.uint16], depth: int, kind: int, transparency: bytes) -> Pixels:
-    top = 2**depth - 1
-    scaled = ((np.arange(top + 1) * 255 + top // 2) // top).astype(np.uint8)[samples]
+    highest = 2**depth - 1
+    to_byte = ((np.arange(highest + 1) * 255 + highest // 2) // highest).astype(np.uint8)
+    scaled = to_byte[samples]
     rgba = np.full((*samples.shape[:2], 4), 255, np.uint8)
     rgba[..., :3] = scaled[..., :3] if kind in (COLOR, COLOR_ALPHA) else scaled[..., :1]
     if kind in (GREY_ALPHA, COLOR_ALPHA):
         rgba[..., 3] = scaled[..., -1]
     elif len(transparency) == 2 * _CHANNELS[kind]:
-        key = np.frombuffer(transparency, ">u2") & top
+        key = np.frombuffer(transparency, ">u2") & highest
         rgba[(samples == key).all(axis=-1), 3] = 0
     return rgba

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import NamedTuple
 
 from bios.files.images.picture import Picture
 from bios.files.images.pillow import read_gif, read_with_pillow
@@ -10,13 +11,19 @@ from bios.files.images.png import SIGNATURE, read_png
 from bios.files.limits import damaged
 from bios.files.reading import AssetError, PathLike, read_bytes, resolve
 
-# Format: where its mark is, the mark, and its suffixes.
+
+class _Format(NamedTuple):
+    signature: bytes
+    suffixes: tuple[str, ...]
+    signature_offset: int = 0
+
+
 _FORMATS = {
-    "PNG": (0, SIGNATURE, (".png", ".apng")),
-    "GIF": (0, b"GIF8", (".gif",)),
-    "JPEG": (0, b"\xff\xd8\xff", (".jpg", ".jpeg")),
-    "Aseprite": (4, b"\xe0\xa5", (".aseprite", ".ase")),
-    "BMP": (0, b"BM", (".bmp",)),
+    "PNG": _Format(SIGNATURE, (".png", ".apng")),
+    "GIF": _Format(b"GIF8", (".gif",)),
+    "JPEG": _Format(b"\xff\xd8\xff", (".jpg", ".jpeg")),
+    "Aseprite": _Format(b"\xe0\xa5", (".aseprite", ".ase"), signature_offset=4),
+    "BMP": _Format(b"BM", (".bmp",)),
 }
 MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
 
@@ -28,12 +35,30 @@ def read_image(path: PathLike) -> Picture:
 
 
 def picture_format(data: bytes) -> str | None:
-    return next((name for name, (at, mark, _) in _FORMATS.items() if data.startswith(mark, at)), None)
+    """The name of the picture format whose signature `data` has, if any."""
+    for name, known in _FORMATS.items():
+        if data.startswith(known.signature, known.signature_offset):
+            return name
+    return None
 
 
 def decode_image(path: Path, data: bytes) -> Picture:
+    format_name = _checked_format(path, data)
+    if format_name == "PNG":
+        return read_png(path, data)
+    if format_name == "GIF":
+        return read_gif(path, data)
+    if format_name == "Aseprite":
+        from bios.files.images.aseprite.render import read_aseprite
+
+        return read_aseprite(path, data)
+    return read_with_pillow(path, data, format_name)
+
+
+def _checked_format(path: Path, data: bytes) -> str:
+    """The format of the content. A suffix that names another format is refused."""
     suffix = path.suffix.lower()
-    named = next((name for name, (_, _, suffixes) in _FORMATS.items() if suffix in suffixes), None)
+    named = next((name for name, known in _FORMATS.items() if suffix in known.suffixes), None)
     actual = picture_format(data)
     if actual is None:
         if suffix in MAP_SUFFIXES:
@@ -44,12 +69,6 @@ def decode_image(path: Path, data: bytes) -> Picture:
         raise AssetError(path, cause, "export it as PNG")
     if named not in (None, actual):
         cause = f"it is named as {named}, but its content is {actual}"
-        raise AssetError(
-            path, cause, f"rename it to {path.stem}{_FORMATS[actual][2][0]}, or export it as {named}"
-        )
-    if actual == "Aseprite":
-        from bios.files.images.aseprite.render import read_aseprite
-
-        return read_aseprite(path, data)
-    reader = {"PNG": read_png, "GIF": read_gif}.get(actual)
-    return reader(path, data) if reader else read_with_pillow(path, data, actual)
+        remedy = f"rename it to {path.stem}{_FORMATS[actual].suffixes[0]}, or export it as {named}"
+        raise AssetError(path, cause, remedy)
+    return actual

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bios.files.images.picture import Pixels
 
 Channels = NDArray[np.int32]
-_Unit = NDArray[np.float64]
+_Fractions = NDArray[np.float64]  # Channels that run from 0 to 1.
 
 
 def multiply(a: Channels, b: Channels | int) -> Channels:
@@ -25,7 +25,8 @@ def blend(below: Pixels, above: Pixels, opacity: int = 255, mode: int = 0) -> Pi
     if mode == 0 and opacity == 255 and not ((alpha > 0) & (alpha < 255)).any():
         return np.where(alpha > 0, above, below)
     back, source = below.astype(np.int32), above.astype(np.int32)
-    back_alpha, source_alpha = back[..., 3:], multiply(source[..., 3:], opacity)
+    back_alpha = back[..., 3:]
+    source_alpha = multiply(source[..., 3:], opacity)
     total = back_alpha + source_alpha - multiply(back_alpha, source_alpha)
 
     def over(color: Channels) -> Channels:
@@ -61,7 +62,7 @@ def _soft_light(back: Channels, source: Channels) -> Channels:
     return np.asarray(result * 255 + 0.5).astype(np.int32)
 
 
-def _luminosity(color: _Unit) -> _Unit:
+def _luminosity(color: _Fractions) -> _Fractions:
     return 0.3 * color[..., :1] + 0.59 * color[..., 1:2] + 0.11 * color[..., 2:]
 
 
@@ -81,7 +82,7 @@ def _recolor(hue: Channels, saturation: Channels | None, luminosity: Channels) -
     return np.asarray(color * 255 + 1e-6).astype(np.int32).clip(0, 255)
 
 
-# In the file's numbering, from 1; 0 is normal.
+# These are in the order of the file's mode numbers, from 1. Mode 0 is normal blending.
 _MODES: tuple[Callable[[Channels, Channels], Channels], ...] = (
     multiply,
     _screen,

@@ -8,19 +8,21 @@ from pathlib import Path
 import numpy as np
 
 from bios.files.images.aseprite.blend import blend, multiply
-from bios.files.images.aseprite.parse import Cel, Document, Layer, Tileset, parse
+from bios.files.images.aseprite.parse import AseFile, AseLayer, AseTileset, Cel, TileBits, parse
 from bios.files.images.picture import Picture, Pixels, Slice
 from bios.files.limits import MAX_PIXELS, MAX_TOTAL_PIXELS, check_limit, damaged, inflate
 from bios.files.reading import AssetError
+from vconsole.hardware.api import Orientation
 
 MAX_DRAWN_PIXELS = 2 * MAX_TOTAL_PIXELS
 
 
 def read_aseprite(path: Path, data: bytes) -> Picture:
     document = parse(path, data)
-    renderer = _Renderer(document)
+    renderer = _FrameRenderer(document)
     renderer.check_work()
-    frames, indices = [], []
+    frames = []
+    indices = []
     for number in range(len(document.cels)):
         index_canvas = np.full((document.height, document.width), document.transparent_index, np.uint8)
         frames.append(renderer.draw(document.top_layers, number, index_canvas))
@@ -40,7 +42,8 @@ def _looks_same(a: Pixels, b: Pixels) -> bool:
     return bool(((a == b).all(axis=-1) | ((a[..., 3] == 0) & (b[..., 3] == 0))).all())
 
 
-def _slices(document: Document) -> list[tuple[Slice, ...]]:
+def _slices(document: AseFile) -> list[tuple[Slice, ...]]:
+    """The slices of each frame. A slice stays as it is until its next key, and an empty key hides it."""
     current: dict[int, Slice] = {}
     result = []
     for frame in range(len(document.cels)):
@@ -49,10 +52,11 @@ def _slices(document: Document) -> list[tuple[Slice, ...]]:
     return result
 
 
-class _Renderer:
-    def __init__(self, document: Document) -> None:
-        self.document, self.path = document, document.path
-        self.tiles: dict[Tileset, Pixels] = {}
+class _FrameRenderer:
+    def __init__(self, document: AseFile) -> None:
+        self.document = document
+        self.path = document.path
+        self.tiles: dict[AseTileset, Pixels] = {}
 
     def check_work(self) -> None:
         """Refuse, before unpacking anything, a small file that would take minutes to draw."""
@@ -62,52 +66,63 @@ class _Renderer:
         for cels in document.cels:
             for number, cel in cels.items():
                 area = cel.width * cel.height
-                if cel.masks:
+                if cel.tile_bits:
                     tileset = self.tileset_of(document.layers[number])
                     area *= tileset.width * tileset.height
                 check_limit(self.path, area, MAX_PIXELS, "pixels in one cel")
                 total += area
         # Each layer costs a visit in each frame, and each composited group a whole canvas.
-        groups = sum(layer.children is not None for layer in document.layers) * document.composites_groups
-        total += len(document.cels) * (groups * document.width * document.height + 64 * len(document.layers))
+        per_frame = 64 * len(document.layers)
+        if document.composites_groups:
+            groups = sum(layer.children is not None for layer in document.layers)
+            per_frame += groups * document.width * document.height
+        total += len(document.cels) * per_frame
         check_limit(self.path, total, MAX_DRAWN_PIXELS, "pixels to draw in all its layers")
 
-    def tileset_of(self, layer: Layer) -> Tileset:
+    def tileset_of(self, layer: AseLayer) -> AseTileset:
         if layer.tileset is None or layer.tileset not in self.document.tilesets:
             raise damaged(self.path, f"layer {layer.name!r} has tiles but no tileset")
         return self.document.tilesets[layer.tileset]
 
-    def draw(self, layers: list[Layer], frame: int, index_canvas: Pixels) -> Pixels:
+    def draw(self, layers: list[AseLayer], frame: int, index_canvas: Pixels) -> Pixels:
+        """One frame of some layers as RGBA. For an indexed file, the indices go into `index_canvas`."""
         document = self.document
         cels = document.cels[frame]
         canvas = np.zeros((document.height, document.width, 4), np.uint8)
 
-        def place(entry: tuple[int, Layer]) -> tuple[int, int]:
+        def drawing_order(entry: tuple[int, AseLayer]) -> tuple[int, int]:
+            """A cel's z-index moves it that many layers up, and also decides ties."""
             position, layer = entry
             z = cels[layer.number].z if layer.number in cels else 0
-            return (position if document.composites_groups else layer.number) + z, z
+            base = position if document.composites_groups else layer.number
+            return base + z, z
 
-        for _, layer in sorted(enumerate(self.drawn(layers)), key=place):
+        for _, layer in sorted(enumerate(self.shown_layers(layers)), key=drawing_order):
             if layer.children is not None:
-                canvas = blend(
-                    canvas, self.draw(layer.children, frame, index_canvas), layer.opacity, layer.mode
-                )
+                group = self.draw(layer.children, frame, index_canvas)
+                canvas = blend(canvas, group, layer.opacity, layer.mode)
             elif layer.number in cels:
                 self.draw_cel(canvas, index_canvas, layer, cels[layer.number], document.palettes[frame])
         return canvas
 
-    def drawn(self, layers: list[Layer]) -> Iterator[Layer]:
+    def shown_layers(self, layers: list[AseLayer]) -> Iterator[AseLayer]:
+        """The visible layers. A group gives way to its members, unless the file composites groups."""
         for layer in layers:
-            if layer.shown and layer.children is not None and not self.document.composites_groups:
-                yield from self.drawn(layer.children)
-            elif layer.shown:
+            if not layer.shown:
+                continue
+            if layer.children is None or self.document.composites_groups:
                 yield layer
+            else:
+                yield from self.shown_layers(layer.children)
 
-    def draw_cel(self, canvas: Pixels, index_canvas: Pixels, layer: Layer, cel: Cel, palette: Pixels) -> None:
+    def draw_cel(
+        self, canvas: Pixels, index_canvas: Pixels, layer: AseLayer, cel: Cel, palette: Pixels
+    ) -> None:
         document = self.document
-        samples = (
-            self.tilemap(layer, cel, cel.masks) if cel.masks else self.samples(cel, document.pixel_bytes)
-        )
+        if cel.tile_bits:
+            samples = self.tilemap(layer, cel, cel.tile_bits)
+        else:
+            samples = self.samples(cel, document.pixel_bytes)
         left, top = max(cel.x, 0), max(cel.y, 0)
         right = min(cel.x + samples.shape[1], document.width)
         bottom = min(cel.y + samples.shape[0], document.height)
@@ -121,8 +136,10 @@ class _Renderer:
             pixels = palette[index]
             pixels[~solid] = 0
             index_canvas[box][solid] = index[solid]
+        elif document.pixel_bytes == 2:  # A grey level and an alpha.
+            pixels = samples[..., [0, 0, 0, 1]]
         else:
-            pixels = samples[..., [0, 0, 0, 1]] if document.pixel_bytes == 2 else samples
+            pixels = samples
         opacity = 255 if layer.background else int(multiply(np.array(cel.opacity), layer.opacity))
         canvas[box] = blend(canvas[box], pixels, opacity, layer.mode)
 
@@ -133,33 +150,38 @@ class _Renderer:
             raise damaged(self.path, "a cel ends early")
         return np.frombuffer(data, np.uint8).reshape(cel.height, cel.width, item_bytes)
 
-    def tilemap(self, layer: Layer, cel: Cel, masks: tuple[int, ...]) -> Pixels:
+    def tilemap(self, layer: AseLayer, cel: Cel, bits: TileBits) -> Pixels:
+        """The samples of a cel that is made of tiles."""
         tileset = self.tileset_of(layer)
         entries = self.samples(cel, 4).view("<u4")[..., 0]
-        numbers = entries & masks[0]
+        numbers = entries & bits.number
         empty = (numbers >= tileset.count) | ((numbers == 0) & tileset.zero_is_empty)
         tiles = self.tile_pixels(tileset)[np.where(empty, tileset.count, numbers)]
-        flip_x, flip_y, diagonal = ((entries & mask != 0) & ~empty for mask in masks[1:])
-        if diagonal.any():
-            if tileset.width != tileset.height:
+        flips = np.where(empty, 0, entries & (bits.flip_x | bits.flip_y | bits.flip_diagonal))
+        for flip in np.unique(flips[flips != 0]).tolist():
+            orientation = Orientation(
+                transpose=bool(flip & bits.flip_diagonal),
+                mirror_x=bool(flip & bits.flip_x),
+                mirror_y=bool(flip & bits.flip_y),
+            )
+            if orientation.transpose and tileset.width != tileset.height:
                 cause = f"layer {layer.name!r} flips tiles diagonally that are not square"
                 raise AssetError(self.path, cause, "convert it to an ordinary layer")
-            tiles[diagonal] = tiles[diagonal].swapaxes(1, 2)
-        tiles[flip_x] = tiles[flip_x][:, :, ::-1]
-        tiles[flip_y] = tiles[flip_y][:, ::-1]
+            # An orientation acts on the first two axes, so the axis that counts the tiles is moved last.
+            chosen = np.moveaxis(tiles[flips == flip], 0, -1)
+            tiles[flips == flip] = np.moveaxis(orientation.apply(chosen), -1, 0)
         return tiles.swapaxes(1, 2).reshape(cel.height * tileset.height, cel.width * tileset.width, -1)
 
-    def tile_pixels(self, tileset: Tileset) -> Pixels:
+    def tile_pixels(self, tileset: AseTileset) -> Pixels:
         """The tiles, and an empty one after them."""
         if tileset.data is None:
             cause = f"tileset {tileset.name!r} is kept in another file"
             raise AssetError(self.path, cause, "embed the tileset, or export the file as PNG")
         if tileset not in self.tiles:
-            depth = self.document.pixel_bytes
-            tile_bytes = tileset.height * tileset.width * depth
+            pixel_bytes = self.document.pixel_bytes
+            tile_bytes = tileset.height * tileset.width * pixel_bytes
             data = inflate(self.path, tileset.data, tileset.count * tile_bytes, "a tileset")
-            data += bytes([self.document.transparent_index if depth == 1 else 0]) * tile_bytes
-            self.tiles[tileset] = np.frombuffer(data, np.uint8).reshape(
-                -1, tileset.height, tileset.width, depth
-            )
+            transparent = self.document.transparent_index if pixel_bytes == 1 else 0
+            samples = np.frombuffer(data + bytes([transparent]) * tile_bytes, np.uint8)
+            self.tiles[tileset] = samples.reshape(-1, tileset.height, tileset.width, pixel_bytes)
         return self.tiles[tileset]
