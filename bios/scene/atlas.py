@@ -90,7 +90,7 @@ def _checked_indices(indices: ArrayLike) -> NDArray[np.uint8]:
 class Atlas:
     """A handle on a sheet of palette indices. Get one from `Video.upload_atlas`."""
 
-    __slots__ = ("__weakref__", "height", "indices", "name", "source", "transparent", "width")
+    __slots__ = ("__weakref__", "_store_token", "height", "indices", "name", "source", "transparent", "width")
 
     def __init__(
         self,
@@ -105,6 +105,8 @@ class Atlas:
         self.name = name
         self.source = 0
         """Its number in the console's atlas store, for an OAM entry's `source`; 0 once released."""
+        # This is for `SharedSheets` alone. It tells which console holds the atlas, and is None once released.
+        self._store_token: object = None
 
     def __repr__(self) -> str:
         return f"<Atlas {self.name + ' ' if self.name else ''}{self.width}x{self.height}>"

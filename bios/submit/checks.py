@@ -1,4 +1,7 @@
-"""Checks that sprites and layers share, each giving the value that the hardware takes."""
+"""Checks on the fields of sprites and layers. Each returns the value in the form that the hardware takes.
+
+The argument `owner` names the sprite or layer in the error message.
+"""
 
 from __future__ import annotations
 
@@ -13,18 +16,27 @@ from bios.geometry.transform import Transform
 from vconsole.hardware.api import BlendMode, HardwareLimitError, Profile
 
 _MAX_SIDE = 65528
+_MAX_HOLDERS = 12
 
 
 def limit_error(
-    profile: Profile, need: str, limit: str, holders: Collection[str], remedy: str
+    profile: Profile,
+    need: str,
+    limit: str,
+    holders: Collection[str],
+    remedy: str,
+    *,
+    expanding_helps: bool = True,
 ) -> HardwareLimitError:
     """The error for running out of something: the need, the limit, who holds the space, and the ways out."""
-    listed = [name + f" x{count}" * (count > 1) for name, count in Counter(holders).items()]
-    named = ", ".join(listed[:12]) + (f" and {len(listed) - 12} more" if len(listed) > 12 else "")
-    lifted = "" if profile.expanded else ", or set EXPANDED = True in the cartridge"
+    listed = [f"{name} x{count}" if count > 1 else name for name, count in Counter(holders).items()]
+    named = ", ".join(listed[:_MAX_HOLDERS])
+    if len(listed) > _MAX_HOLDERS:
+        named += f" and {len(listed) - _MAX_HOLDERS} more"
+    if expanding_helps and not profile.expanded:
+        remedy += ", or set EXPANDED = True in the cartridge"
     return HardwareLimitError(
-        f"this frame needs {need}, and the {profile.label} profile has {limit}. "
-        f"In use by: {named}. {remedy}{lifted}."
+        f"this frame needs {need}, and the {profile.label} profile has {limit}. In use by: {named}. {remedy}."
     )
 
 
@@ -36,7 +48,7 @@ def check_unique(values: Collection[Hashable], what: str, remedy: str) -> None:
 
 
 def check_keys(keys: Collection[str], what: str) -> None:
-    """Keys are needed, and name one thing each."""
+    """Refuse a key that is empty, or that is used twice."""
     if "" in keys or None in keys:
         raise ValueError(f"a {what} has an empty key: give it a name that stays the same from frame to frame")
     check_unique(keys, f"{what} key", f"give each {what} its own")
@@ -85,8 +97,11 @@ def whole_point(point: Any, owner: str, field: str) -> tuple[int, int]:
 
 def opacity(alpha: float, owner: str) -> int:
     """An alpha, clamped, as 0..255."""
-    if math.isnan(alpha):
-        raise ValueError(f"{owner}: alpha is NaN; give a number from 0 to 1")
+    try:
+        if math.isnan(alpha):
+            raise ValueError(f"{owner}: alpha is NaN; give a number from 0 to 1")
+    except TypeError:
+        raise TypeError(f"{owner}: alpha must be a number from 0 to 1, not {alpha!r}") from None
     return int(min(max(alpha, 0), 1) * 255 + 0.5)
 
 

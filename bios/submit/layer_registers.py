@@ -1,162 +1,258 @@
-"""Layers as register values and HDMA tables. Settings that a frame does not use are left out."""
+"""Turns layers into register values and HDMA tables. Registers that a frame does not use are left out."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.geometry.transform import IDENTITY
 from bios.scene.layers import SpriteLayer, TileLayer, TileWrap
-from bios.submit.checks import blend_number, coefficients, opacity, whole_point
-from bios.submit.tiles.layout import Piece, Unit
+from bios.submit.checks import blend_number, opacity
+from bios.submit.fx_programs import FxPrograms, add_program
+from bios.submit.layer_stack import LayerStack
+from bios.submit.line_sets import Bands
+from bios.submit.tags import NO_LAYER_TAGS, Tags
+from bios.submit.tiles.layout import EMPTY_LAYOUT, HardwareLayer, LayerLayout, MapSlice
 from bios.submit.tiles.slots import blank_tile
 from bios.submit.tiles.source import TileSource
+from bios.submit.tiles.streaming import MapStreams
 from vconsole.hardware.api import EDGE_OPEN, LAYER_FIELDS, MATRIX, PLANE_NAMES, Profile, layout_of
 
-Values = dict[str, Any]
-"""By register: a number, or an array with one for each line."""
-
-_SHIFT = {field.name: field.low_bit for field in LAYER_FIELDS}
-_FAR = 1 << 30
-_PLACEMENT = ("X", "Y", *MATRIX)
-
-Mixing = tuple[int, int, int | None, int | None, int | None]
-"""The settings that planes and tile layers share, named by `_MIXING`. None is for one that is not used."""
-_MIXING = ("DEPTH", "TAG", "ALPHA", "BLEND", "FX")
+_CONTROL_FIELDS = {field.name: field for field in LAYER_FIELDS}
 
 
-def mixing(layer: SpriteLayer | TileLayer, depth: int, tag: int, fx: int) -> Mixing:
-    """A layer's `Mixing`."""
-    alpha = opacity(layer.alpha, f"layer {layer.key!r}") if layer.alpha != 1 else None
-    blend = blend_number(layer.blend, f"layer {layer.key!r}") if layer.blend != 0 else None
-    return depth, tag, alpha, blend, fx or None
+@dataclass(slots=True)
+class RegisterValues:
+    """Values by register name. A register has either one number, or a table with a number for each line."""
+
+    numbers: dict[str, float]
+    tables: dict[str, NDArray[Any]]
+
+    def copy(self) -> RegisterValues:
+        return RegisterValues(self.numbers.copy(), self.tables.copy())
+
+    def put(self, name: str, value: float | NDArray[Any]) -> None:
+        if isinstance(value, np.ndarray):
+            self.tables[name] = value
+        else:
+            self.numbers[name] = value
 
 
-def _mixing_values(mixed: Mixing) -> Values:
-    return {name: value for name, value in zip(_MIXING, mixed, strict=True) if value is not None}
+class _Mixing(NamedTuple):
+    """How a layer is mixed into the picture. A register that is None is left to the cartridge."""
+
+    alpha: int | None
+    blend: int | None
+    fx: int | None
 
 
-def settings(
+_PLAIN_MIXING = _Mixing(None, None, None)
+
+
+class _SettingsKey(NamedTuple):
+    """All that the settings are made from."""
+
+    layout: LayerLayout
+    tags: Tags
+    plane_keys: list[str]
+    mixings: list[_Mixing]
+    solid_zeros: list[bool]
+
+
+@dataclass(frozen=True, slots=True)
+class LayerSettings:
+    """The registers that stay the same while layers only move."""
+
+    key: _SettingsKey
+    values: RegisterValues
+    keys_by_tag: Mapping[int, str]
+
+
+NO_SETTINGS = LayerSettings(_SettingsKey(EMPTY_LAYOUT, NO_LAYER_TAGS, [], [], []), RegisterValues({}, {}), {})
+
+
+def layer_settings(
     profile: Profile,
-    planes: Sequence[SpriteLayer],
-    units: Sequence[Unit],
-    mixed: Mapping[str, Mixing],
-    solid: Sequence[bool],
-) -> Values:
-    """The registers that hold while layers only move. `mixed` is by layer key, and `solid` by piece."""
-    values: Values = {}
-    for number, layer in enumerate(planes):
-        own = {**_mixing_values(mixed[layer.key]), "CONTROL": 1}
-        values.update((f"PLANE{number}_{name}", value) for name, value in own.items())
-    solids = iter(solid)
-    for unit in units:
-        by_piece = [
-            _mixing_values(mixed[piece.source.key]) | _piece_settings(profile, unit, piece, next(solids))
-            for piece in unit.pieces
-        ]
-        _add_unit(values, profile, unit, by_piece)
-    return values
+    stack: LayerStack,
+    layout: LayerLayout,
+    streams: MapStreams,
+    tags: Tags,
+    programs: FxPrograms,
+    before: LayerSettings,
+) -> LayerSettings:
+    """A frame's settings, which are `before` itself if nothing has changed. Effects are put in `programs`."""
+    plane_keys = [plane.layer.key for plane in stack.planes]
+    mixings = [_mixing(layer, programs) for layer in stack.layers]
+    solid_zeros = [stream.content.art.solid_zero for stream in streams.values()]
+    key = _SettingsKey(layout, tags, plane_keys, mixings, solid_zeros)
+    if key == before.key:
+        return before
+
+    common = {}
+    for depth, (name, mixing) in enumerate(zip(tags.keys, mixings, strict=True)):
+        optional = {"ALPHA": mixing.alpha, "BLEND": mixing.blend, "FX": mixing.fx}
+        common[name] = {"DEPTH": depth, "TAG": tags.by_key[name]}
+        common[name] |= {register: value for register, value in optional.items() if value is not None}
+    values = RegisterValues({}, {})
+    for prefix, name in zip(PLANE_NAMES, plane_keys, strict=False):
+        for register, value in (common[name] | {"CONTROL": 1}).items():
+            values.numbers[f"{prefix}_{register}"] = value
+    for hardware in layout.hardware_layers:
+        bands = []
+        for part in hardware.slices:
+            solid_zero = streams[part.key].content.art.solid_zero
+            own = common[part.key.layer] | _slice_settings(profile, hardware, part, solid_zero)
+            bands.append(_BandValues(part.bands, own))
+        _add_by_band(values, profile, hardware, _window_bands(bands) if hardware.is_window else bands)
+    return LayerSettings(key, values, {tag: name for name, tag in tags.by_key.items()})
 
 
-def add_placements(
-    values: Values, profile: Profile, planes: Sequence[SpriteLayer], units: Sequence[Unit]
-) -> None:
-    """Add the other registers: scrolls and transforms."""
-    for number, layer in enumerate(planes):
-        x, y = whole_point(layer.scroll, owner := f"layer {layer.key!r}", "scroll")
-        if not (-_FAR <= x <= _FAR and -_FAR <= y <= _FAR):
-            x, y = min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR)
-        names = _placement_names(PLANE_NAMES[number])
-        values[names[0]], values[names[1]] = x, y
-        if layer.transform is not IDENTITY:
-            values.update(zip(names[2:], coefficients(layer.transform, owner), strict=True))
-    for unit in units:
-        if unit.name == "WIN":
-            continue
-        if len(unit.pieces) == 1:  # On other lines the layer is off, so its placement does not matter there.
-            _add_placement(values, _placement_names(unit.name), unit.pieces[0].source)
-            continue
-        by_piece: list[Values] = [{} for _ in unit.pieces]
-        for piece, own in zip(unit.pieces, by_piece, strict=True):
-            _add_placement(own, _PLACEMENT, piece.source)
-        _add_unit(values, profile, unit, by_piece)
+def _mixing(layer: SpriteLayer | TileLayer, programs: FxPrograms) -> _Mixing:
+    fx = add_program(programs, layer) if layer.effects or layer.regions else None
+    if layer.alpha == 1 and layer.blend == 0 and fx is None:
+        return _PLAIN_MIXING
+    owner = f"layer {layer.key!r}"
+    alpha = None if layer.alpha == 1 else opacity(layer.alpha, owner)
+    blend = None if layer.blend == 0 else blend_number(layer.blend, owner)
+    return _Mixing(alpha, blend, fx)
 
 
-@cache
-def _placement_names(prefix: str) -> tuple[str, ...]:
-    return tuple(f"{prefix}_{name}" for name in _PLACEMENT)
-
-
-def _add_placement(values: Values, names: tuple[str, ...], source: TileSource) -> None:
-    (x, y), offsets, matrices = source.scroll, source.line_scroll, source.matrices
-    values[names[0]] = x if offsets is None else offsets[:, 0] + x
-    values[names[1]] = y if offsets is None or offsets.shape[1] == 1 else offsets[:, 1] + y
-    if matrices is not None:
-        varying, first = (matrices != matrices[0]).any(axis=0).tolist(), matrices[0].tolist()
-        for index, name in enumerate(names[2:]):
-            values[name] = matrices[:, index] if varying[index] else first[index]
-
-
-def _piece_settings(profile: Profile, unit: Unit, piece: Piece, solid_zero: bool) -> Values:
-    source, layer = piece.source, piece.source.layer
-    height, width = source.shape
-    edge = EDGE_OPEN if layer.transform_edge is None else layer.transform_edge.value
+def _slice_settings(
+    profile: Profile, hardware: HardwareLayer, part: MapSlice, solid_zero: bool
+) -> dict[str, int]:
+    geometry = part.geometry
+    ring = part.ring
     fields = {
         "enabled": 1,
         "solid_zero": solid_zero,
-        "size": unit.size,
-        "wrap": layer.wrap.value,
-        "edge": edge,
+        "size": hardware.map_size,
+        "wrap": geometry.wrap.value,
+        "edge": EDGE_OPEN if geometry.edge is None else geometry.edge.value,
     }
-    repeats = layer.wrap is TileWrap.REPEAT
-    values: Values = {
-        "CONTROL": sum(value << _SHIFT[name] for name, value in fields.items()),
-        "MAP": unit.base,
+    repeats = geometry.wrap is TileWrap.REPEAT
+    values = {
+        "CONTROL": sum(value << _CONTROL_FIELDS[name].low_bit for name, value in fields.items()),
+        "MAP": hardware.map_base,
         "BLANK": blank_tile(profile),
-        "WIDTH": 0 if repeats and width > piece.columns else width,
-        "HEIGHT": 0 if repeats and height > piece.rows else height,
+        # A repeating map that is streamed repeats with its ring, which 0 asks for.
+        "WIDTH": 0 if repeats and geometry.columns > ring.columns else geometry.columns,
+        "HEIGHT": 0 if repeats and geometry.rows > ring.rows else geometry.rows,
     }
-    if len(unit.pieces) > 1:
-        values.update(TOP=piece.top, ROWS=piece.rows)
-    if unit.name == "WIN":
-        values.update(X=-source.scroll[0], ROW=source.scroll[1])
-    elif source.left:
-        values["LEFT"] = source.left
+    if len(hardware.slices) > 1:
+        values.update(TOP=ring.top, ROWS=ring.rows)
+    if hardware.is_window and geometry.window_scroll:
+        x, y = geometry.window_scroll
+        values.update(X=-x, ROW=y)
+    elif geometry.left:
+        values["LEFT"] = geometry.left
     return values
 
 
-def _add_unit(registers: Values, profile: Profile, unit: Unit, by_piece: Sequence[Values]) -> None:
-    """Add a hardware layer's registers, as tables where its bands differ."""
-    bands: list[tuple[int, int, Values]] = []
-    for piece, values in zip(unit.pieces, by_piece, strict=True):
-        bands += [(first, last + 1, values) for first, last in piece.bands]
-    bands.sort(key=lambda band: band[0])
-    start = 0
-    if unit.name == "WIN":  # Its rows advance only on lines where it shows, so ROW makes up the difference.
-        start, shown = bands[0][0], 0
-        for index, (first, end, values) in enumerate(bands):
-            bands[index] = first, end, {**values, "Y": start, "ROW": values["ROW"] + first - shown}
-            shown += end - first
-    whole = bands[0][:2] == (start, profile.height)
-    for name in dict.fromkeys(name for _, _, values in bands for name in values):
-        value = bands[0][2][name] if whole else _by_band(profile, unit.name, name, bands)
-        registers[f"{unit.name}_{name}"] = value
+class _BandValues(NamedTuple):
+    """What some bands of lines want in a hardware layer's registers, by the name after the prefix."""
+
+    bands: Bands
+    values: Mapping[str, Any]
 
 
-def _by_band(profile: Profile, prefix: str, name: str, bands: list[tuple[int, int, Values]]) -> Any:
-    default = layout_of(profile).by_name[f"{prefix}_{name}"].default
-    values = [band[2].get(name, default) for band in bands]
-    if (
-        name != "CONTROL"
-        and not any(isinstance(value, np.ndarray) for value in values)
-        and len(set(values)) == 1
-    ):
-        return values[0]
-    table: NDArray[Any] = np.zeros(profile.height, np.float64 if name in MATRIX else np.int64)
-    for (first, end, _), value in zip(bands, values, strict=True):
-        table[first:end] = value[first:end] if isinstance(value, np.ndarray) else value
-    return table
+def _window_bands(slices: list[_BandValues]) -> list[_BandValues]:
+    """Add the window's Y and ROW. It counts rows only on lines where it shows, so ROW makes up for gaps."""
+    bands = [_BandValues([band], values) for own_bands, values in slices for band in own_bands]
+    bands.sort(key=lambda band: band.bands)
+    start, _ = bands[0].bands[0]
+    lines_shown = 0
+    corrected = []
+    for [(first, last)], values in bands:
+        row = values["ROW"] + first - lines_shown
+        corrected.append(_BandValues([(first, last)], {**values, "Y": start, "ROW": row}))
+        lines_shown += last + 1 - first
+    return corrected
+
+
+def _add_by_band(
+    registers: RegisterValues, profile: Profile, hardware: HardwareLayer, slices: Sequence[_BandValues]
+) -> None:
+    """Add a hardware layer's registers. One that differs between bands gets a table."""
+    for suffix in {suffix: None for _, values in slices for suffix in values}:
+        name = f"{hardware.name}_{suffix}"
+        wanted = [values[suffix] if suffix in values else _default(profile, name) for _, values in slices]
+        # CONTROL must also turn the layer off between its bands.
+        has_gaps = suffix == "CONTROL" and not _has_one_full_band(profile, hardware, slices)
+        if not has_gaps and np.ndarray not in map(type, wanted) and len(set(wanted)) == 1:
+            registers.numbers[name] = wanted[0]
+            continue
+        table = np.zeros(profile.height, np.float64 if suffix in MATRIX else np.int64)
+        for (bands, _), value in zip(slices, wanted, strict=True):
+            for first, last in bands:
+                table[first : last + 1] = value[first : last + 1] if isinstance(value, np.ndarray) else value
+        registers.tables[name] = table
+
+
+def _default(profile: Profile, name: str) -> int:
+    return layout_of(profile).by_name[name].default
+
+
+def _has_one_full_band(profile: Profile, hardware: HardwareLayer, slices: Sequence[_BandValues]) -> bool:
+    """Whether one band covers all the lines. For the window, those are the lines from its own top."""
+    first, last = slices[0].bands[0]
+    return len(slices) == 1 and last == profile.height - 1 and (first == 0 or hardware.is_window)
+
+
+class _PlacementNames(NamedTuple):
+    x: str
+    y: str
+    matrix: tuple[str, ...]
+
+
+@cache
+def _placement_names(prefix: str) -> _PlacementNames:
+    return _PlacementNames(f"{prefix}X", f"{prefix}Y", tuple(prefix + name for name in MATRIX))
+
+
+_PLANE_PLACEMENTS = [_placement_names(f"{name}_") for name in PLANE_NAMES]
+_UNPREFIXED = _placement_names("")
+
+
+def add_placements(
+    registers: RegisterValues, profile: Profile, stack: LayerStack, layout: LayerLayout, streams: MapStreams
+) -> None:
+    """Add the registers that move layers: their scrolls and transforms."""
+    numbers = registers.numbers
+    for names, plane in zip(_PLANE_PLACEMENTS, stack.planes, strict=False):
+        numbers[names.x], numbers[names.y] = plane.scroll
+        if plane.matrix:
+            numbers.update(zip(names.matrix, plane.matrix, strict=True))
+    for hardware in layout.hardware_layers:
+        if hardware.is_window:
+            continue
+        if len(hardware.slices) == 1:
+            # The layer is off between its bands, so it does not matter where it is scrolled to there.
+            source = streams[hardware.slices[0].key].source
+            for name, value in _placement(source, _placement_names(f"{hardware.name}_")).items():
+                registers.put(name, value)
+        else:
+            slices = [
+                _BandValues(part.bands, _placement(streams[part.key].source, _UNPREFIXED))
+                for part in hardware.slices
+            ]
+            _add_by_band(registers, profile, hardware, slices)
+
+
+def _placement(source: TileSource, names: _PlacementNames) -> dict[str, Any]:
+    x, y = source.scroll
+    values: dict[str, Any] = {names.x: x, names.y: y}
+    offsets = source.line_scroll
+    if offsets is not None:
+        values[names.x] = offsets[:, 0] + x
+        if offsets.shape[1] > 1:
+            values[names.y] = offsets[:, 1] + y
+    matrices = source.matrices
+    if matrices is not None:
+        varies = (matrices != matrices[0]).any(axis=0).tolist()
+        for index, (name, first) in enumerate(zip(names.matrix, matrices[0].tolist(), strict=True)):
+            values[name] = matrices[:, index] if varies[index] else first
+    return values

@@ -1,65 +1,73 @@
-"""Sets of screen lines, as integers with bit n for line n, and the layers that can share them."""
+"""Sets of screen lines. A set is an integer in which bit n stands for line n."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from bios.geometry.primitives import round_half_up
-from bios.scene.layers import TileLayer
+Bands = list[tuple[int, int]]
+"""Runs of lines from the top down, each as its first and last line."""
 
 
 def line_mask(first: int, last: int, height: int) -> int:
     """The lines from `first` to `last` that are on screen."""
-    first, last = first if first > 0 else 0, last if last < height else height - 1
+    if first < 0:
+        first = 0
+    if last >= height:
+        last = height - 1
     return (1 << last + 1) - (1 << first) if first <= last else 0
 
 
-def bands_of(mask: int) -> list[tuple[int, int]]:
-    """A set of lines as (first, last) pairs."""
+def bands_of(lines: int) -> Bands:
+    """Split a set into its runs of consecutive lines."""
     bands = []
-    while mask:
-        first = (mask & -mask).bit_length() - 1
-        carried = mask + (1 << first)
-        bands.append((first, (carried & -carried).bit_length() - 2))
-        mask &= carried
+    while lines:
+        first = _lowest_bit(lines)
+        # Adding a run's lowest bit carries through the run, and sets the bit just past its end.
+        carried = lines + (1 << first)
+        bands.append((first, _lowest_bit(carried) - 1))
+        lines &= carried
     return bands
 
 
-def lines_of(layer: TileLayer, height: int) -> int:
-    """The lines on which a tile layer is drawn."""
-    mask = line_mask(0 if layer.window is None else round_half_up(layer.window[1]), height, height)
-    if layer.lines is None:
-        return mask
-    chosen = 0
+def _lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def parse_lines(bands: Any, height: int, owner: str) -> int:
+    """The set that a layer's `lines` field describes: one (first, last) pair, or a list of them."""
+    lines = 0
     try:
-        for first, last in np.array(layer.lines).reshape(-1, 2).tolist():
-            chosen |= line_mask(first, last, height)
+        if type(bands) is tuple and len(bands) == 2 and type(bands[0]) is type(bands[1]) is int:
+            return line_mask(bands[0], bands[1], height)
+        for first, last in np.array(bands).reshape(-1, 2).tolist():
+            lines |= line_mask(first, last, height)
     except (TypeError, ValueError):
-        raise ValueError(
-            f"layer {layer.key!r}: lines must be (first, last), or a list of such pairs"
-        ) from None
-    return mask & chosen
+        raise ValueError(f"{owner}: lines must be (first, last), or a list of such pairs") from None
+    return lines
 
 
-def hardware_layers(layers: Iterable[TileLayer], height: int) -> list[tuple[int, list[TileLayer]]]:
-    """Group layers that can share a hardware layer, backmost first; each group comes with its lines."""
-    masked = [(lines_of(layer, height), layer) for layer in sorted(layers, key=lambda layer: layer.z)]
-    groups = _first_fit(masked)
-    if 2 < len(groups) < len(masked):  # From the top of the screen down, bands pack as tightly as they can.
-        groups = min(groups, _first_fit(sorted(masked, key=lambda item: item[0] & -item[0])), key=len)
-        groups.sort(key=lambda group: min(layer.z for layer in group[1]))
+def disjoint_groups(line_sets: Sequence[int]) -> list[list[int]]:
+    """Group the indices of sets that have no line in common. The group that holds index 0 comes first."""
+    indices = range(len(line_sets))
+    groups = _first_fit(line_sets, indices)
+    if 2 < len(groups) < len(line_sets):
+        # Single bands need the fewest groups when they are taken from the top of the screen down.
+        top_down = sorted(indices, key=lambda index: _lowest_bit(line_sets[index]))
+        groups = min(groups, _first_fit(line_sets, top_down), key=len)
+        groups.sort(key=min)
     return groups
 
 
-def _first_fit(masked: Iterable[tuple[int, TileLayer]]) -> list[tuple[int, list[TileLayer]]]:
-    groups: list[tuple[int, list[TileLayer]]] = []
-    for mask, layer in masked:
-        for number, (taken, members) in enumerate(groups):
-            if not taken & mask:
-                groups[number] = taken | mask, [*members, layer]
+def _first_fit(line_sets: Sequence[int], order: Sequence[int]) -> list[list[int]]:
+    groups: list[list[int]] = []
+    for index in order:
+        for group in groups:
+            if not any(line_sets[member] & line_sets[index] for member in group):
+                group.append(index)
                 break
         else:
-            groups.append((mask, [layer]))
+            groups.append([index])
     return groups

@@ -1,30 +1,40 @@
-"""Keys as the numbers that name an object across frames."""
+"""Gives each key a tag: the number by which the hardware knows an object from one frame to the next."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 from typing import NamedTuple
 
-_NUMBERS = (1 << 23) - 1
+from bios.submit.checks import check_keys
+
+_LAST_TAG = (1 << 23) - 1
 
 
 class Tags(NamedTuple):
-    """One submission's keys and their numbers. A key that is left out for a frame is forgotten."""
+    """The keys of one frame and their tags. A key that is left out for a frame is forgotten."""
 
+    kind: str
+    """What the keys name, for error messages."""
     keys: list[str]
-    numbers: list[int]
-    issued: int
+    by_key: dict[str, int]
+    last_issued: int
 
     def renewed(self, keys: list[str], snapping: Collection[str] = ()) -> Tags:
-        """The next submission's. New keys, and those `snapping`, get numbers that no recent frame has had."""
+        """The next frame's tags. New keys and those in `snapping` get new tags, so they do not ease."""
         if keys == self.keys and not snapping:
             return self
-        known, issued, numbers = dict(zip(self.keys, self.numbers, strict=True)), self.issued, []
+        check_keys(keys, self.kind)
+        known = self.by_key
+        issued = self.last_issued
+        by_key = {}
         for key in keys:
-            if key not in known or key in snapping:
-                known[key] = issued = issued % _NUMBERS + 1
-            numbers.append(known[key])
-        return Tags(keys, numbers, issued)
+            if key in known and key not in snapping:
+                by_key[key] = known[key]
+            else:
+                issued = issued % _LAST_TAG + 1
+                by_key[key] = issued
+        return Tags(self.kind, keys, by_key, issued)
 
 
-NO_TAGS = Tags([], [], 0)
+NO_SPRITE_TAGS = Tags("sprite", [], {}, 0)
+NO_LAYER_TAGS = Tags("layer", [], {}, 0)

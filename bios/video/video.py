@@ -9,35 +9,15 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from bios.scene.atlas import Atlas, TransparentIndices
-from bios.scene.layers import Frame, SpriteLayer, TileLayer
+from bios.scene.layers import Frame
 from bios.scene.palette import Palette, replace_colors
-from bios.scene.text.text import Text
-from bios.submit.submission import NOTHING, Translator
-from bios.submit.uploader import Uploader
-from bios.video.sheets import Sheets
+from bios.submit.submitter import Submitter
 from vconsole.hardware.api import Color, Console
 
 if TYPE_CHECKING:
     from bios.assets.art import Art
     from bios.assets.maps.level import Level
     from bios.files.reading import PathLike
-    from bios.submit.text.placer import TextPlacer
-
-
-class _Display:
-    """What every `Video` of one console shares, since they share its VRAM."""
-
-    def __init__(self, console: Console) -> None:
-        self.sheets = Sheets(console)
-        self.translator = Translator(console.profile, self.sheets.source, console.hdma_tables)
-        self.uploader = Uploader(console, self._written)
-        self.latest = NOTHING
-        self.text: TextPlacer | None = None
-        self.loading = 0
-
-    def _written(self) -> None:
-        if self.text:  # Only now is the art of text that has gone off the screen.
-            self.text.commit()
 
 
 class Video:
@@ -48,10 +28,10 @@ class Video:
             raise TypeError(f"Video takes the console that `main` was given, not {console!r}")
         self.console = console
         if "video" not in console.system:
-            console.system["video"] = _Display(console)
-        self._display: _Display = console.system["video"]
+            console.system["video"] = Submitter(console)
+        self._submitter: Submitter = console.system["video"]
         if flicker:
-            self._display.uploader.flicker = True
+            self._submitter.uploader.flicker = True
             console.debug.report_drops = False  # The report's advice has been taken.
 
     def upload_atlas(
@@ -63,12 +43,12 @@ class Video:
     ) -> Atlas:
         """Copy a sheet of palette indices, `[row, column]`. The debugger shows its `name`."""
         atlas = Atlas(indices, transparent, name)
-        self._display.sheets.add(atlas)
+        self._submitter.sheets.add(atlas)
         return atlas
 
     def release_atlas(self, atlas: Atlas) -> None:
         """Give up an atlas that is no longer on screen. Submitting it again is an error."""
-        self._display.sheets.release(atlas)
+        self._submitter.sheets.release(atlas)
 
     def upload_palette(self, colors: Iterable[Color], *, name: str = "") -> Palette:
         """Make a palette of 1 to 256 colours. It takes a slot in palette RAM only while it is shown."""
@@ -77,7 +57,7 @@ class Video:
     def update_palette(self, palette: Palette, colors: Iterable[Color]) -> None:
         """Replace a palette's colours with as many others. It shows without another `submit`."""
         replace_colors(palette, colors)
-        self._display.uploader.write_palettes()
+        self._submitter.show_new_colors()
 
     def load(self, path: PathLike, frame_size: tuple[int, int] | None = None, **options: Any) -> Art:
         """Load a PNG, GIF or Aseprite file from beside the cartridge, fitted to the profile."""
@@ -94,42 +74,12 @@ class Video:
     @contextmanager
     def loading(self) -> Iterator[None]:
         """Submissions made inside upload with the display off, which takes no time however large they are."""
-        self._display.loading += 1
+        self._submitter.loading_depth += 1
         try:
             yield
         finally:
-            self._display.loading -= 1
+            self._submitter.loading_depth -= 1
 
     def submit(self, frame: Frame) -> None:
         """Show a snapshot of `frame` from the next step on. If this raises, the last frame stays in force."""
-        display = self._display
-        layers, texts = _split(frame)
-        if texts:
-            if display.text is None:
-                from bios.submit.text.placer import TextPlacer
-
-                display.text = TextPlacer(self)
-            layers = display.text.place(layers, texts, spare_tiles=not display.uploader.leaves_scenery())
-        display.latest = display.translator.translate(frame, layers, display.latest, display.uploader.shown())
-        display.uploader.send(display.latest, display.loading > 0)
-
-
-def _split(frame: Frame) -> tuple[list[Any], list[Text]]:
-    if not isinstance(frame, Frame):
-        raise TypeError(
-            f"submit takes a Frame, not a {type(frame).__name__}: write video.submit(bios.Frame([...]))"
-        )
-    if isinstance(frame.layers, (SpriteLayer, TileLayer, Text)):
-        raise TypeError("a Frame takes a list of layers: write bios.Frame([layer])")
-    layers, texts = [], []
-    for item in frame.layers:
-        if isinstance(item, (SpriteLayer, TileLayer)):
-            layers.append(item)
-        elif isinstance(item, Text):
-            texts.append(item)
-        else:
-            hint = "unpack it with *" if isinstance(item, list | tuple) else "sprites go in a SpriteLayer"
-            raise TypeError(
-                f"a Frame holds SpriteLayers, TileLayers and Texts, not a {type(item).__name__}: {hint}"
-            )
-    return layers, texts
+        self._submitter.submit(frame)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bios import Dialogue, Font, Frame, Sprite, SpriteLayer, Text, TileLayer, Video
+from bios.submit.sheets import SharedSheets
 from vconsole import GBC, GENESIS, NES, SNES, Button, Console
 
 FONT = Font.builtin()
@@ -174,15 +175,19 @@ def test_with_every_palette_taken_text_borrows_the_nearest_colour(capsys):
 @pytest.mark.parametrize("profile", [GBC, NES], ids=lambda profile: profile.name)
 def test_sheets_are_reused_and_released(profile, monkeypatch):
     game, live, uploads = Game(profile), set(), []
-    upload, release = game.video.upload_atlas, game.video.release_atlas
+    add, release = SharedSheets.add, SharedSheets.release
 
-    def counting(*arguments, **options):
-        uploads.append(upload(*arguments, **options))
-        live.add(uploads[-1])
-        return uploads[-1]
+    def counting_add(sheets, atlas):
+        add(sheets, atlas)
+        uploads.append(atlas)
+        live.add(atlas)
 
-    monkeypatch.setattr(game.video, "upload_atlas", counting)
-    monkeypatch.setattr(game.video, "release_atlas", lambda atlas: (live.remove(atlas), release(atlas)))
+    def counting_release(sheets, atlas):
+        release(sheets, atlas)
+        live.remove(atlas)
+
+    monkeypatch.setattr(SharedSheets, "add", counting_add)
+    monkeypatch.setattr(SharedSheets, "release", counting_release)
     for frame in range(12):
         game.show(Text("READY" if frame % 2 else "GO", 8, 8))
     assert len(uploads) == 2

@@ -89,7 +89,7 @@ def test_limits_explain_themselves_and_leave_the_last_frame_in_force(profile, la
         (lambda s: [SpriteLayer("a", [s.sprite("")])], ValueError, "empty key"),
         (lambda s: [crowd(s, 1, size=(8, 12))], ValueError, "multiples of 8"),
         (lambda s: [crowd(s, 1, size=(0, 8), atlas=None)], ValueError, "multiples of 8"),
-        (lambda s: [crowd(s, 2, tile=-1)], ValueError, "'s0': tile"),
+        (lambda s: [SpriteLayer("a", [s.sprite("b", tile=-1), s.sprite()])], ValueError, "'b': tile"),
         (lambda s: [crowd(s, 1, x=float("inf"))], ValueError, "finite"),
         (lambda s: [crowd(s, 1, x=None)], ValueError, "finite"),
         (lambda s: [crowd(s, 1, transform=45)], TypeError, "Transform.rotation"),

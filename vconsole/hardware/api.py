@@ -26,7 +26,7 @@ from vconsole.hardware.ppu.line_limits import sprite_clips
 from vconsole.hardware.profiles.buttons import Button
 from vconsole.hardware.profiles.colors import Color, Rgba, parse_color
 from vconsole.hardware.profiles.machines import GBC
-from vconsole.hardware.profiles.map_formats import CELL_FLIP_X, CELL_PALETTE_SHIFT, CELL_TILE
+from vconsole.hardware.profiles.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PALETTE_SHIFT, CELL_TILE
 from vconsole.hardware.profiles.profile import SPRITE_PLANES, Profile
 from vconsole.hardware.program import running_console
 from vconsole.hardware.record.blend import BlendMode
@@ -43,12 +43,14 @@ from vconsole.hardware.register_map.video import (
     NORMAL_BRIGHTNESS,
     PLANE_NAMES,
     WINDOW_NAME,
+    layer_names,
 )
 from vconsole.hardware.timing.interrupts import Handle
 
 __all__ = [
     "BLANK_ENTRY",
     "CELL_FLIP_X",
+    "CELL_FLIP_Y",
     "CELL_PALETTE_SHIFT",
     "CELL_TILE",
     "DISPLAY_FIELDS",
@@ -95,6 +97,7 @@ __all__ = [
     "Weights",
     "fx",
     "kernels",
+    "layer_names",
     "layout_of",
     "parse_color",
     "running_console",

@@ -1,4 +1,8 @@
-"""Reads the cells that a piece needs from the game's map, and finds their art."""
+"""Reads the cells that a slice holds from the game's map, and finds their art.
+
+A game may edit its map or tileset in place, so the cells are read on every frame and compared with the last
+reading. Everything else here runs only when they differ.
+"""
 
 from __future__ import annotations
 
@@ -13,80 +17,167 @@ from numpy.typing import NDArray
 from bios.scene.atlas import Atlas
 from bios.scene.layers import TileCell, TileLayer
 from bios.scene.palette import Palette
-from bios.submit.tiles.patterns import Look, Looks, PaletteUse
-from bios.submit.tiles.view import Cells
+from bios.submit.palette_slots import PaletteUse
+from bios.submit.tiles.cells import CellSelection
+from bios.submit.tiles.patterns import PatternCache, TilePattern
 
-Art = tuple[Look, PaletteUse]
-_WHOLE = (int, np.integer)
-_COUNTED = 1 << 14
-_UNKNOWN = object()
+_MAX_COUNTED = 1 << 14
+"""Tile numbers below this are told apart by counting them, which is quicker than sorting."""
+
+
+class CellArt(NamedTuple):
+    """What one kind of cell needs in VRAM and in palette RAM."""
+
+    pattern: TilePattern
+    use: PaletteUse
 
 
 @dataclass(slots=True)
-class _Drawn:
-    """A cell that draws something. It is kept while its value stays in view."""
+class _CellKind:
+    """What one value of a map draws. It is kept while that value stays in view and means the same."""
 
-    cell: TileCell
-    art: Art
-    solid_art: Art | None = None
-    """For a layer that draws colour 0, once one has asked."""
+    meaning: Any
+    """The value itself, or the tileset's entry for it."""
+    art: CellArt | None
+    solid_art: CellArt | None = None
+    """The art for a layer that draws colour 0. It is made when first needed."""
 
 
-class Content(NamedTuple):
-    """A snapshot of some cells: the distinct values, and which of them each cell has."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _CellValues:
+    """A reading of some cells of a map."""
 
-    cells: Cells
-    snapshot: object
-    values: list[Any]
+    snapshot: bytes | list[Any]
+    dtype: np.dtype[Any] | None
+    """The type of the numbers in a snapshot of bytes."""
+    distinct: list[Any]
+    first_index: int | None
+    """If `distinct` holds ascending numbers, where the negative ones end. The rest can index a tileset."""
     which: NDArray[np.intp]
-    handles: tuple[Atlas | None, Palette | None]
-    tileset: object
+    """For each cell, its value's index in `distinct`."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SliceArt:
+    """The art of the distinct values in a slice."""
+
+    atlas: Atlas | None
+    palette: Palette | None
     meanings: list[Any]
-    """What the layer's tileset makes of each value."""
-    drawn: list[_Drawn | None]
-    arts: list[Art | None]
+    kinds: dict[Any, _CellKind]
+    by_value: list[CellArt | None]
+    """In the order of the distinct values. None draws nothing."""
     solid_zero: bool
-    families: dict[bytes, Look]
-    """The first look of each family among `arts`."""
+    """Whether some tile shows colour 0, so that the hardware layer must draw it."""
+    patterns: dict[bytes, TilePattern]
+    """One pattern for each `flip_key`."""
     uses: list[PaletteUse]
 
 
-def _read(tiles: Any, cells: Cells, whole: bool) -> NDArray[Any] | list[Any]:
-    if isinstance(tiles, np.ndarray):
-        found: NDArray[Any] = (tiles if whole else tiles[cells.rows, cells.columns]).ravel()
-        return found if found.dtype.kind in "biu" else list(found.tolist())
-    values: list[Any] = []
-    if whole:
-        for row in tiles:
-            values.extend(row)
-    elif cells.rows.ndim == 1:
-        values = [
-            tiles[row][column]
-            for row, column in zip(cells.rows.tolist(), cells.columns.tolist(), strict=True)
-        ]
+@dataclass(frozen=True, slots=True, eq=False)
+class SliceContent:
+    """A snapshot of what a slice shows."""
+
+    cells: CellSelection
+    values: _CellValues
+    art: SliceArt
+
+
+def read_content(
+    layer: TileLayer, cells: CellSelection, patterns: PatternCache, before: SliceContent | None
+) -> SliceContent:
+    """The content of some cells. If nothing has changed since `before`, this returns that very object."""
+    values = _read_values(layer, cells, before.values if before else None)
+    meanings = values.distinct if layer.tileset is None else _look_up(layer, values)
+    known: dict[Any, _CellKind] = {}
+    if before and before.art.atlas is layer.atlas and before.art.palette is layer.palette:
+        if meanings is before.art.meanings or meanings == before.art.meanings:
+            if values is before.values and cells is before.cells:
+                return before
+            return SliceContent(cells, values, before.art)
+        known = before.art.kinds
+    return SliceContent(cells, values, _find_art(layer, values.distinct, meanings, patterns, known))
+
+
+def _read_values(layer: TileLayer, cells: CellSelection, before: _CellValues | None) -> _CellValues:
+    tiles = layer.tiles
+    if not isinstance(tiles, np.ndarray):
+        objects = _read_rows(tiles, cells)
+    elif tiles.dtype.kind not in "biu":
+        objects = tiles[cells.array_index].ravel().tolist()
     else:
-        columns = cells.columns.ravel().tolist()
-        for row in cells.rows.ravel().tolist():
-            values.extend(map(tiles[row].__getitem__, columns))
-    return values
+        numbers = tiles[cells.array_index]
+        snapshot = numbers.tobytes()
+        if before and before.snapshot == snapshot and before.dtype == numbers.dtype:
+            return before
+        distinct, which = _distinct_numbers(numbers.ravel())
+        return _CellValues(snapshot, numbers.dtype, distinct, bisect_left(distinct, 0), which)
+    if before and before.snapshot == objects:
+        return before
+    return _distinct_objects(layer, objects)
 
 
-def _meanings(layer: TileLayer, values: list[Any], ascending: bool) -> list[Any]:
-    """What the tileset makes of each value. `ascending` says that they are sorted whole numbers."""
-    tileset = layer.tileset
-    if tileset is None:
-        return values
-    if ascending:
-        empty = bisect_left(values, 0)
+def _read_rows(tiles: Any, cells: CellSelection) -> list[Any]:
+    """Read cells from a map that is a sequence of rows."""
+    columns = cells.columns.tolist()
+    rows = [tiles[row] for row in cells.rows.ravel().tolist()]
+    if cells.spans is None:
+        return list(map(operator.getitem, rows, columns))
+    column_index = cells.array_index[1]
+    is_slice = isinstance(column_index, slice)
+    objects: list[Any] = []
+    for row in rows:
+        # Not every sequence can be sliced.
+        if is_slice and isinstance(row, (list, tuple)):
+            objects += row[column_index]
+        else:
+            objects += map(row.__getitem__, columns)
+    return objects
+
+
+def _distinct_numbers(numbers: NDArray[Any]) -> tuple[list[Any], NDArray[np.intp]]:
+    """The distinct numbers in ascending order, and each cell's index among them."""
+    if len(numbers) and numbers.dtype.kind == "i":
+        least = numbers.item(numbers.argmin())
+        most = numbers.item(numbers.argmax())
+        if least >= -1 and most < _MAX_COUNTED:
+            offsets = np.subtract(numbers, least, dtype=np.intp)
+            present = np.bincount(offsets).nonzero()[0]
+            ranks = np.empty(most - least + 1, np.intp)
+            ranks[present] = np.arange(len(present))
+            return (present + least).tolist(), ranks.take(offsets)
+    distinct, which = np.unique(numbers, return_inverse=True)
+    return distinct.tolist(), which
+
+
+def _distinct_objects(layer: TileLayer, objects: list[Any]) -> _CellValues:
+    indices: dict[Any, int] = {}
+    try:
+        which = np.array([indices.setdefault(value, len(indices)) for value in objects], np.intp)
+    except TypeError:
+        raise ValueError(
+            f"layer {layer.key!r}: tiles must be [row][column], but its cells are lists"
+        ) from None
+    return _CellValues(objects, None, list(indices), None, which)
+
+
+def _look_up(layer: TileLayer, values: _CellValues) -> list[Any]:
+    """What the layer's tileset makes of each distinct value. Empty cells and `TileCell`s stay as they are."""
+    tileset: Any = layer.tileset
+    if values.first_index is not None:
         try:
-            return [*values[:empty], *[tileset[value] for value in values[empty:]]]
+            found = [tileset[number] for number in values.distinct[values.first_index :]]
+            return values.distinct[: values.first_index] + found
         except (LookupError, TypeError):
-            pass
+            pass  # The loop below names the value.
     meanings = []
-    for value in values:
-        direct = value is None or isinstance(value, TileCell) or (isinstance(value, _WHOLE) and value < 0)
+    for value in values.distinct:
+        is_negative = isinstance(value, (int, np.integer)) and value < 0
+        if is_negative or value is None or isinstance(value, TileCell):
+            meanings.append(value)
+            continue
         try:
-            meanings.append(value if direct else tileset[value])
+            meanings.append(tileset[value])
         except (LookupError, TypeError):
             raise ValueError(
                 f"layer {layer.key!r}: its tiles hold {value!r}, which its tileset lacks"
@@ -94,102 +185,62 @@ def _meanings(layer: TileLayer, values: list[Any], ascending: bool) -> list[Any]
     return meanings
 
 
-def _copied(tileset: Any) -> object:
-    """Something equal to a tileset for as long as that does not change. Comparing is quicker than reading."""
-    if tileset is None or type(tileset) is tuple:
-        return tileset
-    return tileset.copy() if type(tileset) is list and len(tileset) <= _COUNTED else _UNKNOWN
+def _find_art(
+    layer: TileLayer,
+    values: list[Any],
+    meanings: list[Any],
+    patterns: PatternCache,
+    known: dict[Any, _CellKind],
+) -> SliceArt:
+    kinds = {}
+    solid_zero = False
+    for value, meaning in zip(values, meanings, strict=True):
+        kind = known.get(value)
+        if kind is None or (kind.meaning is not meaning and kind.meaning != meaning):
+            kind = _CellKind(meaning, _cell_art(layer, meaning, patterns))
+        kinds[value] = kind
+        if kind.art and kind.art.pattern.draws_zero:
+            solid_zero = True
+    if solid_zero:
+        by_value = [kind.solid_art or _solid_art(layer, kind, patterns) for kind in kinds.values()]
+    else:
+        by_value = [kind.art for kind in kinds.values()]
+    drawn = list(filter(None, by_value))
+    by_flip_key = {art.pattern.flip_key: art.pattern for art in reversed(drawn)}
+    uses = list({art.use: None for art in drawn})
+    return SliceArt(layer.atlas, layer.palette, meanings, kinds, by_value, solid_zero, by_flip_key, uses)
 
 
-def _still_equal(copied: object, tileset: Any) -> bool:
-    return copied is tileset or (type(tileset) is list and copied == tileset)
-
-
-def _distinct(found: NDArray[Any]) -> tuple[list[Any], NDArray[np.intp]]:
-    """As `np.unique`, which sorts; tile numbers mostly lie close enough together to be counted instead."""
-    if len(found) and found.dtype.kind == "i" and found.max() < _COUNTED and (least := found.min()) >= -1:
-        places = found.astype(np.intp) - int(least)
-        present = np.bincount(places).nonzero()[0]
-        ranks = np.empty(present[-1] + 1, np.intp)
-        ranks[present] = np.arange(len(present))
-        return (present + int(least)).tolist(), ranks.take(places)
-    distinct, which = np.unique(found, return_inverse=True)
-    return distinct.tolist(), which
-
-
-def _complete(value: Any, layer: TileLayer) -> TileCell | None:
-    """A cell with its atlas and palette filled in, or None if it draws nothing."""
-    if value is None:
+def _cell_art(layer: TileLayer, meaning: Any, patterns: PatternCache) -> CellArt | None:
+    resolved = _resolve(layer, meaning)
+    if resolved is None:
         return None
+    cell, atlas, palette = resolved
+    pattern = patterns.pattern(cell, atlas, palette)
+    return CellArt(pattern, PaletteUse(palette)) if pattern else None
+
+
+def _solid_art(layer: TileLayer, kind: _CellKind, patterns: PatternCache) -> CellArt | None:
+    if kind.art and (resolved := _resolve(layer, kind.meaning)):
+        kind.solid_art = CellArt(*patterns.with_solid_zero(*resolved, f"layer {layer.key!r}"))
+    return kind.solid_art
+
+
+def _resolve(layer: TileLayer, meaning: Any) -> tuple[TileCell, Atlas, Palette] | None:
+    """A cell with the atlas and palette that it is drawn from, or None if it is empty."""
+    if meaning is None:
+        return None
+    cell = meaning if isinstance(meaning, TileCell) else TileCell(meaning)
     try:
-        cell = value if isinstance(value, TileCell) else TileCell(value)
         tile = operator.index(cell.tile)
     except TypeError:
         raise ValueError(
-            f"layer {layer.key!r}: a cell is a whole tile number, a TileCell or None, not {value!r}"
+            f"layer {layer.key!r}: a cell is a whole tile number, a TileCell or None, not {meaning!r}"
         ) from None
     atlas = layer.atlas if cell.atlas is None else cell.atlas
     palette = layer.palette if cell.palette is None else cell.palette
-    if not isinstance(atlas, Atlas | None) or not isinstance(palette, Palette | None):
-        raise TypeError(f"layer {layer.key!r}: its atlas and palette must come from `video`, in that order")
-    if tile < 0 or atlas is None or palette is None:
+    if isinstance(atlas, Atlas) and isinstance(palette, Palette):
+        return (cell, atlas, palette) if tile >= 0 else None
+    if isinstance(atlas, Atlas | None) and isinstance(palette, Palette | None):
         return None
-    if tile is cell.tile and atlas is cell.atlas and palette is cell.palette:
-        return cell
-    return TileCell(tile, atlas, palette, cell.flip_x, cell.flip_y, cell.rotation)
-
-
-def read_content(
-    layer: TileLayer, cells: Cells, whole: bool, looks: Looks, before: Content | None
-) -> Content:
-    """The content of `cells`. If nothing has changed since `before`, that very object."""
-    found = _read(layer.tiles, cells, whole)
-    snapshot = (found.dtype, found.tobytes()) if isinstance(found, np.ndarray) else found
-    handles = layer.atlas, layer.palette
-    if before and before.cells is cells and before.snapshot == snapshot:
-        if before.handles == handles and _still_equal(before.tileset, layer.tileset):
-            return before
-        values, which = before.values, before.which
-    elif isinstance(found, np.ndarray):
-        values, which = _distinct(found)
-    else:
-        numbers: dict[Any, int] = {}
-        try:
-            which = np.array([numbers.setdefault(value, len(numbers)) for value in found], np.intp)
-        except TypeError:
-            raise ValueError(
-                f"layer {layer.key!r}: tiles must be [row][column], but its cells are lists"
-            ) from None
-        values = list(numbers)
-    meanings, tileset = _meanings(layer, values, isinstance(found, np.ndarray)), _copied(layer.tileset)
-    known = {}
-    if before and before.handles == handles:
-        if before.meanings == meanings and before.values == values:
-            same = which is before.which
-            return (
-                before
-                if same
-                else before._replace(cells=cells, snapshot=snapshot, which=which, tileset=tileset)
-            )
-        known = dict(zip(before.values, zip(before.meanings, before.drawn, strict=True), strict=True))
-    drawn: list[_Drawn | None] = []
-    for value, meaning in zip(values, meanings, strict=True):
-        if (earlier := known.get(value)) and (earlier[0] is meaning or earlier[0] == meaning):
-            drawn.append(earlier[1])
-        else:
-            cell = _complete(meaning, layer)
-            look = cell and looks.of(cell)
-            drawn.append(
-                _Drawn(cell, (look, (cell.palette, None))) if cell and cell.palette and look else None
-            )
-    if solid := any(one.art[0].draws_zero for one in drawn if one):
-        for one in drawn:
-            if one and not one.solid_art:
-                look, use = looks.with_solid_zero(one.cell, f"layer {layer.key!r}")
-                one.solid_art = (look, use) if look else None
-    arts = [(one.solid_art if solid else one.art) if one else None for one in drawn]
-    families = {art[0].family: art[0] for art in reversed(arts) if art}
-    used = list({art[1]: None for art in arts if art})
-    return Content(
-        cells, snapshot, values, which, handles, tileset, meanings, drawn, arts, solid, families, used
-    )
+    raise TypeError(f"layer {layer.key!r}: its atlas and palette must come from `video`, in that order")

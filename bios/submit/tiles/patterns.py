@@ -1,4 +1,4 @@
-"""A cell's art as a VRAM tile: oriented where the map cannot do it, with its holes made drawable."""
+"""Cuts a cell's art into a tile for VRAM, turned and flipped, with one index standing for every hole."""
 
 from __future__ import annotations
 
@@ -11,79 +11,109 @@ import numpy as np
 from bios.scene.atlas import Atlas
 from bios.scene.layers import TileCell
 from bios.scene.palette import Palette
-from vconsole.hardware.api import HardwareLimitError, Profile
-
-PaletteUse = tuple[Palette, int | None]
-"""A palette, and an index that its slot makes transparent."""
+from bios.submit.palette_slots import PaletteUse
+from vconsole.hardware.api import CELL_FLIP_X, CELL_FLIP_Y, HardwareLimitError, Orientation, Profile
 
 
-class Look(NamedTuple):
-    """8x8 indices. Mirror images share a `family`, and `flips` turns the family into this one."""
+class TilePattern(NamedTuple):
+    """The 64 colour indices of a tile, row by row."""
 
     pixels: bytes
-    family: bytes
+    flip_key: bytes
+    """The same for all of a tile's mirror images if the map can flip cells, so that VRAM holds just one."""
     flips: int
+    """The cell word's flip bits that turn `flip_key` into `pixels`."""
     has_holes: bool
     draws_zero: bool
 
 
-@lru_cache(2048)  # Changing text keeps bringing the same tiles, each time in a new atlas.
-def _look_of(drawn: bytes, transparent: frozenset[int], colors: int, hole: int, flips: bool) -> Look | None:
-    holes = bytes(index for index in set(drawn) if index >= colors or index in transparent)
-    if not drawn.translate(None, holes):
+class _PatternKey(NamedTuple):
+    """All that a pattern depends on, besides its atlas."""
+
+    tile: int
+    orientation: Orientation
+    color_count: int
+    hole: int
+
+
+@lru_cache(2048)  # Text that changes keeps bringing the same tiles, each time in a new atlas.
+def _make_pattern(
+    art: bytes, transparent: frozenset[int], color_count: int, hole: int, can_flip: bool
+) -> TilePattern | None:
+    holes = bytes(index for index in set(art) if index >= color_count or index in transparent)
+    if not art.translate(None, holes):
         return None
-    pixels = drawn.translate(bytes.maketrans(holes, bytes([hole]) * len(holes)))
-    mirrors = [pixels]
-    if flips:
-        flipped = np.frombuffer(pixels, np.uint64)[::-1].tobytes()
-        mirrors += [flipped[::-1], flipped, pixels[::-1]]
-    family = min(mirrors)
-    return Look(pixels, family, mirrors.index(family), bool(holes), 0 in drawn and 0 not in holes)
+    pixels = art.translate(bytes.maketrans(holes, bytes([hole]) * len(holes)))
+    mirror_images = {0: pixels}
+    if can_flip:
+        # A row is eight bytes, and reversing all the bytes flips both axes.
+        upside_down = np.frombuffer(pixels, np.uint64)[::-1].tobytes()
+        mirror_images[CELL_FLIP_X] = upside_down[::-1]
+        mirror_images[CELL_FLIP_Y] = upside_down
+        mirror_images[CELL_FLIP_X | CELL_FLIP_Y] = pixels[::-1]
+    flips = min(mirror_images, key=mirror_images.__getitem__)
+    draws_zero = 0 in art and 0 not in holes
+    return TilePattern(pixels, mirror_images[flips], flips, bool(holes), draws_zero)
 
 
-class Looks:
-    """Cuts and remembers the looks of each atlas, for as long as the atlas lives."""
+class PatternCache:
+    """Cuts the patterns of each atlas, and keeps them for as long as the atlas lives."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._known: WeakKeyDictionary[Atlas, dict[tuple[int, ...], Look | None]] = WeakKeyDictionary()
+        self._by_atlas: WeakKeyDictionary[Atlas, dict[_PatternKey, TilePattern | None]] = WeakKeyDictionary()
 
-    def of(self, cell: TileCell, hole: int = 0) -> Look | None:
-        """The look of a cell that has art, with every hole as index `hole`. None if it is all holes."""
-        assert cell.atlas is not None and cell.palette is not None
-        key = (cell.tile, cell.rotation, bool(cell.flip_x), bool(cell.flip_y), len(cell.palette), hole)
-        known = self._known.get(cell.atlas) or self._known.setdefault(cell.atlas, {})
+    def pattern(self, cell: TileCell, atlas: Atlas, palette: Palette, hole: int = 0) -> TilePattern | None:
+        """A cell's pattern, with the index `hole` in every hole. None if it has nothing but holes."""
+        orientation = Orientation.of(cell.rotation, cell.flip_x, cell.flip_y)
+        key = _PatternKey(int(cell.tile), orientation, len(palette.colors), hole)
+        known = self._by_atlas.setdefault(atlas, {})
         if key not in known:
-            known[key] = self._cut(cell.atlas, *key)
+            known[key] = self._cut(atlas, key)
         return known[key]
 
-    def _cut(
-        self, atlas: Atlas, tile: int, turn: int, flip_x: int, flip_y: int, colors: int, hole: int
-    ) -> Look | None:
-        row, column = divmod(tile, atlas.width // 8)
+    def _cut(self, atlas: Atlas, key: _PatternKey) -> TilePattern | None:
+        row, column = divmod(key.tile, atlas.width // 8)
         art = atlas.indices[8 * row : 8 * row + 8, 8 * column : 8 * column + 8]
         if not art.size:
             return None
-        if turn or flip_x or flip_y:
-            art = np.rot90(art, -turn)[:: -1 if flip_y else 1, :: -1 if flip_x else 1]
-        return _look_of(
-            art.tobytes(), atlas.transparent.indices, colors, hole, self._profile.map_format.flips
-        )
+        pixels = key.orientation.apply(art).tobytes()
+        can_flip = self._profile.map_format.flips
+        return _make_pattern(pixels, atlas.transparent.indices, key.color_count, key.hole, can_flip)
 
-    def with_solid_zero(self, cell: TileCell, owner: str) -> tuple[Look | None, PaletteUse]:
-        """The look for a layer that draws colour 0, where a hole needs a transparent colour in the slot."""
-        assert cell.atlas is not None and cell.palette is not None
-        palette, size, look = cell.palette, self._profile.palette_size, self.of(cell)
+    def with_solid_zero(
+        self, cell: TileCell, atlas: Atlas, palette: Palette, owner: str
+    ) -> tuple[TilePattern, PaletteUse]:
+        """A visible cell's pattern and palette on a layer that draws colour 0.
+
+        Such a layer has no transparent index, so holes take an index whose colour is clear.
+        """
+        size = self._profile.palette_size
+        pattern = self.pattern(cell, atlas, palette)
+        assert pattern is not None
         if len(palette) < size:
-            return self.of(cell, size - 1) if look and look.has_holes else look, (palette, None)
-        hole = next((index for index in cell.atlas.transparent if index < size), None)
-        if hole is None and look and look.has_holes:
-            unused = (index for index in range(1, size) if index not in look.pixels)
-            hole = next(unused, None) if look.draws_zero else 0
-            if hole is None:
-                raise HardwareLimitError(
-                    f"{owner}: tile {cell.tile} has {size} colours and holes too, and a "
-                    f"{self._profile.label} tile has {size} indices in all. "
-                    "Drop a colour, or set EXPANDED = True in the cartridge."
-                )
-        return self.of(cell, hole or 0) if look and look.has_holes else look, (palette, hole)
+            # The slot's colours past the end of a short palette are clear already.
+            hole: int | None = size - 1
+            use = PaletteUse(palette)
+        else:
+            hole = next((index for index in atlas.transparent if index < size), None)
+            if hole is None and pattern.has_holes:
+                hole = self._unused_index(pattern, cell, owner)
+            use = PaletteUse(palette, hole)
+        if hole and pattern.has_holes:
+            pattern = self.pattern(cell, atlas, palette, hole)
+            assert pattern is not None
+        return pattern, use
+
+    def _unused_index(self, pattern: TilePattern, cell: TileCell, owner: str) -> int:
+        if not pattern.draws_zero:
+            return 0
+        size = self._profile.palette_size
+        for index in range(1, size):
+            if index not in pattern.pixels:
+                return index
+        raise HardwareLimitError(
+            f"{owner}: tile {cell.tile} has {size} colours and holes too, and a "
+            f"{self._profile.label} tile has {size} indices in all. "
+            "Drop a colour, or set EXPANDED = True in the cartridge."
+        )

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from bios.submit.tiles.layout import Unit
-from bios.submit.tiles.slots import TileSlots
+from bios.submit.tiles.layout import LayerLayout
+from bios.submit.tiles.slots import PatternsByOwner, TileSlots
 from vconsole.hardware.api import Profile
 
 
@@ -15,11 +15,12 @@ class VramOwners(Sequence[tuple[int, int, str]]):
     """(start, end, owner) in bytes. Scrolling keeps changing them, so they are worked out when asked for."""
 
     def __init__(
-        self, profile: Profile, units: list[Unit], families: Mapping[str, Collection[bytes]], tiles: TileSlots
+        self, profile: Profile, layout: LayerLayout, patterns: PatternsByOwner, tiles: TileSlots
     ) -> None:
         self._profile = profile
-        self._tiles = {owner: list(map(tiles.__getitem__, held)) for owner, held in families.items()}
-        self._maps = [(unit.base, unit.size, [piece.source.owner for piece in unit.pieces]) for unit in units]
+        self._layout = layout
+        # Rewind keeps thousands of these, so they hold plain lists and not the frame's dictionaries.
+        self._tiles = {owner: list(map(tiles.__getitem__, held)) for owner, held in patterns.items()}
 
     def __len__(self) -> int:
         return len(self._ranges)
@@ -29,16 +30,25 @@ class VramOwners(Sequence[tuple[int, int, str]]):
 
     @cached_property
     def _ranges(self) -> list[tuple[int, int, str]]:
+        return self._tile_ranges() + self._map_ranges()
+
+    def _tile_ranges(self) -> list[tuple[int, int, str]]:
+        size = self._profile.tile_formats[0].size
+        owners = {tile.number: owner for owner, tiles in self._tiles.items() for tile in tiles}
         ranges: list[tuple[int, int, str]] = []
-        profile, size = self._profile, self._profile.tile_formats[0].size
-        users = {number: owner for owner, slots in self._tiles.items() for number, _ in slots}
-        for number, user in sorted(users.items()):
-            start, name = number * size, f"tiles of {user}"
+        for number, owner in sorted(owners.items()):
+            start = number * size
+            name = f"tiles of {owner}"
             if ranges and ranges[-1][1:] == (start, name):
-                start = ranges.pop()[0]
+                start, _, _ = ranges.pop()
             ranges.append((start, (number + 1) * size, name))
-        for base, map_size, owners in self._maps:
-            name = "map of " + " and ".join(dict.fromkeys(owners))
-            for start, length in profile.map_format.runs(*profile.map_sizes[map_size]):
-                ranges.append((base + start, base + start + length, name))
+        return ranges
+
+    def _map_ranges(self) -> list[tuple[int, int, str]]:
+        ranges = []
+        for hardware in self._layout.hardware_layers:
+            name = "map of " + " and ".join({part.geometry.owner: None for part in hardware.slices})
+            for offset, length in self._profile.map_format.runs(*self._profile.map_sizes[hardware.map_size]):
+                start = hardware.map_base + offset
+                ranges.append((start, start + length, name))
         return ranges

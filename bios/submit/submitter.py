@@ -1,0 +1,79 @@
+"""The retained state of `submit`, and the steps that a frame goes through."""
+
+from __future__ import annotations
+
+from bios.scene.layers import Frame
+from bios.scene.text.text import Text
+from bios.submit.layer_stack import LayerStack, read_frame
+from bios.submit.sheets import SharedSheets
+from bios.submit.submission import NOTHING, Submission
+from bios.submit.text.placer import NO_TEXT, TextPlacer
+from bios.submit.translator import Translator
+from bios.submit.uploader import Uploader
+from vconsole.hardware.api import Console, HardwareLimitError
+
+
+class Submitter:
+    """A console has one of these. All its `Video` objects share it, since they share its VRAM."""
+
+    def __init__(self, console: Console) -> None:
+        self._profile = console.profile
+        self.sheets = SharedSheets(console)
+        self.uploader = Uploader(console, self._release_old_text)
+        self._text_placer = TextPlacer(console.profile, self.sheets)
+        self._translator = Translator(console.profile, self.sheets, console.hdma_tables)
+        self._latest = NOTHING
+        self.loading_depth = 0
+        """How many `Video.loading` blocks are open."""
+
+    def submit(self, frame: Frame) -> None:
+        """Translate a frame and upload it. If this raises, nothing has changed."""
+        stack, texts = read_frame(frame, self._profile)
+        shown = self.uploader.shown()
+        if texts:
+            self._latest = self._translate_with_text(frame, stack, texts, shown)
+        else:
+            self._latest = self._translator.translate(frame, stack, NO_TEXT, self._latest, shown)
+        self.uploader.send(self._latest, loading=self.loading_depth > 0)
+
+    def show_new_colors(self) -> None:
+        """Bring the screen up to date after a palette's colours have been replaced."""
+        updated = self._translator.with_new_colors(self._latest)
+        if updated is self._latest:
+            self.uploader.write_palettes()
+        else:
+            self._latest = updated
+            self.uploader.send(updated, loading=self.loading_depth > 0)
+
+    def _translate_with_text(
+        self, frame: Frame, stack: LayerStack, texts: list[Text], shown: Submission
+    ) -> Submission:
+        before = self._latest
+        art = self._text_placer.art
+        # Text in tiles would overwrite scenery that the cartridge has put in VRAM by itself.
+        may_use_tiles = bool(stack.sources) or not self.uploader.cartridge_draws_scenery()
+
+        def attempt(may_take_slots: bool) -> Submission:
+            atlas_count = art.atlas_count
+            try:
+                with_text, text = self._text_placer.place(
+                    stack, texts, before.text, may_use_tiles=may_use_tiles, may_take_slots=may_take_slots
+                )
+                return self._translator.translate(frame, with_text, text, before, shown)
+            except Exception:
+                art.release_newest(keep=atlas_count)
+                raise
+
+        try:
+            return attempt(may_take_slots=True)
+        except HardwareLimitError as error:
+            # Text counts one slot for each of the game's palettes, but on a layer that draws colour 0 a
+            # palette can take several. Borrowing colours may still let the frame through.
+            try:
+                return attempt(may_take_slots=False)
+            except HardwareLimitError:
+                raise error from None
+
+    def _release_old_text(self, written: Submission, replaced: Submission) -> None:
+        if written.text.tiles is not replaced.text.tiles or written.text.sprites is not replaced.text.sprites:
+            self._text_placer.art.release_idle({*written.text.atlases(), *replaced.text.atlases()})
