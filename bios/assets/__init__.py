@@ -10,12 +10,12 @@ from bios.lazy import lazy_names
 __all__ = ["Art", "AssetError", "Level", "MapObject", "MapTile", "Picture", "read_image"]
 
 # These are imported on first use, so that a game without maps does not wait for the map readers.
-_NAMES = {"art": "Art", "maps.level": "Level", "tiled.objects": "MapObject", "tiled.tilesets": "MapTile"}
+_NAMES = {"art": "Art", "maps.level": "Level", "maps.objects": "MapObject", "maps.tiles": "MapTile"}
 
 if TYPE_CHECKING:
     from bios.assets.art import Art
     from bios.assets.maps.level import Level
-    from bios.assets.tiled.objects import MapObject
-    from bios.assets.tiled.tilesets import MapTile
+    from bios.assets.maps.objects import MapObject
+    from bios.assets.maps.tiles import MapTile
 else:
     __getattr__ = lazy_names(__name__, _NAMES)

@@ -1,22 +1,22 @@
-"""Pixels as single numbers, so that NumPy can sort and compare them."""
+"""Colour codes: each RGBA pixel as one number, so that NumPy can sort and compare pixels."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bios.files.images.picture import Pixels
+from vconsole.hardware.api import Profile
 
-if TYPE_CHECKING:
-    from vconsole.hardware.api import Profile
+Codes = NDArray[np.uint32]  # Red is the low byte.
+ColorSet = frozenset[int]
 
-Codes = NDArray[np.uint32]  # RGBA, red in the low byte
-
+# A transparent pixel of the art. It takes an entry in its palette.
 HOLE = 0
-PADDING = 1  # A hole that is not part of the art, and so costs it no colour.
+# A transparent pixel that was only added to fill a tile. It takes no entry.
+PADDING = 1
 
 
 def to_codes(pixels: Pixels, profile: Profile) -> Codes:
@@ -38,7 +38,7 @@ def to_rgba(code: int) -> tuple[int, int, int, int]:
 
 
 def in_palette_order(codes: Iterable[int]) -> list[int]:
-    """The hole, then dark to light, so that one shape in two colourings tends to share its tile."""
+    """The hole first, then dark to light. One shape in two colourings then tends to get the same indices."""
 
     def key(code: int) -> tuple[bool, int, int]:
         red, green, blue, _ = to_rgba(code)
@@ -47,24 +47,32 @@ def in_palette_order(codes: Iterable[int]) -> list[int]:
     return sorted(codes, key=key)
 
 
-def describe(codes: Iterable[int], most: int = 20) -> str:
-    names = [
-        "transparent" if code == HOLE else "#" + bytes(to_rgba(code)[: 3 if code >> 24 == 255 else 4]).hex()
-        for code in in_palette_order(codes)
-    ]
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+def describe_colors(codes: Iterable[int], most: int = 20) -> str:
+    """List colours for an error message."""
+    names = [_color_name(code) for code in in_palette_order(codes)]
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most} more" if len(names) > most else listed
 
 
-def color_sets(units: Codes) -> list[frozenset[int]]:
-    """The colours of each of a stack of pictures."""
-    known: dict[bytes, frozenset[int]] = {}
-    ordered = np.sort(units.reshape(len(units), units.shape[1] * units.shape[2]), axis=1)
-    first = ordered != PADDING
-    first[:, 1:] &= ordered[:, 1:] != ordered[:, :-1]
+def _color_name(code: int) -> str:
+    if code == HOLE:
+        return "transparent"
+    return "#" + bytes(to_rgba(code)).removesuffix(b"\xff").hex()
+
+
+def color_sets(blocks: Codes) -> list[ColorSet]:
+    """The colours that each of a stack of pictures needs in its palette."""
+    count, height, width = blocks.shape
+    ordered = np.sort(blocks.reshape(count, height * width), axis=1)
+    is_new = ordered != PADDING
+    is_new[:, 1:] &= ordered[:, 1:] != ordered[:, :-1]
+    # Most blocks repeat another's colours, so equal sets are made only once.
+    known: dict[bytes, ColorSet] = {}
     result = []
-    for row, keep in zip(ordered, first, strict=True):
+    for row, keep in zip(ordered, is_new, strict=True):
         colors = row[keep]
-        if (key := colors.tobytes()) not in known:
+        key = colors.tobytes()
+        if key not in known:
             known[key] = frozenset(colors.tolist())
         result.append(known[key])
     return result

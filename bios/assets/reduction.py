@@ -1,117 +1,151 @@
-"""Lossy fitting: k-means twice over, for which units share a palette and for the colours in each."""
+"""Lossy fitting. K-means chooses which blocks share a palette, and again the colours of each palette."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bios.assets.colors import HOLE, PADDING, Codes, color_sets, in_palette_order, to_codes, to_pixels
-from bios.assets.fitting import Fit, Numbers
+from bios.assets.fitting import PaletteFit
+from bios.assets.tiling import Numbers
+from vconsole.hardware.api import Profile
 
-if TYPE_CHECKING:
-    from vconsole.hardware.api import Profile
-
-_Points = NDArray[np.int64]  # Whole numbers give the same result on every machine.
+# Colours are points in RGBA space. They are whole numbers, so that every machine gets the same result.
+_Points = NDArray[np.int64]
+_Costs = NDArray[np.int64]
 
 _ROUNDS = 5
 _MAX_PALETTES = 8
 _MAX_SAMPLED_COLORS = 4096
 _CHANNEL_WEIGHTS = np.array([3, 4, 2, 6])
-_LOST_HOLE = 2**24  # dearer than any change of colour
+# Filling a hole, or making one, costs more than any change of colour.
+_HOLE_COST = 2**24
 
 
-def reduce_colors(units: Codes, profile: Profile, limit: int) -> tuple[Codes, Fit]:
-    """Change as little as can be found so that `units` fit `limit` palettes. Holes stay holes."""
-    flat = units.reshape(len(units), -1)
+class _Nearest(NamedTuple):
+    """For each of some points, the number of the nearest centre and its weighted squared distance."""
+
+    center: Numbers
+    cost: _Costs
+
+
+def reduce_colors(blocks: Codes, profile: Profile, limit: int) -> tuple[Codes, PaletteFit]:
+    """Change as little as can be found so that `blocks` fit `limit` palettes. Holes stay holes."""
+    flat = blocks.reshape(len(blocks), -1)
+    # The work is done once for each distinct colour. `pixels` holds each pixel's place in `codes`.
     codes, pixels = np.unique(flat, return_inverse=True)
     pixels = pixels.reshape(flat.shape)
-    points, solid = to_pixels(codes).astype(np.int64), codes > PADDING
+    points = _to_points(codes)
+    is_solid = codes > PADDING
     has_hole = (flat == HOLE).any(axis=1)
 
     def palette_for(members: NDArray[np.bool_]) -> Codes:
-        weights = np.bincount(pixels[members].ravel(), minlength=len(codes)) * solid
+        weights = np.bincount(pixels[members].ravel(), minlength=len(codes)) * is_solid
         hole = [HOLE] if has_hole[members].any() or not weights.any() else []
-        centres = _cluster(points[weights > 0], weights[weights > 0], profile.palette_size - len(hole))
-        colors = {*hole, *to_codes(centres.astype(np.uint8), profile).tolist()}
+        centers = _k_means(points[weights > 0], weights[weights > 0], profile.palette_size - len(hole))
+        colors = {*hole, *to_codes(centers.astype(np.uint8), profile).tolist()}
         return np.array(in_palette_order(colors), np.uint32)
 
-    def nearest(palette: Codes) -> tuple[Codes, _Points]:
+    def recolor(palette: Codes) -> tuple[Codes, _Costs]:
+        """What each of `codes` becomes in a palette, and what that costs."""
         colors = palette[palette != HOLE] if len(palette) > 1 else palette
-        choice, cost = _nearest(points, to_pixels(colors).astype(np.int64))
-        cost = np.where(solid, cost + _LOST_HOLE * (colors[choice] == HOLE), 0)
-        return np.where(solid, colors[choice], codes), cost
+        nearest = _nearest(points, _to_points(colors))
+        replacements = colors[nearest.center]
+        costs = nearest.cost + _HOLE_COST * (replacements == HOLE)
+        return np.where(is_solid, replacements, codes), np.where(is_solid, costs, 0)
 
-    def costs(palette: Codes) -> _Points:
-        lost = has_hole * (_LOST_HOLE * flat.shape[1] * (HOLE not in palette))
-        return np.asarray(nearest(palette)[1][pixels].sum(axis=1) + lost)
+    def block_costs(palette: Codes) -> _Costs:
+        _, color_costs = recolor(palette)
+        costs: _Costs = color_costs[pixels].sum(axis=1)
+        if HOLE not in palette:
+            costs += has_hole * (_HOLE_COST * flat.shape[1])
+        return costs
 
-    palettes = [palette_for(np.ones(len(units), bool))]
-    table = [costs(palettes[0])]
-    # Each new palette is made for the unit that the others serve worst.
-    while len(palettes) < min(limit, _MAX_PALETTES) and (least := np.min(table, axis=0)).any():
-        palettes.append(palette_for(np.arange(len(units)) == least.argmax()))
-        table.append(costs(palettes[-1]))
+    palettes = [palette_for(np.ones(len(blocks), bool))]
+    cost_table = [block_costs(palettes[0])]
+    # Each new palette is made for the block that the others serve worst.
+    while len(palettes) < min(limit, _MAX_PALETTES):
+        least_costs = np.min(cost_table, axis=0)
+        if not least_costs.any():
+            break
+        palettes.append(palette_for(np.arange(len(blocks)) == least_costs.argmax()))
+        cost_table.append(block_costs(palettes[-1]))
     for _ in range(_ROUNDS):
-        choices = np.argmin(table, axis=0)
+        choices = np.argmin(cost_table, axis=0)
         for number in np.unique(choices):
             members = choices == number
-            cost = costs(candidate := palette_for(members))
-            if cost[members].sum() <= table[number][members].sum():
-                palettes[number], table[number] = candidate, cost
+            candidate = palette_for(members)
+            costs = block_costs(candidate)
+            if costs[members].sum() <= cost_table[number][members].sum():
+                palettes[number] = candidate
+                cost_table[number] = costs
 
-    used, choices = np.unique(np.argmin(table, axis=0), return_inverse=True)
-    reduced = np.empty_like(flat)
-    for place, number in enumerate(used):
-        reduced[choices == place] = nearest(palettes[number])[0][pixels[choices == place]]
-    result = reduced.reshape(units.shape)
-    sets = color_sets(result)
-    kept = [set().union(*(sets[n] for n in np.flatnonzero(choices == place))) for place in range(len(used))]
-    return result, Fit([in_palette_order(colors) or [HOLE] for colors in kept], choices)
+    used, choices = np.unique(np.argmin(cost_table, axis=0), return_inverse=True)
+    reduced = np.empty(blocks.shape, blocks.dtype)
+    kept_palettes = []
+    for choice, number in enumerate(used):
+        members = choices == choice
+        replacements, _ = recolor(palettes[number])
+        reduced[members] = replacements[pixels[members]].reshape(-1, *blocks.shape[1:])
+        shown = set[int]().union(*color_sets(reduced[members]))
+        kept_palettes.append(in_palette_order(shown) or [HOLE])
+    return reduced, PaletteFit(kept_palettes, choices)
 
 
-def nearest_colors(unit: Codes, palettes: list[list[int]]) -> tuple[int, Codes] | None:
-    """The palette that suits a unit best, and the unit in its colours. None if none has its hole."""
-    solid, options = unit > PADDING, []
+def nearest_palette(block: Codes, palettes: list[list[int]]) -> tuple[int, Codes] | None:
+    """The palette that suits a block best, and the block in its colours. None if none can show its holes."""
+    is_solid = block > PADDING
+    has_hole = (block == HOLE).any()
+    best = None
+    least_cost = math.inf
     for number, palette in enumerate(palettes):
         colors = np.array([code for code in palette if code != HOLE], np.uint32)
-        if len(colors) and (HOLE in palette or not (unit == HOLE).any()):
-            choice, cost = _nearest(
-                to_pixels(unit[solid]).astype(np.int64), to_pixels(colors).astype(np.int64)
-            )
-            options.append((int(cost.sum()), number, colors[choice]))
-    if not options:
-        return None
-    _, number, colors = min(options, key=lambda option: option[:2])
-    result = unit.copy()
-    result[solid] = colors
-    return number, result
+        if not len(colors) or (has_hole and HOLE not in palette):
+            continue
+        nearest = _nearest(_to_points(block[is_solid]), _to_points(colors))
+        cost = int(nearest.cost.sum())
+        if cost < least_cost:
+            recolored = block.copy()
+            recolored[is_solid] = colors[nearest.center]
+            best = number, recolored
+            least_cost = cost
+    return best
 
 
-def _nearest(points: _Points, centres: _Points) -> tuple[Numbers, _Points]:
-    choice, least = np.zeros(len(points), np.intp), np.full(len(points), 2**62)
-    for number, centre in enumerate(centres):
-        distance = (points - centre) ** 2 @ _CHANNEL_WEIGHTS
-        choice[distance < least] = number
-        least = np.minimum(least, distance)
-    return choice, least
+def _to_points(codes: Codes) -> _Points:
+    return to_pixels(codes).astype(np.int64)
 
 
-def _cluster(points: _Points, weights: _Points, count: int) -> _Points:
+def _nearest(points: _Points, centers: _Points) -> _Nearest:
+    nearest = np.zeros(len(points), np.intp)
+    least_costs = np.full(len(points), 2**62)
+    for number, center in enumerate(centers):
+        costs = (points - center) ** 2 @ _CHANNEL_WEIGHTS
+        nearest[costs < least_costs] = number
+        least_costs = np.minimum(least_costs, costs)
+    return _Nearest(nearest, least_costs)
+
+
+def _k_means(points: _Points, weights: _Costs, count: int) -> _Points:
+    """At most `count` centres for weighted points."""
     if len(points) <= count:
         return points
-    stride = -(-len(points) // _MAX_SAMPLED_COLORS)
-    points, weights = points[::stride], weights[::stride]
-    centres = points[[weights.argmax()]]
-    least = _nearest(points, centres)[1]
-    while len(centres) < count:
-        centres = np.vstack([centres, points[(least * weights).argmax()]])
-        least = np.minimum(least, _nearest(points, centres[-1:])[1])
+    stride = math.ceil(len(points) / _MAX_SAMPLED_COLORS)
+    points = points[::stride]
+    weights = weights[::stride]
+    # Start from the heaviest point, and keep adding the one that the centres so far serve worst.
+    centers = points[[weights.argmax()]]
+    least_costs = _nearest(points, centers).cost
+    while len(centers) < count:
+        centers = np.vstack([centers, points[(least_costs * weights).argmax()]])
+        least_costs = np.minimum(least_costs, _nearest(points, centers[-1:]).cost)
     for _ in range(_ROUNDS):
-        choice = _nearest(points, centres)[0]
-        for number in np.unique(choice):
-            members = choice == number
+        nearest = _nearest(points, centers).center
+        for number in np.unique(nearest):
+            members = nearest == number
             total = weights[members].sum()
-            centres[number] = (weights[members] @ points[members] + total // 2) // total
-    return centres
+            centers[number] = (weights[members] @ points[members] + total // 2) // total
+    return centers

@@ -67,7 +67,7 @@ class Video:
 
     def load_map(self, path: PathLike, **options: Any) -> Level:
         """Load a Tiled map from beside the cartridge, fitted to the profile."""
-        from bios.assets.maps.level import load_level
+        from bios.assets.map_loading import load_level
 
         return load_level(self, path, **options)
 

@@ -1,145 +1,179 @@
-"""The uploaded art of a level: the `TileCell` that each cell of each motif shows now."""
+"""The uploaded art of a level: the `TileCell` that each cell of each metatile shows now."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
-from bios.assets import fitting
-from bios.assets.colors import HOLE, PADDING, Codes, color_sets, to_rgba
-from bios.assets.fitting import Fit, Spot, TileSharer, cut, join
-from bios.assets.maps.palettes import to_units
-from bios.assets.maps.planes import Motifs, State, frame_at
-from bios.assets.maps.stamps import Clock
-from bios.assets.packing import Colors, pack
-from bios.assets.reduction import nearest_colors
-from bios.assets.tiled.reader import TiledMap
+from bios.assets.colors import HOLE, PADDING, ColorSet, color_sets, to_rgba
+from bios.assets.fit_errors import ArtLocation, too_many_colors
+from bios.assets.fitting import PaletteFit, assign_palettes
+from bios.assets.maps.layer_tiles import Timeline
+from bios.assets.maps.metatiles import AnimationState, MetatileTable, state_at
+from bios.assets.maps.palettes import FittedMap, to_blocks
+from bios.assets.packing import pack
+from bios.assets.reduction import nearest_palette
+from bios.assets.tiling import SharedTile, TileDeduplicator, join_grid, split_grid
+from bios.assets.upload import UploadTarget
 from bios.files.images.picture import Pixels
-from bios.scene.atlas import TransparentIndices
+from bios.scene.atlas import Atlas, TransparentIndices
 from bios.scene.layers import TileCell
 from bios.scene.palette import Palette
 
-if TYPE_CHECKING:
-    from bios.video.video import Video
+_ATLAS_COLUMNS = 64
+_MAX_ATLAS_TILES = 2**16
+_SPARE_COLOR = (0, 0, 0, 255)
 
-_ATLAS_COLUMNS, _ATLAS_TILES = 64, 2**16
-_UNUSED = (0, 0, 0, 255)
+
+@dataclass
+class _AnimatedGroup:
+    """The metatiles that have the same timelines, and so change together."""
+
+    # For the place in the tileset where each one's cells start, its picture in each state.
+    pictures: dict[int, dict[AnimationState, int]] = field(default_factory=dict)
+    shown: AnimationState | None = None
 
 
 class MapArt:
-    """`tileset[motif * cells + cell]` is for `TileLayer(tileset=...)`, with `cells` cells to a square."""
+    """`tileset` is for `TileLayer(tileset=...)`. It lists the cells of each metatile in turn."""
 
     def __init__(
-        self, video: Video, tiled: TiledMap, motifs: Motifs, units: Codes, fit: Fit, lossy: bool
+        self, video: UploadTarget, path: Path, table: MetatileTable, fitted: FittedMap, lossy: bool
     ) -> None:
-        self._video, self._path, self._motifs, self._lossy = video, tiled.path, motifs, lossy
+        self._video = video
         self._profile = video.console.profile
-        self.cells = (motifs.side // 8) ** 2
+        self._path = path
+        self._table = table
+        self._lossy = lossy
+        self._cells_per_block = (table.side // 8) ** 2
+        self._blocks = list(fitted.blocks)
         self.tileset: list[TileCell | None] = []
         self.palettes: list[Palette] = []
-        self._units = list(units)
-        self._reset(fit)
-
-    def _reset(self, fit: Fit) -> None:
-        self._colors: list[list[int]] = []
-        self._pictures: list[list[TileCell | None]] = []
-        self._animated: dict[tuple[Clock, ...], list[tuple[int, dict[State, int]]]] = {}
-        self._states: dict[tuple[Clock, ...], State] = {}
-        self.tileset.clear()
-        self.palettes.clear()
-        self._upload(fit)
+        self._upload_anew(fitted.fit)
 
     def animate(self, milliseconds: int) -> None:
-        for clocks, members in self._animated.items():
-            state = tuple(frame_at(clock, milliseconds) for clock in clocks)
-            if self._states.get(clocks) != state:
-                self._states[clocks] = state
-                for start, pictures in members:
-                    self.tileset[start : start + self.cells] = self._pictures[pictures[state]]
+        """Show each animated metatile as it is at this time."""
+        for timelines, group in self._animated.items():
+            state = state_at(timelines, milliseconds)
+            if state != group.shown:
+                group.shown = state
+                for start, pictures in group.pictures.items():
+                    self.tileset[start : start + self._cells_per_block] = self._picture_cells[pictures[state]]
 
-    def catch_up(self, spot: Spot) -> None:
-        """Fit and upload the motifs made since the last call, or raise and forget them."""
-        motifs, size, limit = self._motifs, self._profile.palette_size, self._profile.tile_palettes
-        if len(motifs.pictures) == len(self._units):
-            self._list_motifs()
+    def upload_new_metatiles(self, location: ArtLocation) -> None:
+        """Fit and upload the metatiles that were added since the last call.
+
+        If they cannot fit, they are taken out of the table again, and the error names `location`.
+        """
+        if len(self._table.pictures) == len(self._blocks):
+            self._extend_tileset()
             return
-        units = to_units(motifs.pictures[len(self._units) :], self._profile)
-        palettes, choices = [list(colors) for colors in self._colors], []
-        for unit, colors in zip(units, color_sets(units), strict=True):
-            choice = _with_room(palettes, colors, size)
-            stuck = choice is None and (len(colors) > size or len(palettes) >= limit)
-            if stuck and self._lossy and (nearest := nearest_colors(unit, palettes)):
-                choice, unit[...] = nearest
-                colors = Colors()
-            if choice is None and len(colors) > size:
-                motifs.forget_after(len(self.tileset) // self.cells, len(self._units))
-                raise fitting.too_many_colors(self._path, self._profile, colors, [spot])
+        palette_size = self._profile.palette_size
+        limit = self._profile.tile_palettes
+        blocks = to_blocks(self._table.pictures[len(self._blocks) :], self._profile)
+        palettes = [list(codes) for codes in self._palette_codes]
+        choices = []
+        for block, colors in zip(blocks, color_sets(blocks), strict=True):
+            choice = _palette_with_room(palettes, colors, palette_size)
+            cannot_fit = choice is None and (len(colors) > palette_size or len(palettes) >= limit)
+            if cannot_fit and self._lossy and (nearest := nearest_palette(block, palettes)):
+                choice, recolored = nearest
+                block[...] = recolored
+                choices.append(choice)
+                continue
+            if len(colors) > palette_size:
+                self._table.truncate(len(self.tileset) // self._cells_per_block, len(self._blocks))
+                raise too_many_colors(self._path, self._profile, colors, [location])
             if choice is None:
                 choice = len(palettes)
                 palettes.append([])
             palettes[choice] += sorted(colors - set(palettes[choice]))
             choices.append(choice)
-        self._units += list(units)
-        if len(self._colors) <= limit < len(palettes):
-            # The split that suited the map as it was loaded has no room; another may have.
-            sets = color_sets(np.stack(self._units))
-            if len((packing := pack(sets, size, limit)).palettes) <= limit:
-                self._reset(fitting.assign(sets, packing, size))
+        self._blocks += list(blocks)
+        if len(self._palette_codes) <= limit < len(palettes):
+            # The palettes that suited the map as it was loaded have no room, but a new packing may have.
+            sets = color_sets(np.stack(self._blocks))
+            packing = pack(sets, palette_size, limit)
+            if len(packing.palettes) <= limit:
+                self._upload_anew(assign_palettes(sets, packing, palette_size))
                 return
-        self._upload(Fit(palettes, np.array(choices, np.intp)))
+        self._upload(PaletteFit(palettes, np.array(choices, np.intp)))
 
-    def _upload(self, fit: Fit) -> None:
-        """`fit` is for the units not yet uploaded. Its palettes begin as those before it did."""
-        for number, codes in enumerate(fit.palettes):
-            if number == len(self.palettes):
-                # At full length, so that a tile set in play can add its colours under the same handle.
-                spare = [_UNUSED] * (self._profile.palette_size - len(codes))
-                name = f"{self._path.name} #{number}"
-                self.palettes.append(self._video.upload_palette([*map(to_rgba, codes), *spare], name=name))
-            elif (known := len(self._colors[number])) < len(codes):
-                colors = list(self.palettes[number].colors)
-                colors[known : len(codes)] = map(to_rgba, codes[known:])
-                self._video.update_palette(self.palettes[number], colors)
-        self._colors = fit.palettes
+    def _upload_anew(self, fit: PaletteFit) -> None:
+        """Start again with new palettes and atlases. `fit` is for all the blocks."""
+        self._palette_codes: list[list[int]] = []
+        self._picture_cells: list[list[TileCell | None]] = []
+        self._animated: dict[tuple[Timeline, ...], _AnimatedGroup] = {}
+        self.tileset.clear()
+        self.palettes.clear()
+        self._upload(fit)
 
-        units = np.stack(self._units[len(self._pictures) :])
-        tiles = cut(fit.indices(units, 0), 8, 8).reshape(-1, 8, 8)
-        drawn = (cut(units, 8, 8) > PADDING).any(axis=(3, 4)).ravel()
-        choices = fit.choices.repeat(self.cells)
-        holed = np.array([codes[0] == HOLE for codes in fit.palettes])[choices]
+    def _upload(self, fit: PaletteFit) -> None:
+        """Upload the blocks that `fit` is for, which are those that have no cells yet."""
+        self._upload_palettes(fit.palettes)
+        blocks = np.stack(self._blocks[len(self._picture_cells) :])
+        tiles = split_grid(fit.indices(blocks, 0), 8, 8).reshape(-1, 8, 8)
+        is_drawn = (split_grid(blocks, 8, 8) > PADDING).any(axis=(3, 4)).ravel()
+        choices = fit.choices.repeat(self._cells_per_block)
+        has_hole = np.array([codes[0] == HOLE for codes in fit.palettes])[choices]
         cells: list[TileCell | None] = [None] * len(tiles)
-        for transparent, members in ([0], drawn & holed), ([], drawn & ~holed):
+        # Transparency belongs to an atlas, so tiles whose index 0 is a colour need an atlas of their own.
+        for holes, members in ([0], is_drawn & has_hole), ([], is_drawn & ~has_hole):
             numbers = np.flatnonzero(members).tolist()
-            for start in range(0, len(numbers), _ATLAS_TILES):
-                batch = numbers[start : start + _ATLAS_TILES]
-                sharer, shared = TileSharer(), []
-                kept: list[Pixels] = []
-                for number in batch:
-                    shared.append(sharer.share(tiles[number], len(kept)))
-                    if shared[-1][0] == len(kept):
-                        kept.append(tiles[number])
-                columns = min(len(kept), _ATLAS_COLUMNS)
-                sheet = np.zeros((math.ceil(len(kept) / columns) * columns, 8, 8), np.uint8)
-                sheet[: len(kept)] = kept
-                indices = join(sheet.reshape(1, -1, columns, 8, 8))[0]
-                holes = TransparentIndices.of(transparent)
-                atlas = self._video.upload_atlas(indices, holes, name=self._path.name)
+            for start in range(0, len(numbers), _MAX_ATLAS_TILES):
+                batch = numbers[start : start + _MAX_ATLAS_TILES]
+                atlas, shared = self._upload_atlas(tiles[batch], TransparentIndices.of(holes))
                 for number, (tile, flip_x, flip_y) in zip(batch, shared, strict=True):
                     cells[number] = TileCell(tile, atlas, self.palettes[choices[number]], flip_x, flip_y)
-        self._pictures += [cells[start : start + self.cells] for start in range(0, len(cells), self.cells)]
-        self._list_motifs()
+        for start in range(0, len(cells), self._cells_per_block):
+            self._picture_cells.append(cells[start : start + self._cells_per_block])
+        self._extend_tileset()
 
-    def _list_motifs(self) -> None:
-        for clocks, pictures in self._motifs.all[len(self.tileset) // self.cells :]:
-            if clocks:
-                self._animated.setdefault(clocks, []).append((len(self.tileset), dict(pictures)))
-                self._states.pop(clocks, None)
-            self.tileset += self._pictures[pictures[0][1]]
+    def _upload_palettes(self, palette_codes: list[list[int]]) -> None:
+        """Upload new palettes, and the colours that were added to the end of old ones."""
+        for number, codes in enumerate(palette_codes):
+            colors = [to_rgba(code) for code in codes]
+            if number == len(self.palettes):
+                # A palette cannot grow, so it gets its full length now, in case `set_tile` adds colours.
+                colors += [_SPARE_COLOR] * (self._profile.palette_size - len(codes))
+                self.palettes.append(self._video.upload_palette(colors, name=f"{self._path.name} #{number}"))
+            elif (known := len(self._palette_codes[number])) < len(codes):
+                # The game may have changed the old colours, so those stay as they are.
+                current = list(self.palettes[number].colors)
+                current[known : len(codes)] = colors[known:]
+                self._video.update_palette(self.palettes[number], current)
+        self._palette_codes = palette_codes
+
+    def _upload_atlas(self, tiles: Pixels, holes: TransparentIndices) -> tuple[Atlas, list[SharedTile]]:
+        """An atlas of the different tiles among these, and where each of them is in it."""
+        seen = TileDeduplicator()
+        distinct: list[Pixels] = []
+        shared = []
+        for tile in tiles:
+            shared.append(seen.share(tile, len(distinct)))
+            if shared[-1].number == len(distinct):
+                distinct.append(tile)
+        columns = min(len(distinct), _ATLAS_COLUMNS)
+        grid = np.zeros((math.ceil(len(distinct) / columns) * columns, 8, 8), np.uint8)
+        grid[: len(distinct)] = distinct
+        indices = join_grid(grid.reshape(1, -1, columns, 8, 8))[0]
+        return self._video.upload_atlas(indices, holes, name=self._path.name), shared
+
+    def _extend_tileset(self) -> None:
+        """Append the cells of the metatiles that the tileset does not list yet."""
+        for metatile in self._table.metatiles[len(self.tileset) // self._cells_per_block :]:
+            if metatile.timelines:
+                group = self._animated.setdefault(metatile.timelines, _AnimatedGroup())
+                group.pictures[len(self.tileset)] = dict(zip(metatile.states, metatile.pictures, strict=True))
+                group.shown = None  # The next `animate` must bring the new member into step.
+            self.tileset += self._picture_cells[metatile.pictures[0]]
 
 
-def _with_room(palettes: list[list[int]], colors: Colors, size: int) -> int | None:
+def _palette_with_room(palettes: list[list[int]], colors: ColorSet, palette_size: int) -> int | None:
     """The palette that has to grow least to hold `colors`, if any can."""
-    options = [(len(colors.difference(palette)), number) for number, palette in enumerate(palettes)]
-    return next((number for added, number in sorted(options) if len(palettes[number]) + added <= size), None)
+    added = [len(colors.difference(palette)) for palette in palettes]
+    with_room = [n for n, palette in enumerate(palettes) if len(palette) + added[n] <= palette_size]
+    return min(with_room, key=added.__getitem__, default=None)

@@ -7,57 +7,74 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.assets.maps.stamps import relabel
-from bios.assets.tiled.reader import MapLayer, TiledMap
-from bios.assets.tiled.tilesets import MapTile
+from bios.assets.maps.data import MapData, MapLayer
+from bios.assets.maps.labels import relabel
+from bios.assets.maps.tiles import MapTile
 
 
 class PropertyGrid:
-    """`values[row, column]` is the topmost value there that is not false, zero or empty."""
+    """`values[row, column]` is the topmost value in that cell that is not false, zero or empty."""
 
-    def __init__(self, tiled: TiledMap, layers: list[MapLayer], name: str, default: Any) -> None:
-        self._tilesets, self._layers, self._name = tiled.tilesets, layers, name
-        described = list(tiled.tilesets.described())
-        known = [value for tile in described if (value := self._of_tile(tile)) is not None]
-        known += [layer.properties[name] for layer in tiled.layers if layer.properties.get(name) is not None]
-        if not known and default is None:
-            names = {key for tile in described for key in tile.properties}
-            listed = ", ".join(map(repr, sorted((names | {tile.kind for tile in described}) - {""})))
+    def __init__(self, data: MapData, layers: list[MapLayer], name: str, default: Any) -> None:
+        self._tiles = data.tiles
+        self._layers = layers
+        self._name = name
+        described = list(data.tiles.described())
+        candidates = [
+            *map(self._value_of_tile, described),
+            *(each.properties.get(name) for each in data.layers),
+        ]
+        types = {type(value) for value in [*candidates, default] if value is not None}
+        if not types:
+            names = {key for tile in described for key in tile.properties} | {tile.kind for tile in described}
+            listed = ", ".join(map(repr, sorted(names - {""})))
             raise KeyError(
-                f"no tile of {tiled.path.name} has the property or class {name!r} "
+                f"no tile of {data.path.name} has the property or class {name!r} "
                 f"(there are: {listed or 'none'}); set it in the tileset, or pass default="
             )
-        types = {type(value) for value in known} | ({type(default)} - {type(None)})
-        number = next((kind for kind in (float, int, bool) if kind in types), bool)
-        numeric = types <= {bool, int, float}
-        self._default = (
-            default if default is not None else number() if numeric else "" if types == {str} else None
-        )
-        self.values: NDArray[Any] = np.empty(
-            (tiled.cells.height, tiled.cells.width), number if numeric else object
-        )
+        dtype, empty_value = _storage_for(types)
+        self._default = empty_value if default is None else default
+        self.values: NDArray[Any] = np.empty((data.cells.height, data.cells.width), dtype)
         self.values.fill(self._default)
         for layer in layers:
-            assert layer.gids is not None
-            gids, places = relabel(layer.gids)
-            table, present = np.zeros(len(gids), self.values.dtype), np.zeros(len(gids), bool)
-            for place, gid in enumerate(gids.tolist()):
-                if value := self._of_gid(layer, gid):
-                    table[place], present[place] = value, True
-            np.copyto(self.values, table[places], where=present[places])
+            self._overlay(layer)
 
     def refresh(self, column: int, row: int) -> None:
-        layers = reversed(self._layers)
-        found = (
-            self._of_gid(layer, layer.gids.item(row, column)) for layer in layers if layer.gids is not None
-        )
-        self.values[row, column] = next(filter(None, found), self._default)
+        """Work one cell out again, after its tile has changed."""
+        for layer in reversed(self._layers):
+            assert layer.gids is not None
+            if value := self._value_of_gid(layer, layer.gids.item(row, column)):
+                self.values[row, column] = value
+                return
+        self.values[row, column] = self._default
 
-    def _of_tile(self, tile: MapTile) -> Any:
-        return tile.properties.get(self._name, tile.kind == self._name or None)
+    def _overlay(self, layer: MapLayer) -> None:
+        assert layer.gids is not None
+        gids, labels = relabel(layer.gids)
+        values = np.zeros(len(gids), self.values.dtype)
+        has_value = np.zeros(len(gids), bool)
+        for label, gid in enumerate(gids.tolist()):
+            if value := self._value_of_gid(layer, gid):
+                values[label] = value
+                has_value[label] = True
+        np.copyto(self.values, values[labels], where=has_value[labels])
 
-    def _of_gid(self, layer: MapLayer, gid: int) -> Any:
-        if (tile := self._tilesets.get(gid)) is None:
+    def _value_of_tile(self, tile: MapTile) -> Any:
+        """The tile's property. A class of that name counts as a property that is true."""
+        return tile.properties.get(self._name, True if tile.kind == self._name else None)
+
+    def _value_of_gid(self, layer: MapLayer, gid: int) -> Any:
+        """A tile that has no value of its own takes its layer's."""
+        tile = self._tiles.get(gid)
+        if tile is None:
             return None
-        value = self._of_tile(tile)
+        value = self._value_of_tile(tile)
         return layer.properties.get(self._name) if value is None else value
+
+
+def _storage_for(types: set[type]) -> tuple[type, Any]:
+    """The narrowest dtype that holds values of these types, and the value for a cell that has none."""
+    if types <= {bool, int, float}:
+        dtype = next(widest for widest in (float, int, bool) if widest in types)
+        return dtype, dtype()
+    return object, "" if types == {str} else None

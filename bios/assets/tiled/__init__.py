@@ -1,1 +1,1 @@
-"""Tiled maps, from their XML or JSON to plain data. Nothing here knows a console or a profile."""
+"""Read Tiled's maps, in XML or JSON, into `MapData`. Nothing here knows a console or a profile."""

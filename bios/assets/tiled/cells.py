@@ -5,20 +5,16 @@ from __future__ import annotations
 import base64
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bios.assets.tiled.document import Node
+from bios.assets.maps.tiles import Gids
+from bios.assets.tiled.document import TiledNode
 from bios.files.limits import damaged, inflate
 
-Gids = NDArray[np.uint32]
 
-FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
-NUMBER = (1 << 28) - 1  # Bit 28 turns hexagons, and may be left set in other maps.
-
-
-def read_cells(layer: Node, holder: Node, width: int, height: int) -> Gids:
-    """`holder` has the data: the layer itself, or one of its chunks."""
-    encoding, compression = layer.text("encoding") or "csv", layer.text("compression")
+def read_cells(layer: TiledNode, holder: TiledNode, width: int, height: int) -> Gids:
+    """Read the cells that `holder` has. It is the layer itself, or one of the layer's chunks."""
+    encoding = layer.text("encoding") or "csv"
+    compression = layer.text("compression")
     remedy = "choose another Tile Layer Format in Tiled's map properties"
     if encoding not in ("csv", "base64"):
         raise layer.refuse(f"has the unknown encoding {encoding!r}", remedy)
@@ -34,7 +30,8 @@ def read_cells(layer: Node, holder: Node, width: int, height: int) -> Gids:
     items = holder.values.get("data")
     if isinstance(items, str):
         text = items.strip().removesuffix(",")
-        _check_count(layer, text.count(",") + bool(text), width, height)
+        # Counting commas refuses an oversized list before any memory is spent on splitting it.
+        _check_count(layer, text.count(",") + 1 if text else 0, width, height)
         items = text.split(",") if text else []
     if not isinstance(items, list):
         raise holder.wrong("data", "a list of tiles")
@@ -49,14 +46,14 @@ def read_cells(layer: Node, holder: Node, width: int, height: int) -> Gids:
     return numbers.astype(np.uint32).reshape(height, width)
 
 
-def decode_base64(node: Node, text: str) -> bytes:
+def decode_base64(node: TiledNode, text: str) -> bytes:
     try:
         return base64.b64decode("".join(text.split()), validate=True)
     except ValueError as error:
         raise damaged(node.path, f"the data of {node.where} is not base64 ({error})") from None
 
 
-def _check_count(layer: Node, found: float, width: int, height: int) -> None:
+def _check_count(layer: TiledNode, found: float, width: int, height: int) -> None:
     if found != width * height:
         cause = f"{layer.where} has {found:,.10g} cells where its {width}x{height} need {width * height:,}"
         raise damaged(layer.path, cause)

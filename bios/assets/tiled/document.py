@@ -20,23 +20,25 @@ _COLOR = re.compile(r"#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")
 
 
 @dataclass(frozen=True)
-class Node:
-    """Part of a file, in the shape of Tiled's JSON. From XML, numbers arrive as text."""
+class TiledNode:
+    """Part of a file, in the shape of Tiled's JSON. The numbers of an XML file arrive as text."""
 
     path: Path
-    where: str
+    where: str  # What a message calls this part, such as "layer 'ground'".
     values: dict[str, Any]
 
     def __contains__(self, key: str) -> bool:
         return self.values.get(key) is not None
 
     def wrong(self, key: str, wanted: str) -> AssetError:
+        """The error for a value that is missing, or that is not what is `wanted`."""
         value = self.values.get(key)
         shown = type(value).__name__ if isinstance(value, list | dict) else repr(value)[:60]
         found = f"has {key} = {shown}, which is not {wanted}" if key in self else f"has no {key}"
         return AssetError(self.path, f"{self.where} {found}", SAVE_AGAIN)
 
     def refuse(self, cause: str, remedy: str) -> AssetError:
+        """The error for a part that is valid in Tiled, but that cannot be used."""
         return AssetError(self.path, f"{self.where} {cause}", remedy)
 
     def number(self, key: str, default: float | None = None) -> float:
@@ -51,7 +53,7 @@ class Node:
     def integer(self, key: str, default: int | None = None, least: int | None = 0) -> int:
         value = self.number(key, default)
         if value != int(value) or (least is not None and value < least):
-            raise self.wrong(key, "a whole number" + f" from {least} up" * (least is not None))
+            raise self.wrong(key, "a whole number" if least is None else f"a whole number from {least} up")
         return int(value)
 
     def text(self, key: str, default: str = "") -> str:
@@ -79,25 +81,27 @@ class Node:
     def file(self, key: str) -> Path:
         return join_path(self.path.parent, self.text(key))
 
-    def child(self, key: str) -> Node:
+    def child(self, key: str) -> TiledNode:
         values = self.values[key] if key in self else {}
         if not isinstance(values, dict):
             raise self.wrong(key, "a set of values")
-        return Node(self.path, f"the {key} of {self.where}", values)
+        return TiledNode(self.path, f"the {key} of {self.where}", values)
 
-    def children(self, key: str, noun: str) -> list[Node]:
+    def children(self, key: str, noun: str) -> list[TiledNode]:
         items = self.values[key] if key in self else []
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
             raise self.wrong(key, f"a list of {noun} entries")
         nodes = []
         for number, item in enumerate(items):
             name = item.get("name") or item.get("id", number)
-            nodes.append(Node(self.path, f"{noun} {name if isinstance(name, str | int) else number!r}", item))
+            nodes.append(
+                TiledNode(self.path, f"{noun} {name if isinstance(name, str | int) else number!r}", item)
+            )
         return nodes
 
     @property
     def kind(self) -> str:
-        """The class of a tile or an object, which only Tiled 1.9 saves under that word."""
+        """The class of a tile or an object. Tiled 1.9 saves it as "class", and other versions as "type"."""
         return self.text("class") or self.text("type")
 
     def properties(self, depth: int = 0) -> dict[str, Any]:
@@ -129,7 +133,7 @@ class Node:
         return self.values.get("value", "")
 
 
-def open_document(path: Path, kind: str) -> Node:
+def open_document(path: Path, kind: str) -> TiledNode:
     """Read a "map", a "tileset" or a "template". The content decides the syntax, whatever the suffix."""
     data = read_bytes(path)
     if picture := picture_format(data):
@@ -143,12 +147,20 @@ def open_document(path: Path, kind: str) -> Node:
     else:
         cause = f"it is neither XML nor JSON (it begins {beginning!r})"
         raise AssetError(path, cause, f"save the {kind} from Tiled in one of those formats")
-    guess = "map" if "layers" in values else "tileset" if "tilewidth" in values else None
-    actual = values.get("type", guess)
+    actual = _kind_of(values)
     if actual != kind:
         found = f"a Tiled {actual}" if actual in ("map", "tileset", "template") else "some other kind of file"
         raise AssetError(path, f"it is {found}, not a Tiled {kind}", f"give the path of the {kind} itself")
-    return Node(path, f"the {kind}", values)
+    return TiledNode(path, f"the {kind}", values)
+
+
+def _kind_of(values: dict[str, Any]) -> object:
+    if "type" in values:
+        return values["type"]
+    # JSON from early versions of Tiled does not say what it is.
+    if "layers" in values:
+        return "map"
+    return "tileset" if "tilewidth" in values else None
 
 
 def _read_json(path: Path, data: bytes) -> dict[str, Any]:
@@ -164,7 +176,7 @@ def _read_json(path: Path, data: bytes) -> dict[str, Any]:
         raise damaged(path, f"its JSON cannot be read ({error})") from None
 
 
-def follow(node: Node, key: str, kind: str) -> Node:
+def follow(node: TiledNode, key: str, kind: str) -> TiledNode:
     """Open the file that a value names, and say who named it if that fails."""
     try:
         return open_document(node.file(key), kind)
@@ -172,6 +184,7 @@ def follow(node: Node, key: str, kind: str) -> Node:
         raise named_by(node, error) from None
 
 
-def named_by(node: Node, error: AssetError) -> AssetError:
+def named_by(node: TiledNode, error: AssetError) -> AssetError:
+    """The same error, saying which part of which file referred to the faulty one."""
     remedy = error.remedy.replace("the cartridge's folder", "the file that names it")
     return AssetError(error.file, f"{error.cause} ({node.where} in {node.path.name} refers to it)", remedy)

@@ -5,12 +5,11 @@ from __future__ import annotations
 import bisect
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from bios.assets.tiled.cells import FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER, decode_base64
-from bios.assets.tiled.document import Node, follow, named_by
+from bios.assets.maps.tiles import TILE_NUMBER, MapTile
+from bios.assets.tiled.cells import decode_base64
+from bios.assets.tiled.document import TiledNode, follow, named_by
 from bios.files.images.picture import Pixels, apply_color_key
 from bios.files.images.reader import decode_image
 from bios.files.limits import MAX_TOTAL_PIXELS, check_limit
@@ -19,40 +18,22 @@ from bios.files.reading import AssetError, read_bytes
 MAX_TILESETS = 1024
 
 
-@dataclass(frozen=True, eq=False)
-class MapTile:
-    """A tile of a map. `gid` numbers it within the map, from 1, and `id` within its `tileset`."""
-
-    gid: int
-    id: int
-    tileset: str
-    pixels: Pixels = field(repr=False)
-    kind: str = ""
-    properties: dict[str, Any] = field(default_factory=dict)
-    animation: tuple[tuple[int, int], ...] = field(default=(), repr=False)  # (gid, milliseconds)
-    offset: tuple[int, int] = field(default=(0, 0), repr=False)
-
-
-def oriented(pixels: Pixels, gid: int) -> Pixels:
-    """Apply the flip bits of a gid: the diagonal first, as Tiled does."""
-    if gid & FLIP_DIAGONAL:
-        pixels = pixels.swapaxes(0, 1)
-    return pixels[:: -1 if gid & FLIP_Y else 1, :: -1 if gid & FLIP_X else 1]
-
-
-class Images:
-    """The pictures of one map, each read once, within one budget."""
+class MapImages:
+    """The pictures of one map. Each is read once, and one limit counts the pixels of them all."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._pixels = path, 0
+        self._path = path
+        self._pixel_count = 0
         self._known: dict[object, Pixels] = {}
 
-    def of(self, node: Node) -> Pixels | None:
-        source, color = node.text("image"), node.color("transparentcolor")
+    def image_of(self, node: TiledNode) -> Pixels | None:
+        """The picture that a tileset, a tile or an image layer names or embeds."""
+        source = node.text("image")
+        color_key = node.color("transparentcolor")
         embedded = source.partition(",")[2] if source.startswith("data:") else node.text("imagedata")
         if not source and not embedded:
             return None
-        key = (embedded or os.path.abspath(node.file("image")), color)
+        key = (embedded or os.path.abspath(node.file("image")), color_key)
         if key not in self._known:
             try:
                 if embedded:
@@ -61,150 +42,163 @@ class Images:
                     picture = decode_image(node.file("image"), read_bytes(node.file("image")))
             except AssetError as error:
                 raise named_by(node, error) from None
-            self._pixels += picture.size[0] * picture.size[1] * len(picture.frames)
-            check_limit(self._path, self._pixels, MAX_TOTAL_PIXELS, "pixels in its pictures")
-            if color:
-                apply_color_key(picture, color)
-            self._known[key] = picture.frames[0]
+            self._pixel_count += picture.size[0] * picture.size[1] * len(picture.frames)
+            check_limit(self._path, self._pixel_count, MAX_TOTAL_PIXELS, "pixels in its pictures")
+            if color_key:
+                apply_color_key(picture, color_key)
             picture.frames[0].flags.writeable = False
+            self._known[key] = picture.frames[0]
         return self._known[key]
 
 
 class Tileset:
-    def __init__(self, node: Node, first: int, images: Images, grid: tuple[int, int]) -> None:
-        self.first, self.name = first, node.text("name") or node.path.stem
-        self.node = node = Node(node.path, f"tileset {self.name!r}", node.values)
+    """One sheet of tiles, or a collection in which each tile has a picture of its own."""
+
+    def __init__(
+        self, node: TiledNode, first_gid: int, images: MapImages, grid_size: tuple[int, int]
+    ) -> None:
+        self.first_gid = first_gid
+        self.name = node.text("name") or node.path.stem
+        node = TiledNode(node.path, f"tileset {self.name!r}", node.values)
+        self._node = node
         self.alignment = node.text("objectalignment", "unspecified")
-        self.details = {tile.integer("id"): tile for tile in _tile_nodes(node)}
-        self._images, self._grid = images, grid
-        self._sheet = images.of(node)
-        self.count = max(self.details, default=-1) + 1
+        self.tile_nodes = {tile.integer("id"): tile for tile in _tile_nodes(node)}
+        self._images = images
+        self._grid_size = grid_size
+        self._sheet = images.image_of(node)
+        self.count = max(self.tile_nodes, default=-1) + 1
         if self._sheet is not None:
-            self._size = node.integer("tilewidth", least=1), node.integer("tileheight", least=1)
-            self._margin, self._spacing = node.integer("margin", 0), node.integer("spacing", 0)
-            # Like Tiled, count from the picture itself and not from what the file remembers of it.
-            self._columns, rows = (
-                max(0, (extent - self._margin + self._spacing) // (side + self._spacing))
-                for extent, side in zip(self._sheet.shape[1::-1], self._size, strict=True)
-            )
-            self.count = self._columns * rows
+            self._width = node.integer("tilewidth", least=1)
+            self._height = node.integer("tileheight", least=1)
+            self._margin = node.integer("margin", 0)
+            self._spacing = node.integer("spacing", 0)
+            # Tiled counts the tiles from the picture itself, since the count in the file may be out of date.
+            sheet_height, sheet_width = self._sheet.shape[:2]
+            self._columns = self._tiles_along(sheet_width, self._width)
+            self.count = self._columns * self._tiles_along(sheet_height, self._height)
 
     def tile(self, number: int) -> MapTile | None:
-        if (pixels := self._pixels(number)) is None:
+        pixels = self._pixels(number)
+        if pixels is None:
             return None
-        node = self.details.get(number) or Node(self.node.path, "", {})
-        if self.node.text("tilerendersize") == "grid" and pixels.shape[1::-1] != self._grid:
-            raise self.node.refuse("scales its tiles to the grid", "set its Tile Render Size to Tile Size")
+        node = self.tile_nodes.get(number) or TiledNode(self._node.path, "", {})
+        height, width = pixels.shape[:2]
+        if self._node.text("tilerendersize") == "grid" and (width, height) != self._grid_size:
+            raise self._node.refuse("scales its tiles to the grid", "set its Tile Render Size to Tile Size")
         animation = []
         for frame in node.children("animation", "animation frame"):
-            shown = self._pixels(frame.integer("tileid"))
-            if shown is None or shown.shape != pixels.shape:
-                cause = f"animates tile {number} with tile {frame.integer('tileid')}"
-                fault = "which it does not have" if shown is None else "which has another size"
-                raise self.node.refuse(f"{cause}, {fault}", "correct the animation in Tiled")
-            animation.append((self.first + frame.integer("tileid"), frame.integer("duration")))
-        offset = self.node.child("tileoffset")
-        shift = offset.integer("x", 0, least=None), offset.integer("y", 0, least=None)
+            shown = frame.integer("tileid")
+            shown_pixels = self._pixels(shown)
+            if shown_pixels is None or shown_pixels.shape != pixels.shape:
+                fault = "which it does not have" if shown_pixels is None else "which has another size"
+                cause = f"animates tile {number} with tile {shown}, {fault}"
+                raise self._node.refuse(cause, "correct the animation in Tiled")
+            animation.append((self.first_gid + shown, frame.integer("duration")))
+        offset = self._node.child("tileoffset")
         return MapTile(
-            self.first + number,
-            number,
-            self.name,
-            pixels,
-            node.kind,
-            node.properties(),
-            tuple(animation),
-            shift,
+            gid=self.first_gid + number,
+            id=number,
+            tileset=self.name,
+            pixels=pixels,
+            kind=node.kind,
+            properties=node.properties(),
+            animation=tuple(animation),
+            offset=(offset.integer("x", 0, least=None), offset.integer("y", 0, least=None)),
         )
+
+    def _tiles_along(self, sheet_pixels: int, tile_pixels: int) -> int:
+        return max(0, (sheet_pixels - self._margin + self._spacing) // (tile_pixels + self._spacing))
 
     def _pixels(self, number: int) -> Pixels | None:
         if self._sheet is not None:
             if number >= self.count:
                 return None
-            (width, height), (row, column) = self._size, divmod(number, self._columns)
-            x, y = (
-                self._margin + column * (width + self._spacing),
-                self._margin + row * (height + self._spacing),
-            )
-            return self._sheet[y : y + height, x : x + width]
-        node = self.details.get(number)
-        if node is None or (image := self._images.of(node)) is None:
+            row, column = divmod(number, self._columns)
+            x = self._margin + column * (self._width + self._spacing)
+            y = self._margin + row * (self._height + self._spacing)
+            return self._sheet[y : y + self._height, x : x + self._width]
+        node = self.tile_nodes.get(number)
+        if node is None or (image := self._images.image_of(node)) is None:
             return None
+        # A tile of a collection may show only a rectangle of its picture.
         part = image[node.integer("y", 0) :, node.integer("x", 0) :]
         part = part[: node.integer("height", 0) or None, : node.integer("width", 0) or None]
         return part if part.size else None
 
 
-def _tile_nodes(node: Node) -> list[Node]:
+def _tile_nodes(node: TiledNode) -> list[TiledNode]:
+    """The tiles that the file says more about than their place in the sheet."""
     if not isinstance(node.values.get("tiles"), dict) and "tileproperties" not in node:
         return node.children("tiles", "tile")
     # Before Tiled 1.2, JSON kept tiles and their properties in two tables by id.
-    tiles, properties = node.child("tiles"), node.child("tileproperties")
-    return [
-        Node(
-            node.path,
-            f"tile {key}",
-            {**tiles.child(key).values, "id": key, "properties": properties.values.get(key)},
-        )
-        for key in tiles.values | properties.values
-    ]
+    tiles = node.child("tiles")
+    properties = node.child("tileproperties")
+    nodes = []
+    for key in tiles.values | properties.values:
+        values = {**tiles.child(key).values, "id": key, "properties": properties.values.get(key)}
+        nodes.append(TiledNode(node.path, f"tile {key}", values))
+    return nodes
 
 
 class Tilesets:
-    def __init__(self, root: Node, images: Images, grid: tuple[int, int]) -> None:
-        self._root, self._images, self._grid = root, images, grid
-        self._sets: list[Tileset] = []
+    """The `TileCatalog` of a Tiled map. A tile is made when it is first asked for."""
+
+    def __init__(self, root: TiledNode, images: MapImages, grid_size: tuple[int, int]) -> None:
+        self._path = root.path
+        self._images = images
+        self._grid_size = grid_size
+        self._tilesets: list[Tileset] = []
         self._by_file: dict[str, Tileset] = {}
         self._tiles: dict[int, MapTile | None] = {}
         references = root.children("tilesets", "tileset")
         for reference in sorted(references, key=lambda node: node.integer("firstgid", least=1)):
             self._add(reference, reference.integer("firstgid"))
 
-    def _add(self, reference: Node, first: int) -> Tileset:
-        check_limit(self._root.path, len(self._sets) + 1, MAX_TILESETS, "tilesets or more", "merge some")
+    def _add(self, reference: TiledNode, first_gid: int) -> Tileset:
+        check_limit(self._path, len(self._tilesets) + 1, MAX_TILESETS, "tilesets or more", "merge some")
         node = follow(reference, "source", "tileset") if "source" in reference else reference
         if "source" in node:
             raise node.refuse("refers to a further tileset", "let the map refer to that one itself")
-        tileset = Tileset(node, first, self._images, self._grid)
-        self._sets.append(tileset)
+        tileset = Tileset(node, first_gid, self._images, self._grid_size)
+        self._tilesets.append(tileset)
         if node is not reference:
             self._by_file[os.path.abspath(node.path)] = tileset
         return tileset
 
-    def adopt(self, reference: Node, gid: int) -> int:
-        """Renumber a template's gid as the map's, adding its tileset if the map lacks it."""
+    def renumber(self, reference: TiledNode, gid: int) -> int:
+        """Turn a template's gid into the map's. The template's tileset is added if the map lacks it."""
         tileset = self._by_file.get(os.path.abspath(reference.file("source")))
-        tileset = tileset or self._add(reference, max((s.first + s.count for s in self._sets), default=1))
-        number = (gid & NUMBER) - reference.integer("firstgid", 1) + tileset.first
-        if not tileset.first <= number <= NUMBER:
-            raise reference.refuse(f"has no tile {gid & NUMBER}", "save the template again in Tiled")
-        return gid & ~NUMBER | number
+        if tileset is None:
+            next_gid = max((each.first_gid + each.count for each in self._tilesets), default=1)
+            tileset = self._add(reference, next_gid)
+        number = (gid & TILE_NUMBER) - reference.integer("firstgid", 1) + tileset.first_gid
+        if not tileset.first_gid <= number <= TILE_NUMBER:
+            raise reference.refuse(f"has no tile {gid & TILE_NUMBER}", "save the template again in Tiled")
+        flips = gid & ~TILE_NUMBER
+        return flips | number
 
-    def set_of(self, gid: int) -> Tileset | None:
-        place = bisect.bisect_right(self._sets, gid & NUMBER, key=lambda tileset: tileset.first)
-        return self._sets[place - 1] if place else None
+    def tileset_of(self, gid: int) -> Tileset | None:
+        place = bisect.bisect_right(self._tilesets, gid & TILE_NUMBER, key=lambda tileset: tileset.first_gid)
+        return self._tilesets[place - 1] if place else None
 
     def get(self, gid: int) -> MapTile | None:
-        number = gid & NUMBER
+        number = gid & TILE_NUMBER
         if number not in self._tiles:
-            tileset = self.set_of(number)
-            self._tiles[number] = tileset.tile(number - tileset.first) if tileset else None
+            tileset = self.tileset_of(number)
+            self._tiles[number] = tileset.tile(number - tileset.first_gid) if tileset else None
         return self._tiles[number]
 
     def require(self, gid: int, user: str) -> MapTile:
-        if (tile := self.get(gid)) is None:
-            tileset = self.set_of(gid)
-            hint = (
-                f" ({tileset.name!r} has {tileset.count} tiles from gid {tileset.first})" if tileset else ""
-            )
-            cause = f"{user} uses gid {gid & NUMBER}, which is in no tileset{hint}"
-            raise AssetError(
-                self._root.path, cause, "restore the tileset's picture, or erase the tile in Tiled"
-            )
+        tile = self.get(gid)
+        if tile is None:
+            cause = f"{user} uses gid {gid & TILE_NUMBER}, which is in no tileset"
+            if tileset := self.tileset_of(gid):
+                cause += f" ({tileset.name!r} has {tileset.count} tiles from gid {tileset.first_gid})"
+            raise AssetError(self._path, cause, "restore the tileset's picture, or erase the tile in Tiled")
         return tile
 
     def described(self) -> Iterator[MapTile]:
-        """The tiles that have a class or properties."""
-        for tileset in self._sets:
-            for number, node in tileset.details.items():
-                if (node.kind or "properties" in node) and (tile := self.get(tileset.first + number)):
+        for tileset in self._tilesets:
+            for number, node in tileset.tile_nodes.items():
+                if (node.kind or "properties" in node) and (tile := self.get(tileset.first_gid + number)):
                     yield tile

@@ -12,13 +12,15 @@ from bios.files.reading import AssetError, decode_text, unicode_form
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-_MAX_DEPTH = 3 * MAX_NESTING + 8  # groups, and inside them properties at two elements a level
+# A level of groups is one element deep, and a level of properties inside them is two.
+_MAX_DEPTH = 3 * MAX_NESTING + 8
 _LAYER_TYPES = {
     "layer": "tilelayer",
     "objectgroup": "objectgroup",
     "imagelayer": "imagelayer",
     "group": "group",
 }
+# For an XML parent and child, the key of the JSON list that holds such children.
 _LISTS = {
     ("map", "tileset"): "tilesets",
     ("tileset", "tile"): "tiles",
@@ -71,7 +73,7 @@ def _convert(element: Element) -> dict[str, Any]:
     values: dict[str, Any] = dict(element.attrib)
     lists: dict[str, list[dict[str, Any]]] = {}
     if element.tag == "property" and "value" not in values and not len(element):
-        values["value"] = element.text  # text of several lines
+        values["value"] = element.text  # Tiled writes text of several lines this way.
     for child in element:
         tag = child.tag
         if tag in _LAYER_TYPES and element.tag in ("map", "group"):
