@@ -1,4 +1,4 @@
-"""Effects and regions, and their translation into programs for the PPU's FX unit."""
+"""Effects and regions as a game describes them. `bios.submit.effects` turns them into pixel programs."""
 
 from bios.effects.region import Region, stencil
 from bios.effects.stock import (

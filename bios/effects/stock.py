@@ -1,4 +1,7 @@
-"""The effects that a sprite, a layer or a frame can carry. They are values; `steps` runs them."""
+"""The effects that a sprite, a layer or a frame can carry.
+
+They are only values. `RENDERERS` in `bios.submit.effects.steps` names the function that draws each.
+"""
 
 from __future__ import annotations
 
@@ -53,7 +56,7 @@ def _check_positive(name: str, value: float) -> None:
         raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
 
 
-# A parameter's name means the same on every effect that has it.
+# A parameter is checked by its name, which means the same on every effect that has it.
 _NUMBERS: dict[str, Callable[[str, float], None]] = {
     **dict.fromkeys(("radius", "feather", "decay", "fill_intensity"), check_not_negative),
     **dict.fromkeys(("saturation", "threshold", "intensity"), _check_byte),
@@ -65,7 +68,7 @@ _CHOICES: dict[str, type[Enum]] = {"scope": Scope, "axis": Axis, "edge": Edge, "
 
 @dataclass(frozen=True)
 class ScreenSpaceEffect:
-    """The base of the ten effects. To write your own, use `Custom`."""
+    """The base of all effects. To write your own, use `Custom`."""
 
     scope: Scope = field(default=Scope.LAYER, kw_only=True)
 

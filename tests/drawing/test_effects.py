@@ -9,7 +9,9 @@ import pytest
 
 import bios
 from bios import BlendMode, ColorFill, Custom, Glow, Region, Scope, ShapePoints, Transform
+from bios.effects import stock
 from bios.submit.effects.coverage import weights_at, weights_over
+from bios.submit.effects.steps import EFFECT_TYPES
 from tests.support.drawing import Studio, painted, random_pose, random_transform
 from vconsole.hardware import GBC, PROFILES
 from vconsole.hardware.ppu import fx, kernels
@@ -339,3 +341,11 @@ def test_a_circle_covers_the_same_pixels_from_the_cache_of_moved_ones():
 def test_a_malformed_backdrop_is_refused_where_it_is_written():
     with pytest.raises(ValueError, match="'navy' is not a colour"):
         bios.Frame(backdrop="navy")
+
+
+def test_every_stock_effect_is_exported_and_can_be_drawn():
+    stock_effects = {kind for kind in vars(stock).values() if isinstance(kind, type)}
+    stock_effects = {kind for kind in stock_effects if stock.ScreenSpaceEffect in kind.__mro__[1:]}
+    assert stock_effects == set(EFFECT_TYPES), "give the effect a line in RENDERERS"
+    for kind in stock_effects:
+        assert getattr(bios, kind.__name__) is kind

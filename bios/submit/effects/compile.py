@@ -4,58 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from bios.effects.region import Region
-from bios.effects.stock import (
-    Bloom,
-    ColorFill,
-    ColorSaturation,
-    Custom,
-    Gleam,
-    Glow,
-    Ripple,
-    RowDisplacement,
-    Scope,
-    ScreenSpaceEffect,
-    Swirl,
-    Transparency,
-)
+from bios.effects.stock import Scope, ScreenSpaceEffect
 from bios.geometry.shapes import ShapePoints
+from bios.scene.layers import Frame, SpriteLayer, TileLayer
+from bios.scene.sprite import Sprite
 from bios.submit.checks import blend_number
-from bios.submit.effects.displacement import enlarged
+from bios.submit.effects.displacement import Displacement, enlarged
 from bios.submit.effects.programs import ArtProgram, ImageProgram, LensProgram
-from bios.submit.effects.steps import Step
+from bios.submit.effects.steps import EFFECT_TYPES, Step
 from vconsole.hardware.api import MAX_SPRITE_PIXELS, WHOLE, BlendMode, Box, PixelProgram
-
-if TYPE_CHECKING:
-    from bios.scene.layers import Frame, SpriteLayer, TileLayer
-    from bios.scene.sprite import Sprite
 
 MAX_STEPS = 256
 MAX_LENS_STEPS = 64
 MAX_GROWTH = 1024
 
-_STOCK = (
-    ColorFill,
-    Gleam,
-    ColorSaturation,
-    Bloom,
-    Glow,
-    Transparency,
-    RowDisplacement,
-    Ripple,
-    Swirl,
-    Custom,
-)
 
-
-def _effects(effects: Iterable[ScreenSpaceEffect], owner: str) -> list[ScreenSpaceEffect]:
+def _checked_effects(effects: Iterable[ScreenSpaceEffect], owner: str) -> list[ScreenSpaceEffect]:
     if isinstance(effects, ScreenSpaceEffect):
         raise TypeError(f"{owner}: `effects` is a list; write effects=[{type(effects).__name__}(...)]")
     listed = list(effects or ())
     for effect in listed:
-        if not isinstance(effect, _STOCK):
+        if not isinstance(effect, EFFECT_TYPES):
             hint = (
                 "a Region goes in `regions`"
                 if isinstance(effect, Region)
@@ -77,17 +48,18 @@ def _region_steps(region: Region, owner: str) -> list[Step]:
     if region.alpha != region.alpha:
         raise ValueError(f"{owner}: alpha is NaN; give a number from 0 to 1")
     shape = region.shape if region.shape.points else None
-    opacity, blend = (
-        int(min(max(region.alpha, 0), 1) * WHOLE + 0.5),
-        BlendMode(blend_number(region.blend, owner)),
-    )
-    return [Step(effect, shape, opacity, blend, False) for effect in _effects(region.effects, owner)]
+    opacity = int(min(max(region.alpha, 0), 1) * WHOLE + 0.5)
+    blend = BlendMode(blend_number(region.blend, owner))
+    return [
+        Step(effect, shape, opacity, blend, in_chain=False)
+        for effect in _checked_effects(region.effects, owner)
+    ]
 
 
 def _steps(
     carrier: Sprite | SpriteLayer | TileLayer | Frame, owner: str, blend: BlendMode = BlendMode.NORMAL
 ) -> tuple[Step, ...]:
-    steps = [Step(effect, None, WHOLE, blend) for effect in _effects(carrier.effects, owner)]
+    steps = [Step(effect, None, WHOLE, blend) for effect in _checked_effects(carrier.effects, owner)]
     if isinstance(carrier.regions, Region):
         raise TypeError(f"{owner}: `regions` is a list; write regions=[Region(...)]")
     for region in carrier.regions or ():
@@ -112,19 +84,20 @@ def _sprite_program(steps: tuple[Step, ...]) -> PixelProgram:
         return LensProgram(below)
     box = Box(0, 0, 0, 0)
     for step in steps:
-        if step.in_chain and isinstance(step.effect, RowDisplacement | Ripple | Swirl):
+        if step.in_chain and isinstance(step.effect, Displacement):
             box = enlarged(step.effect, box)
-    if max(map(abs, box)) > MAX_GROWTH:
+    overhang = max(map(abs, box))
+    if overhang > MAX_GROWTH:
         raise ValueError(
-            f"its displacements reach {max(map(abs, box))} pixels, and the limit is {MAX_GROWTH}; "
+            f"its displacements reach {overhang} pixels, and the limit is {MAX_GROWTH}; "
             "reduce the amplitude or radius, or put the effect on the layer"
         )
-    return ArtProgram(steps, max(map(abs, box)))
+    return ArtProgram(steps, overhang)
 
 
 @lru_cache(maxsize=512)
 def _chain_program(*effects: ScreenSpaceEffect) -> PixelProgram:
-    return _sprite_program(tuple(Step(effect) for effect in _effects(effects, "")))
+    return _sprite_program(tuple(Step(effect) for effect in _checked_effects(effects, "")))
 
 
 def compile_sprite(sprite: Sprite) -> PixelProgram:
@@ -138,13 +111,13 @@ def compile_sprite(sprite: Sprite) -> PixelProgram:
         try:
             return _chain_program(*sprite.effects)
         except (TypeError, ValueError):
-            pass  # the long way below names the sprite, and copes with what cannot be hashed
+            pass  # The uncached path below names the sprite, and copes with what cannot be hashed.
     owner = f"sprite {sprite.key!r}"
     steps = _steps(sprite, owner)
     try:
         try:
             return _sprite_program(steps)
-        except TypeError:  # a Custom whose function cannot be hashed
+        except TypeError:  # The function of a Custom cannot be hashed.
             return _sprite_program.__wrapped__(steps)
     except ValueError as error:
         raise ValueError(f"{owner}: {error}") from None

@@ -17,30 +17,32 @@ _DISC_BOUNDS = Box(-80, -80, 80, 80)
 def weights_at(shape: ShapePoints, x: Floats, y: Floats, feather: float) -> Weights:
     """Coverage, 0..WHOLE, at points that broadcast. The shape has at least one point."""
     distance = np.full(np.broadcast(x, y).shape, np.inf)
-    undo = IDENTITY if shape.transform is IDENTITY else inverse_or_none(shape.transform)
-    if undo is not None:
-        if undo is IDENTITY:
+    inverse = IDENTITY if shape.transform is IDENTITY else inverse_or_none(shape.transform)
+    if inverse is not None:
+        if inverse is IDENTITY:
             x, y = np.full_like(distance, x), np.full_like(distance, y)
         else:
             with np.errstate(all="ignore"):
-                depth = undo.m20 * x + undo.m21 * y + undo.m22
-                depth[depth <= 0] = np.nan  # which is infinitely far from any outline
-                across, down = undo.m00 * x + undo.m01 * y + undo.m02, undo.m10 * x + undo.m11 * y + undo.m12
+                depth = inverse.m20 * x + inverse.m21 * y + inverse.m22
+                depth[depth <= 0] = np.nan  # A point past the horizon is far from any outline.
+                across, down = (
+                    inverse.m00 * x + inverse.m01 * y + inverse.m02,
+                    inverse.m10 * x + inverse.m11 * y + inverse.m12,
+                )
                 x, y = across / depth, down / depth
         kernels.active.outline_distance(distance, x, y, np.array(shape.points, np.float64))
         distance -= shape.radius
         if shape.stroke_width:
             distance = np.abs(distance) - shape.stroke_width / 2
     if feather:
-        weights: Weights = (np.clip(feather / 2 - distance, 0, feather) / feather * WHOLE + 0.5).astype(
-            np.uint16
-        )
+        share = np.clip(feather / 2 - distance, 0, feather) / feather
+        weights: Weights = (share * WHOLE + 0.5).astype(np.uint16)
     else:
         weights = (distance <= ON_OUTLINE) * np.uint16(WHOLE)
     return WHOLE - weights if shape.invert else weights
 
 
-def _near(shape: ShapePoints, box: Box, feather: float) -> Box:
+def _clip_to_shape(shape: ShapePoints, box: Box, feather: float) -> Box:
     around = outer_box(shape, feather / 2)
     if around is None:
         return box
@@ -51,7 +53,7 @@ def _near(shape: ShapePoints, box: Box, feather: float) -> Box:
 @lru_cache(maxsize=48)
 def _disc(x: float, y: float, radius: float, stroke_width: float, feather: float) -> tuple[Box, Weights]:
     shape = ShapePoints(((x, y),), radius, stroke_width)
-    near = _near(shape, _DISC_BOUNDS, feather)
+    near = _clip_to_shape(shape, _DISC_BOUNDS, feather)
     return near, weights_at(shape, *near.centers(), feather)
 
 
@@ -70,11 +72,11 @@ def weights_over(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Wei
     is_circle = len(shape.points) == 1 and shape.transform is IDENTITY and not shape.invert
     if is_circle and 1 <= shape.radius + (shape.stroke_width + feather) / 2 < _DISC_BOUNDS.right - 1:
         return _moved_disc(shape, box, feather)
-    near = _near(shape, box, feather)
+    near = _clip_to_shape(shape, box, feather)
     if not shape.invert:
-        return near, np.zeros((0, 0), np.uint16) if near.is_empty else weights_at(
-            shape, *near.centers(), feather
-        )
+        if near.is_empty:
+            return near, np.zeros((0, 0), np.uint16)
+        return near, weights_at(shape, *near.centers(), feather)
     weights = np.full(box.shape, WHOLE, np.uint16)
     if not near.is_empty:
         weights[near.within(box)] = weights_at(shape, *near.centers(), feather)

@@ -33,7 +33,8 @@ def _stretches(effect: Displacement | Custom, site: Site) -> bool:
 
 
 def disc_of(effect: Swirl) -> Box:
-    (x, y), radius = effect.center, effect.radius
+    x, y = effect.center
+    radius = effect.radius
     return Box(math.floor(x - radius), math.floor(y - radius), math.ceil(x + radius), math.ceil(y + radius))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.effects.stock import ColorFill, ColorSaturation, Gleam
-from bios.submit.effects.sources import Carrier, Site
+from bios.submit.effects.sources import Carrier, Site, Source
 from vconsole.hardware.api import Box, Image, parse_color
 
 Channel = NDArray[np.floating[Any]]
@@ -18,8 +18,9 @@ Channel = NDArray[np.floating[Any]]
 ALPHA = np.uint32(0xFF000000)
 
 
-def fill(effect: ColorFill, pixels: Image, site: Site) -> Image:
-    """Without `fill_intensity`, which is applied while blending so that it can pass white."""
+def fill(effect: ColorFill, source: Source, box: Box, site: Site) -> Image:
+    """`fill_intensity` is left to the blending, where it can take a colour past white."""
+    pixels = source.crop(box)
     red, green, blue, _ = parse_color(effect.fill)
     color = np.uint32(red | green << 8 | blue << 16)
     return pixels & ALPHA | color if site.carrier is Carrier.SPRITE else np.full(pixels.shape, color | ALPHA)
@@ -37,17 +38,17 @@ def _regrade(pixels: Image, keep: Channel | float, grey: Callable[[Channel], Cha
     return result
 
 
-def saturate(effect: ColorSaturation, pixels: Image) -> Image:
+def saturate(effect: ColorSaturation, source: Source, box: Box, site: Site) -> Image:
     share = float(effect.saturation) / 255
-    return _regrade(pixels, share, lambda luma: (1 - share) * luma)
+    return _regrade(source.crop(box), share, lambda luma: (1 - share) * luma)
 
 
-def gleam(effect: Gleam, pixels: Image, box: Box, site: Site) -> Image:
+def gleam(effect: Gleam, source: Source, box: Box, site: Site) -> Image:
     x, y = box.centers()
     offset = np.abs(x / site.width + (effect.slant * y / site.height - effect.sweep))
     nearness = (np.maximum(effect.width - offset, 0) / effect.width).astype(np.float32)
     light = nearness * nearness * min(max(float(effect.gain), -1e9), 1e9)
-    return _regrade(pixels, 1 + light, lambda luma: 0.6 * light * luma)
+    return _regrade(source.crop(box), 1 + light, lambda luma: 0.6 * light * luma)
 
 
 def band_of(effect: Gleam, box: Box, site: Site) -> Box:

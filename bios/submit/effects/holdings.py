@@ -13,7 +13,10 @@ from bios.effects.stock import Custom
 from bios.submit.effects.steps import Step
 from vconsole.hardware.api import Console
 
-_PROGRAM_BYTES, _STEP_BYTES, _POINT_BYTES, _SMALL_OBJECT_BYTES = 400, 400, 120, 40
+_PROGRAM_BYTES = 400
+_STEP_BYTES = 400
+_POINT_BYTES = 120
+_SMALL_OBJECT_BYTES = 40
 _OBJECTS_WEIGHED = 200
 
 
@@ -29,8 +32,9 @@ def holdings_of(steps: tuple[Step, ...]) -> dict[int, int]:
 
 
 def _weigh_bound_values(function: object, held: dict[int, int]) -> None:
-    """What a partial, a closure or a callable object carries: often a new array in every frame."""
-    waiting, room = deque([function]), _OBJECTS_WEIGHED
+    """Add what a partial, a closure or a callable object carries, often a new array in every frame."""
+    waiting = deque([function])
+    budget = _OBJECTS_WEIGHED
     while waiting:
         item = waiting.popleft()
         if id(item) in held or isinstance(item, type | ModuleType | Console):
@@ -39,7 +43,7 @@ def _weigh_bound_values(function: object, held: dict[int, int]) -> None:
             parts: list[object] = [item.__closure__, item.__defaults__, item.__kwdefaults__]
         else:
             parts = [item.base] if isinstance(item, np.ndarray) else gc.get_referents(item)
-        followed = parts[:room]
-        room -= len(followed)
+        followed = parts[:budget]
+        budget -= len(followed)
         waiting += followed
         held[id(item)] = sys.getsizeof(item) + _SMALL_OBJECT_BYTES * (len(parts) - len(followed))

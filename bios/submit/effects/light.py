@@ -3,18 +3,34 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bios.effects.stock import Bloom, Glow
 from bios.submit.effects.sources import Carrier, Site, Source
-from vconsole.hardware.api import Box, Halo, Image, Light, fx, kernels, parse_color
+from vconsole.hardware.api import Box, Halo, Image, LensView, Light, fx, kernels, parse_color
 
 Radiant: TypeAlias = Bloom | Glow
 
 _LUMA_STEPS = 255 * 64
+
+
+class _BlurredLight(NamedTuple):
+    """`light` covers `bounds`, but is exact only within `valid`, because a blur reads around itself."""
+
+    light: Light
+    bounds: Box
+    valid: Box
+
+
+class _BlurKey(NamedTuple):
+    """What a blur depends on. Tint and intensity are applied afterwards."""
+
+    is_glow: bool
+    radius: float
+    threshold: float
 
 
 @lru_cache(maxsize=16)
@@ -27,7 +43,7 @@ def _strengths(threshold: float | None) -> NDArray[np.uint16]:
 
 
 def _emission(effect: Radiant, pixels: Image, opaque: bool) -> Light:
-    """Before intensity and tint. A glow has one colour, so it needs only one plane."""
+    """The light that pixels give off, before intensity and tint. A glow needs only one plane."""
     glows = isinstance(effect, Glow)
     light = np.empty((1 if glows else 3 if opaque else 4, *pixels.shape), np.int32)
     kernels.active.emit(
@@ -57,33 +73,35 @@ def halo_of(effect: Radiant, pixels: Image, box: Box) -> Halo:
     return Halo(np.minimum(light, fx.MAX_LIGHT).astype(np.int32), box, effect.radius, _alpha_rule(effect))
 
 
-def _field(effect: Radiant, source: Source, box: Box, opaque: bool) -> tuple[Light, Box]:
-    """Blurred light over a box around `box`, and right within `box`."""
+def _blurred_light(effect: Radiant, source: Source, box: Box, opaque: bool) -> _BlurredLight:
     blur = fx.blur_of(effect.radius)
     around = box.grown(blur.reach, blur.reach).clipped(source.bounds)
     light = _emission(effect, source.crop(around), opaque)
     blur.apply(light)
-    return light, around
+    return _BlurredLight(light, around, valid=box)
+
+
+def _light_under_lens(effect: Radiant, lens: LensView, bounds: Box, box: Box) -> _BlurredLight:
+    """The lenses of a layer share one blur of the scene."""
+    key = _BlurKey(isinstance(effect, Glow), effect.radius, effect.threshold)
+    blurred: _BlurredLight | None = lens.shared.get(key)
+    if blurred is None or not blurred.valid.holds(box):
+        wanted = box.joined(lens.all_lenses if blurred is None else blurred.valid)
+        blurred = _blurred_light(effect, Source(lens.scene, bounds), wanted, opaque=True)
+        lens.shared[key] = blurred
+    return blurred
 
 
 def radiate(effect: Radiant, source: Source, box: Box, site: Site) -> Image:
     """`box` of the source with its light added."""
     if is_dark(effect):
         return source.crop(box).copy()
-    lens = site.lens
-    if lens is None:
-        light, around = _field(effect, source, box, site.carrier is Carrier.SCENE)
+    if site.lens is None:
+        blurred = _blurred_light(effect, source, box, site.carrier is Carrier.SCENE)
     else:
-        # Tint and intensity come after the blur, so lenses that differ only in those share it too.
-        key = (isinstance(effect, Glow), effect.radius, effect.threshold)
-        if key not in lens.shared or not lens.shared[key][0].holds(box):
-            wanted = box.joined(lens.shared[key][0] if key in lens.shared else lens.all_lenses)
-            lens.shared[key] = (
-                wanted,
-                *_field(effect, Source(lens.scene, source.bounds), wanted, opaque=True),
-            )
-        _, light, around = lens.shared[key]
+        blurred = _light_under_lens(effect, site.lens, source.bounds, box)
+    rows, columns = box.within(blurred.bounds)
     pixels = source.crop(box).copy()
     rule = fx.KEEP_ALPHA if site.carrier is Carrier.SPRITE else _alpha_rule(effect)
-    kernels.active.add_light(pixels, light[(slice(None), *box.within(around))], _gains(effect), rule)
+    kernels.active.add_light(pixels, blurred.light[:, rows, columns], _gains(effect), rule)
     return pixels

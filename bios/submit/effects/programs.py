@@ -1,4 +1,4 @@
-"""The stock pixel programs: lists of steps, run as each kind of carrier needs."""
+"""The pixel programs that go in FX slots: lists of steps, run on a sprite, a layer or the scene."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from bios.effects.stock import Bloom, Custom, Glow, Ripple, RowDisplacement, Swirl, Transparency
+from bios.effects.stock import Custom, Transparency
 from bios.submit.effects import displacement, light
 from bios.submit.effects.holdings import holdings_of
 from bios.submit.effects.sources import Carrier, DeferredSource, Site, Source
@@ -26,7 +26,7 @@ from vconsole.hardware.api import (
 )
 
 
-def _whole(image: Image, carrier: Carrier, lens: LensView | None = None) -> tuple[Source, Site]:
+def _source_and_site(image: Image, carrier: Carrier, lens: LensView | None = None) -> tuple[Source, Site]:
     height, width = image.shape
     return Source(image, Box(0, 0, width, height)), Site(carrier, width, height, lens)
 
@@ -45,7 +45,7 @@ class _StockProgram(PixelProgram):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ImageProgram(_StockProgram):
-    """The steps of a layer, or of the frame."""
+    """The steps of a layer or the frame. `own` work on the layer's image, and `below` on the scene."""
 
     own: tuple[Step, ...]
     below: tuple[Step, ...]
@@ -58,15 +58,16 @@ class ImageProgram(_StockProgram):
         return f"<effects {_names(self.steps)}>"
 
     def run_on_layer(self, image: Image) -> None:
-        source, site = _whole(image, Carrier.LAYER)
+        source, site = _source_and_site(image, Carrier.LAYER)
         for step in self.own:
             run_step(step, source, source.bounds, site, in_place=True)
 
     def run_on_scene(self, scene: Image, backdrop: Image) -> None:
-        source, site = _whole(scene, Carrier.SCENE)
+        source, site = _source_and_site(scene, Carrier.SCENE)
         for step in self.below:
             run_step(step, source, source.bounds, site, in_place=True)
             if scene.min() < 0xFF000000:
+                # The step made holes, and the scene must stay opaque, so the backdrop fills them.
                 pierced = scene.copy()
                 scene[:] = backdrop
                 kernels.active.combine(scene, pierced, None, WHOLE, int(BlendMode.NORMAL), fx.UNIT_GAIN)
@@ -80,22 +81,24 @@ class ArtProgram(_StockProgram):
     overhang: int
 
     def __post_init__(self) -> None:
-        # A Custom function ought to be pure; one that is not should at least not freeze.
+        # A Custom function ought to be pure, but caching one that is not would freeze its picture.
         object.__setattr__(self, "cacheable", not any(isinstance(step.effect, Custom) for step in self.steps))
 
     def __repr__(self) -> str:
         return f"<effects {_names(self.steps)}>"
 
     def shade(self, art: Image) -> Shaded:
-        source, site = _whole(art, Carrier.SPRITE)
-        pixels, box = art, source.bounds
+        source, site = _source_and_site(art, Carrier.SPRITE)
+        pixels = art
+        box = source.bounds
         halos = []
         for step in self.steps:
-            effect, source = step.effect, Source(pixels, box)
-            if step.in_chain and isinstance(effect, Bloom | Glow):
+            effect = step.effect
+            source = Source(pixels, box)
+            if step.in_chain and isinstance(effect, light.Radiant):
                 if not light.is_dark(effect):
                     halos.append(light.halo_of(effect, pixels, box))
-            elif step.in_chain and isinstance(effect, RowDisplacement | Ripple | Swirl):
+            elif step.in_chain and isinstance(effect, displacement.Displacement):
                 box = displacement.enlarged(effect, box)
                 pixels = displacement.displace(effect, source, box, site)
             else:
@@ -114,7 +117,7 @@ class LensProgram(_StockProgram):
         return f"<lens {_names(self.steps)}>"
 
     def refract(self, view: LensView) -> tuple[Image, Weights | None]:
-        source, site = _whole(view.scene, Carrier.LENS, view)
+        source, site = _source_and_site(view.scene, Carrier.LENS, view)
         strength: Weights | None = None
         for step in self.steps:
             if isinstance(step.effect, Transparency):

@@ -13,14 +13,16 @@ from vconsole.hardware.api import Box, Image, LensView
 
 
 class Carrier(Enum):
-    SPRITE = auto()  # its own art
-    LAYER = auto()  # an isolated layer's image
-    SCENE = auto()
-    LENS = auto()  # a copy of the scene
+    """The kind of image that a step works on."""
+
+    SPRITE = auto()  # A sprite's own art.
+    LAYER = auto()  # A layer, drawn on its own.
+    SCENE = auto()  # Everything that is drawn so far.
+    LENS = auto()  # A copy of the scene, which shows only through a sprite.
 
 
 class Site(NamedTuple):
-    """`width` and `height` are the formulas' W and H: the quad's or the screen's."""
+    """Where a step runs. The size is that of the sprite's art, or else of the screen."""
 
     carrier: Carrier
     width: int
@@ -33,13 +35,14 @@ class Source:
 
     def __init__(self, pixels: Image, bounds: Box) -> None:
         self.bounds = bounds
-        self._pixels, self._held = pixels, bounds
+        self._pixels = pixels
+        self._held = bounds
 
     def crop(self, box: Box) -> Image:
         return self._pixels[box.within(self._held)]
 
     def gather(self, columns: NDArray[Any], rows: NDArray[Any], stretch: bool) -> Image:
-        """The pixels at whole coordinates, which broadcast. Off the image: the nearest, or nothing."""
+        """The pixels at whole coordinates. Off the image they are clear, or the nearest if `stretch`."""
         left, top, right, bottom = self.bounds
         near_columns, near_rows = np.clip(columns, left, right - 1), np.clip(rows, top, bottom - 1)
         if not near_columns.size or not near_rows.size:
@@ -77,4 +80,5 @@ class DeferredSource(Source):
     def _hold(self, box: Box) -> None:
         if not self._computed or not self._held.holds(box):
             self._held = self._held.joined(box)
-            self._pixels, self._computed = self._compute(self._held), True
+            self._pixels = self._compute(self._held)
+            self._computed = True

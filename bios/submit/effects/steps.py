@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bios.effects.stock import (
-    Bloom,
-    ColorFill,
-    ColorSaturation,
-    Custom,
-    Gleam,
-    Glow,
-    Ripple,
-    RowDisplacement,
-    ScreenSpaceEffect,
-    StencilMode,
-    Swirl,
-    Transparency,
-)
+from bios.effects import stock
+from bios.effects.stock import ColorFill, Gleam, ScreenSpaceEffect, StencilMode, Swirl, Transparency
 from bios.geometry.shapes import ShapePoints
 from bios.submit.effects import displacement, grading, light
 from bios.submit.effects.coverage import weights_at, weights_over
 from bios.submit.effects.sources import Carrier, Site, Source
 from vconsole.hardware.api import WHOLE, BlendMode, Box, Image, Weights, fx, kernels
 
+# A renderer returns its effect's output over a box, in a new array. `run_step` applies shape and blending.
+Renderer = Callable[[Any, Source, Box, Site], Image]
+
+RENDERERS: dict[type[ScreenSpaceEffect], Renderer] = {
+    stock.Bloom: light.radiate,
+    stock.ColorFill: grading.fill,
+    stock.ColorSaturation: grading.saturate,
+    stock.Custom: displacement.run_custom,
+    stock.Gleam: grading.gleam,
+    stock.Glow: light.radiate,
+    stock.Ripple: displacement.displace,
+    stock.RowDisplacement: displacement.displace,
+    stock.Swirl: displacement.displace,
+}
+# Transparency has no renderer, because it changes only the alpha of what is there.
+EFFECT_TYPES = (*RENDERERS, Transparency)
+
 
 class Step(NamedTuple):
+    """`in_chain` is true for the carrier's own `effects`, which may spill past a sprite's edge."""
+
     effect: ScreenSpaceEffect
     shape: ShapePoints | None = None
     opacity: int = WHOLE
@@ -36,6 +44,7 @@ class Step(NamedTuple):
 
 
 def _coverage(step: Step, box: Box, site: Site, feather: float = 0) -> tuple[Box, Weights | None]:
+    """The part of `box` that the step's shape may cover, and how much. None stands for all of it."""
     if step.shape is None:
         return box, None
     if site.lens is not None:
@@ -54,13 +63,14 @@ def kept_share(step: Step, effect: Transparency, box: Box, site: Site) -> Weight
     return (WHOLE - ((removed * step.opacity + WHOLE // 2) >> 10)).astype(np.uint16)
 
 
-def _cut(step: Step, effect: Transparency, pixels: Image, box: Box, site: Site) -> None:
+def _apply_stencil(step: Step, effect: Transparency, pixels: Image, box: Box, site: Site) -> None:
     if effect.stencil is StencilMode.TRANSPARENT_INSIDE and step.opacity == WHOLE:
-        # The usual stencil, which leaves all but its shape's box as it is.
+        # The usual stencil changes nothing outside its shape's box, so only that box is visited.
         near, removed = _coverage(step, box, site, effect.feather)
         if near.is_empty:
             return
-        pixels, kept = pixels[near.within(box)], 0 if removed is None else WHOLE - removed
+        pixels = pixels[near.within(box)]
+        kept = 0 if removed is None else WHOLE - removed
     else:
         kept = kept_share(step, effect, box, site)
     alpha = ((pixels >> 24) * kept + WHOLE // 2) >> 10
@@ -68,24 +78,15 @@ def _cut(step: Step, effect: Transparency, pixels: Image, box: Box, site: Site) 
     pixels |= alpha << 24
 
 
-def _effect_image(effect: ScreenSpaceEffect, source: Source, box: Box, site: Site) -> Image:
-    """The effect's output over `box`, in a new array."""
-    if isinstance(effect, ColorFill):
-        return grading.fill(effect, source.crop(box), site)
-    if isinstance(effect, RowDisplacement | Ripple | Swirl):
-        return displacement.displace(effect, source, box, site)
-    if isinstance(effect, Bloom | Glow):
-        return light.radiate(effect, source, box, site)
-    if isinstance(effect, Gleam):
-        return grading.gleam(effect, source.crop(box), box, site)
-    if isinstance(effect, ColorSaturation):
-        return grading.saturate(effect, source.crop(box))
-    assert isinstance(effect, Custom)
-    return displacement.run_custom(effect, source, box, site)
+def _renderer_of(kind: type) -> Renderer:
+    """A game's subclass of an effect is drawn as that effect."""
+    return RENDERERS.get(kind) or next(RENDERERS[base] for base in kind.__mro__ if base in RENDERERS)
 
 
 def _changed_part(step: Step, box: Box, site: Site) -> Box:
-    if step.blend is BlendMode.NORMAL:  # another mode also changes the pixels that the effect leaves alone
+    """The part of `box` that is worth rendering."""
+    # Any other blend mode also changes the pixels that the effect leaves alone.
+    if step.blend is BlendMode.NORMAL:
         if isinstance(step.effect, Swirl):
             return box.clipped(displacement.disc_of(step.effect))
         if isinstance(step.effect, Gleam):
@@ -98,13 +99,15 @@ def run_step(step: Step, source: Source, box: Box, site: Site, *, in_place: bool
     effect = step.effect
     if isinstance(effect, Transparency):
         pixels = source.crop(box) if in_place else source.crop(box).copy()
-        _cut(step, effect, pixels, box, site)
+        _apply_stencil(step, effect, pixels, box, site)
         return pixels
-    part, weights = _changed_part(step, box, site), None
+    part = _changed_part(step, box, site)
+    weights = None
     if not part.is_empty:
         part, weights = _coverage(step, part, site)
     # The effect reads first, so that a deferred source computes everything needed in one go.
-    output = _effect_image(effect, source, part, site) if step.opacity and not part.is_empty else None
+    render = _renderer_of(type(effect))
+    output = render(effect, source, part, site) if step.opacity and not part.is_empty else None
     pixels = source.crop(box) if in_place else source.crop(box).copy()
     if output is None:
         return pixels
