@@ -7,7 +7,7 @@ from vconsole import GBC, Console
 from vconsole.cartridge.files import write_atomically
 from vconsole.hardware import PROFILES
 from vconsole.hardware.machine import Machine
-from vconsole.hardware.ports.bus import Bus
+from vconsole.hardware.ports.memory_map import build_bus
 from vconsole.hardware.record.oam_entry import ENTRY, FIELD_HELP
 from vconsole.hardware.register_map.addresses import APU_BASE
 from vconsole.hardware.register_map.register import Register
@@ -47,10 +47,10 @@ def _register_rows(registers: list[Register]) -> list[str]:
 
 def _memory_rows() -> list[str]:
     profiles = [*PROFILES.values(), GBC.expand()]
-    lengths = [{region.name: region.length for region in Bus(Machine(one)).regions} for one in profiles]
+    lengths = [{region.name: region.length for region in build_bus(Machine(one)).regions} for one in profiles]
     names = " | ".join([*PROFILES, "expanded"])
     rows = [f"| Region | Start | Holds | {names} |", "|-" * (3 + len(profiles)) + "|"]
-    for region in Bus(Machine(GBC)).regions:
+    for region in build_bus(Machine(GBC)).regions:
         sizes = (
             f"{one[region.name]:#x}" if one.get(region.name, 1 << 32) < 1 << 32 else "" for one in lengths
         )

@@ -39,7 +39,7 @@ def test_listening_reading_and_lag_change_nothing(seed):
             assert np.array_equal(seldom.apu.audio(), heard[-1])
             assert [seldom.get(name) for name in OFFSETS] == registers
         if frame % 5 == 0:
-            lagging.apu.begin_step(lagging.cycle)
+            lagging.apu.begin_step()
         lagging.cycle += lagging.frame_cycles
         lagging.apu.end_frame(lagging.cycle)
         if frame % 5 == 4:

@@ -33,7 +33,7 @@ class Rig:
         return self.set(**{f"WAVE{n}": samples[2 * n] << 4 | samples[2 * n + 1] for n in range(16)})
 
     def step(self, frames=1):
-        self.apu.begin_step(self.cycle)
+        self.apu.begin_step()
         for _ in range(frames):
             self.cycle += self.frame_cycles
             self.apu.end_frame(self.cycle)

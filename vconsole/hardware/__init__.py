@@ -1,12 +1,12 @@
 """The machine. It knows no pygame, no files and no wall clock."""
 
-from vconsole.hardware.console import Console
+from vconsole.hardware.console import Console, running_console
 from vconsole.hardware.errors import HardwareLimitError
 from vconsole.hardware.ppu.renderer import render
 from vconsole.hardware.profiles.buttons import Button
 from vconsole.hardware.profiles.machines import GBC, GENESIS, NES, PROFILES, SNES
 from vconsole.hardware.profiles.profile import Mode, Profile
-from vconsole.hardware.program import LineWait, Program, running_console
+from vconsole.hardware.program import LineWait, Program
 from vconsole.hardware.record.blend import BlendMode
 from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.registers.joypad import Pad

@@ -5,7 +5,7 @@ This is an interface between our own packages. What games may rely on is in docs
 
 from vconsole.hardware.apu.samples import FULL_VOLUME, LOOP, PLAY
 from vconsole.hardware.apu.timing import SAMPLE_RATE
-from vconsole.hardware.console import Console
+from vconsole.hardware.console import Console, running_console
 from vconsole.hardware.debug_port import MarkerView, RouteLeg, RouteView, Watched
 from vconsole.hardware.errors import HardwareLimitError
 from vconsole.hardware.ppu import fx, kernels
@@ -28,7 +28,6 @@ from vconsole.hardware.profiles.colors import Color, Rgba, parse_color
 from vconsole.hardware.profiles.machines import GBC
 from vconsole.hardware.profiles.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PALETTE_SHIFT, CELL_TILE
 from vconsole.hardware.profiles.profile import SPRITE_PLANES, Profile
-from vconsole.hardware.program import running_console
 from vconsole.hardware.record.blend import BlendMode
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY

@@ -6,23 +6,38 @@ import operator
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vconsole.hardware.machine import Machine
-from vconsole.hardware.ports.bus import Bus
+from vconsole.hardware.ports.memory_map import build_bus
 from vconsole.hardware.profiles.machines import GBC, PROFILES
 from vconsole.hardware.profiles.profile import Profile
-from vconsole.hardware.program import RUNNING, LineWait, Program
+from vconsole.hardware.program import LineWait, Program
 from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.stepper import Stepper
 from vconsole.hardware.timing.interrupts import Handle, Handler
 
 Buttons = int | Sequence[int]
+
+_RUNNING: ContextVar[Console | None] = ContextVar("running_console", default=None)
+
+
+def running_console() -> Console | None:
+    """The console whose step is in progress, if any."""
+    return _RUNNING.get()
+
+
+class _Rendered(NamedTuple):
+    """A picture, with the record that it was rendered from."""
+
+    record: FrameRecord
+    picture: NDArray[np.uint8]
 
 
 class Console:
@@ -36,9 +51,11 @@ class Console:
             )
         self.profile = profile.expand() if expanded else profile
         self._machine = machine = Machine(self.profile)
-        self._beam, self._recorder = machine.beam, machine.recorder
-        self._bus, self._stepper = Bus(machine), Stepper(machine)
-        self._picture: tuple[FrameRecord, NDArray[np.uint8]] | None = None
+        self._beam = machine.beam
+        self._recorder = machine.recorder
+        self._bus = build_bus(machine)
+        self._stepper = Stepper(machine)
+        self._rendered: _Rendered | None = None
         self.reg = machine.reg
         self.vram = machine.vram
         self.oam = machine.oam
@@ -52,7 +69,7 @@ class Console:
         self.debug = machine.debug
         """Internal: the port through which `bios` tells the debugger its names."""
         self.hdma_tables: Mapping[str, LineTable] = MappingProxyType(machine.hdma.above)
-        """The running tables by register, each with its `first` line and `values`, but for those beneath."""
+        """The running tables by register, each with `first` and `values`. Those `beneath` are not listed."""
         self.rng = random.Random(seed)
         self.system: dict[str, Any] = {}
         """Where a system library keeps what it knows about this console."""
@@ -85,7 +102,7 @@ class Console:
     @property
     def lag_frames(self) -> int:
         """Frames that ended while the program was still at work."""
-        return self._beam.lag_frames
+        return self._machine.scheduler.lag_frames
 
     @property
     def halted(self) -> bool:
@@ -100,7 +117,7 @@ class Console:
     @property
     def drawing(self) -> bool:
         """Whether the coming frame's first line has begun, so that a change can no longer reach all of it."""
-        return self._recorder.lines_latched > 0 or self._beam.cycle >= self._recorder.next_latch
+        return self._recorder.drawing_has_begun
 
     @property
     def record(self) -> FrameRecord:
@@ -120,9 +137,9 @@ class Console:
     def screen(self) -> NDArray[np.uint8]:
         """The last frame as read-only RGB, (height, width, 3). Later frames never change it."""
         record = self._recorder.record
-        if self._picture is None or self._picture[0] is not record:
-            self._picture = record, self._machine.renderer.render(record)
-        return self._picture[1]
+        if self._rendered is None or self._rendered.record is not record:
+            self._rendered = _Rendered(record, self._machine.renderer.render(record))
+        return self._rendered.picture
 
     def render(self, t: float = 1.0) -> NDArray[np.uint8]:
         """The picture at `t` between the last two frames, from 0 to 1. It changes no state."""
@@ -146,23 +163,23 @@ class Console:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Make this the running console, whose profile and assets `bios` uses by default."""
-        token = RUNNING.set(self)
+        token = _RUNNING.set(self)
         try:
             yield
         finally:
-            RUNNING.reset(token)
+            _RUNNING.reset(token)
 
     def step(self, frames: int = 1, buttons: Buttons = 0) -> None:
         """Latch the pads, run the cartridge to its next bare `yield` and end the frame; `frames` times."""
         if type(frames) is not int or frames < 0:
             frames = _checked_frames(frames)
-        pads = (buttons, 0) if isinstance(buttons, int) else _pair(buttons)
-        token = RUNNING.set(self)
+        pads = _buttons_of_both_pads(buttons)
+        token = _RUNNING.set(self)
         try:
             for _ in range(frames):
                 self._stepper.step(pads)
         finally:
-            RUNNING.reset(token)
+            _RUNNING.reset(token)
 
     def run_to(self, line: int, dot: int = 0, *, buttons: Buttons | None = None) -> None:
         """Move the beam forward within the coming frame; `step` then finishes it.
@@ -173,13 +190,15 @@ class Console:
         self._check_line(line, timing.lines)
         if not 0 <= operator.index(dot) < timing.dots:
             raise ValueError(f"a {self.profile.label} line has dots 0..{timing.dots - 1}, not {dot}")
-        pads = (int(self.pads[0].held), int(self.pads[1].held)) if buttons is None else _pair(buttons)
+        if buttons is None:
+            buttons = [pad.held for pad in self.pads]
+        pads = _buttons_of_both_pads(buttons)
         with self.running():
             self._stepper.run_to(int(line), int(dot), pads)
 
     def wait_vblank(self) -> None:
         """Wait for the next VBlank without yielding, which makes this frame a lag frame."""
-        self._beam.finish_frame(idle=False)
+        self._machine.scheduler.finish_frame(idle=False)
 
     def line(self, line: int) -> LineWait:
         """For `yield console.line(n)`: wait for the HBlank before line `n`."""
@@ -196,20 +215,20 @@ class Console:
 
     def on_vblank(self, handler: Handler) -> Handle:
         """Run `handler` as each VBlank begins, before the cartridge resumes. The result has `remove()`."""
-        return self._beam.interrupts.add("vblank", handler)
+        return self._machine.interrupts.add("vblank", handler)
 
     def on_line(self, line: int, handler: Handler) -> Handle:
         """Run `handler` in the HBlank before `line` of each frame, so that its writes show from that line."""
         self._check_line(line, self.profile.timing.lines)
-        return self._beam.interrupts.add(int(line), handler)
+        return self._machine.interrupts.add(int(line), handler)
 
     def on_hblank(self, handler: Handler) -> Handle:
         """Run `handler` after each visible line, given that line. Its writes show from the next."""
-        return self._beam.interrupts.add("hblank", handler)
+        return self._machine.interrupts.add("hblank", handler)
 
     def on_stat(self, handler: Handler) -> Handle:
         """Run `handler` whenever the sources enabled in STAT go from none to some."""
-        return self._beam.interrupts.add("stat", handler)
+        return self._machine.interrupts.add("stat", handler)
 
     def hdma(
         self, register: str, values: ArrayLike | None, first_line: int = 0, *, beneath: bool = False
@@ -228,14 +247,14 @@ class Console:
 
 
 def _checked_frames(frames: int) -> int:
-    if hasattr(frames, "name"):
+    if hasattr(frames, "name"):  # A Button is an int, so it would otherwise pass for a count.
         raise TypeError(f"step's first argument is a number of frames: write step(buttons={frames!r})")
     if operator.index(frames) < 0:
         raise ValueError(f"step cannot run {frames} frames: the console only goes forward")
     return int(frames)
 
 
-def _pair(buttons: Buttons) -> tuple[int, int]:
+def _buttons_of_both_pads(buttons: Buttons) -> tuple[int, int]:
     if isinstance(buttons, int):
         return buttons, 0
     try:

@@ -17,47 +17,66 @@ from vconsole.hardware.ppu.penalties import DrawPenalties
 from vconsole.hardware.ppu.renderer import Renderer
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.clock import FrameClock
-from vconsole.hardware.register_map.layout import layout_of
+from vconsole.hardware.registers import wiring
 from vconsole.hardware.registers.hdma import Hdma
 from vconsole.hardware.registers.joypad import Pad
 from vconsole.hardware.registers.register_file import RegisterFile, Registers
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.beam import Beam
+from vconsole.hardware.timing.interrupts import Interrupts
 from vconsole.hardware.timing.recorder import Recorder
+from vconsole.hardware.timing.scheduler import Scheduler
+from vconsole.hardware.timing.video_state import VideoState
 
 
 class Machine:
-    """Owns all of a console's state. `Console` is its public face."""
+    """Owns all of a console's state. Each part is handed the earlier parts that it needs."""
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
-        self.beam = Beam(profile)
-        self.arbiter = arbiter = Arbiter(profile, self.beam)
-        self.pads = (Pad(profile.buttons), Pad(profile.buttons))
-        self.apu = Apu(profile)
-        self.registers = RegisterFile(layout_of(profile), arbiter, self.pads, self.apu)
-        self.reg = Registers(self.registers)
-        self.hdma = Hdma(self.registers.layout, arbiter)
-        self.vram = Vram(profile, arbiter, lambda name: self.reg.get(name, timed=False))
-        self.palette_ram = PaletteRam(profile, arbiter)
-        self.oam = Oam(profile, arbiter)
-        self.atlases = AtlasStore(arbiter)
-        self.fx = FxSlots(arbiter)
-        self.sram = Sram()
+        self.state = VideoState(profile)
         self.debug = DebugPort()
         self.renderer = Renderer(profile)
-        self.recorder = arbiter.recorder = Recorder(self)
         self._penalties = DrawPenalties(self.renderer)
-        self.beam.draw_penalty = self._draw_penalty
-        self.beam.frame_ended = self._end_frame
-        self.registers.first_dropped = lambda: first_dropped(self.renderer, self.recorder.record)
+
+        self.beam = Beam(profile, self._draw_penalty)
+        self.interrupts = Interrupts(self.beam)
+        self.scheduler = Scheduler(self.beam, self.interrupts, self._end_frame)
+        self.recorder = Recorder(profile, self.beam, self.state, self.debug)
+        self.arbiter = Arbiter(profile, self.beam, self.scheduler, self.recorder)
+
+        self.vram = Vram(profile, self.state, self.arbiter)
+        self.palette_ram = PaletteRam(profile, self.state, self.arbiter)
+        self.oam = Oam(profile, self.state, self.arbiter)
+        self.atlases = AtlasStore(self.state, self.recorder)
+        self.fx = FxSlots(self.state, self.recorder)
+        self.sram = Sram()
+        self.apu = Apu(profile)
+        self.pads = (Pad(profile.buttons), Pad(profile.buttons))
+
+        self.hdma = Hdma(self.state, self.arbiter, self.recorder)
+        self.registers = self._wire_registers()
+        self.reg = Registers(self.registers)
+
+    def _wire_registers(self) -> RegisterFile:
+        layout = self.state.layout
+        registers = [
+            *wiring.picture_registers(self.state, self.arbiter, self.recorder),
+            *wiring.timing_registers(layout, self.arbiter, self.beam, self.interrupts),
+            *wiring.status_registers(layout, self.arbiter, self.pads, self._first_dropped),
+            *wiring.sound_registers(self.apu, self.arbiter, self.beam),
+        ]
+        return RegisterFile(layout, registers)
 
     def _draw_penalty(self, line: int) -> int:
-        self.arbiter.latch()
+        self.recorder.latch()
         return self._penalties.on_line(self.beam.frame, self.recorder.latches, line)
 
+    def _first_dropped(self) -> int:
+        return first_dropped(self.renderer, self.recorder.record)
+
     def _end_frame(self, clock: FrameClock, lagged: bool) -> None:
-        self.recorder.finish(clock, lagged)
+        self.recorder.finish_frame(clock, lagged)
         self.apu.end_frame(self.beam.clock.start)
         if self.debug.report_drops:
             self._report_drops()

@@ -1,20 +1,9 @@
-"""What the console needs of the program that it runs, and the name of the running console."""
+"""What the console needs of the program that it runs."""
 
 from __future__ import annotations
 
-from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
-
-if TYPE_CHECKING:
-    from vconsole.hardware.console import Console
-
-RUNNING: ContextVar[Console | None] = ContextVar("running_console", default=None)
-
-
-def running_console() -> Console | None:
-    """The console whose step is in progress, if any."""
-    return RUNNING.get()
+from typing import Protocol
 
 
 @dataclass(frozen=True)
@@ -28,7 +17,7 @@ class Program(Protocol):
     """A cartridge, as the console sees it."""
 
     def activate(self) -> None:
-        """Called before each step, to swap in state that the process shares."""
+        """Swap in whatever the program shares with the process. This is called before each step."""
 
     def resume(self) -> object:
         """Run to the next `yield` and return its value. Raises StopIteration at the program's end."""

@@ -1,142 +1,185 @@
-"""A step: the pads, the program's turns, and the beam's way to the next VBlank."""
+"""One step: latch the pads, run the program until its bare `yield`, and take the beam to the next VBlank."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 from vconsole.hardware.machine import Machine
 from vconsole.hardware.program import LineWait, Program
 from vconsole.hardware.record.clock import line_offset
+from vconsole.hardware.timing.beam import NEVER
 
-_FRAMES_WITHOUT_YIELD = 600
+_MAX_FRAMES_IN_A_STEP = 600
+
+
+class _WakeUp(NamedTuple):
+    """The program resumes in the HBlank before this line of this frame."""
+
+    frame: int
+    line: int
 
 
 class Stepper:
-    """Runs the program in turns. Between `run_to` calls a step is left open."""
+    """Runs the program. `run_to` starts a step and leaves it open, and `step` finishes it."""
 
     def __init__(self, machine: Machine) -> None:
-        self._machine, self._beam = machine, machine.beam
+        self._beam = machine.beam
+        self._scheduler = machine.scheduler
+        self._pads = machine.pads
+        self._apu = machine.apu
         self._program: Program | None = None
-        self._open = self._inside = False
-        self._overtaken = False  # A handler carried the open step past the end of its frame.
-        self._first_frame = 0
-        self._awaited: tuple[int, int] | None = None
-        """The frame and the line that the program waits for."""
+        self._wake_up: _WakeUp | None = None
+        self._step_is_open = False
+        self._step_first_frame = 0
+        self._is_running = False
+        """Whether a call of `step` or `run_to` is in progress."""
+        self._frame_ended_early = False
+        """Whether a slow handler took the open step past the end of its frame during `run_to`."""
         self.steps = 0
         self.halted = False
 
     def insert(self, program: Program) -> None:
         """Take the program to run."""
-        self._program, self._awaited, self.halted = program, None, False
+        self._program = program
+        self._wake_up = None
+        self.halted = False
 
-    def step(self, pads: tuple[int, int]) -> None:
+    def step(self, buttons: tuple[int, int]) -> None:
         """Finish the open step, or run a whole one."""
-        if self._inside:
+        if self._is_running:
             raise RuntimeError("step() was called from inside a step: to wait for the next frame, `yield`")
-        self._inside = True
+        self._is_running = True
         try:
-            self._begin(pads)
-            while self._awaited is not None:
-                self._wake(None)
-            if not self._overtaken:
-                self._beam.finish_frame(idle=True)
+            self._open_step(buttons)
+            while self._wake_up:
+                self._resume_at(self._wake_up, deadline=NEVER)
+            if not self._frame_ended_early:
+                self._scheduler.finish_frame(idle=True)
         except Exception as error:
-            self._fail(error)
+            self._halt_program(error)
             raise
         finally:
-            self._open = self._inside = self._overtaken = False
+            self._step_is_open = False
+            self._is_running = False
+            self._frame_ended_early = False
         self.steps += 1
 
-    def run_to(self, line: int, dot: int, pads: tuple[int, int]) -> None:
-        """Go to a place in the coming frame, giving the program its turns on the way."""
-        beam, nested = self._beam, self._inside
+    def run_to(self, line: int, dot: int, buttons: tuple[int, int]) -> None:
+        """Go to a place in the coming frame, resuming the program at each line that it waits for."""
+        beam = self._beam
         offset = line_offset(beam.timing, line) + beam.timing.dot_cycle(dot)
         if beam.clock.cycle(offset) < beam.cycle:
-            now = beam.clock.position(beam.cycle)
+            beam_line, beam_dot = beam.clock.position(beam.cycle)
             raise ValueError(
-                f"the beam is at line {now[0]}, dot {now[1]}, past line {line}, dot {dot} of this frame, "
-                f"which began on line {beam.timing.vblank_line}: call step() first"
+                f"the beam is at line {beam_line}, dot {beam_dot}, past line {line}, dot {dot} of this "
+                f"frame, which began on line {beam.timing.vblank_line}: call step() first"
             )
-        self._inside = True
+        if self._is_running:  # The program or a handler has called, so it is simply waiting.
+            self._scheduler.wait_until(beam.clock.cycle(offset))
+            return
+        self._is_running = True
         try:
-            if not nested:
-                self._begin(pads)
-                while self._awaited is not None and self._wake(beam.clock.cycle(offset)):
-                    pass
-            if nested or self._awaited is not None or not self._program:
-                beam.wait_until(beam.clock.cycle(offset))
-            else:
-                frame = beam.frame
-                beam.rest_until(beam.clock.cycle(offset))
-                self._overtaken = beam.frame != frame
+            self._open_step(buttons)
+            self._run_open_step_to(offset)
         except Exception as error:
-            if not nested:
-                self._fail(error)
+            self._halt_program(error)
             raise
         finally:
-            self._inside = nested
+            self._is_running = False
 
-    def _fail(self, error: Exception) -> None:
-        if self._program:
-            self.halted, self._awaited, self._open = True, None, False
-            raise self._program.explain(error) from error
+    def _run_open_step_to(self, offset: int) -> None:
+        beam = self._beam
+        while self._wake_up:
+            if not self._resume_at(self._wake_up, deadline=beam.clock.cycle(offset)):
+                break
+        if self._program and not self._wake_up:
+            frame = beam.frame
+            self._scheduler.idle_until(beam.clock.cycle(offset))
+            self._frame_ended_early = beam.frame != frame
+        else:
+            self._scheduler.wait_until(beam.clock.cycle(offset))
 
-    def _begin(self, pads: tuple[int, int]) -> None:
-        machine, program = self._machine, self._program
+    def _open_step(self, buttons: tuple[int, int]) -> None:
+        """Start a step, unless `run_to` has left one open."""
+        program = self._program
         if program:
             program.activate()
-        if not (self._open and program):
-            machine.pads[0].latch(pads[0])
-            machine.pads[1].latch(pads[1])
-        if not self._open:
-            self._open, self._first_frame = True, self._beam.frame
-            machine.apu.begin_step(self._beam.cycle)
-            self._beam.interrupts.pass_vblank()
-            if program and not self.halted:
-                self._resume(program)
+        # A program sees one set of buttons for a whole step. Without a program, each call sets them.
+        if not (self._step_is_open and program):
+            self._pads[0].latch(buttons[0])
+            self._pads[1].latch(buttons[1])
+        if self._step_is_open:
+            return
+        self._step_is_open = True
+        self._step_first_frame = self._beam.frame
+        self._apu.begin_step()
+        self._scheduler.begin_step()
+        if program and not self.halted:
+            self._resume(program)
+
+    def _halt_program(self, error: Exception) -> None:
+        """Stop the program, if there is one, and raise its explanation of the error."""
+        if self._program:
+            self.halted = True
+            self._wake_up = None
+            self._step_is_open = False
+            raise self._program.explain(error) from error
 
     def _resume(self, program: Program) -> None:
-        self._awaited = None
+        """Run the program to its next `yield`, and note what it then waits for."""
+        self._wake_up = None
         self._beam.log(0, "resume", "")
         try:
-            value = program.resume()
+            yielded = program.resume()
         except StopIteration:
             self.halted = True
             return
         self._beam.log(0, "yield", "")
-        if isinstance(value, LineWait):
-            beam = self._beam
-            too_late = (
-                beam.clock.offset(beam.cycle) >= line_offset(beam.timing, value.line) + beam.timing.draw_start
-            )
-            self._awaited = beam.frame + too_late, value.line
-        elif value is not None:
+        if isinstance(yielded, LineWait):
+            self._wake_up = self._next_wake_up(yielded.line)
+        elif yielded is not None:
             raise TypeError(
-                f"a cartridge yields nothing, to wait for VBlank, or console.line(n), not {value!r}; "
+                f"a cartridge yields nothing, to wait for VBlank, or console.line(n), not {yielded!r}; "
                 "to run another generator, write `yield from`"
             )
-        if self._awaited is not None and self._beam.frame - self._first_frame > _FRAMES_WITHOUT_YIELD:
+
+    def _next_wake_up(self, line: int) -> _WakeUp:
+        """The next time that the beam comes to a line, which is in the next frame if it has begun drawing."""
+        beam = self._beam
+        if beam.frame - self._step_first_frame > _MAX_FRAMES_IN_A_STEP:
             raise RuntimeError(
-                f"the cartridge has waited only for lines for {_FRAMES_WITHOUT_YIELD} frames: "
+                f"the cartridge has waited only for lines for {_MAX_FRAMES_IN_A_STEP} frames: "
                 "end each pass of its loop with a bare `yield`"
             )
+        has_begun = beam.clock.offset(beam.cycle) >= line_offset(beam.timing, line) + beam.timing.draw_start
+        return _WakeUp(beam.frame + 1 if has_begun else beam.frame, line)
 
-    def _wake(self, limit: int | None) -> bool:
-        """Go to the HBlank that the program waits for and resume it, unless that is past cycle `limit`."""
-        assert self._awaited and self._program
-        beam, timing, (frame, line) = self._beam, self._beam.timing, self._awaited
-        start = line_offset(timing, line) - timing.line_cycles
-        if beam.frame < frame:
-            if limit is not None:
+    def _resume_at(self, wake_up: _WakeUp, deadline: int) -> bool:
+        """Go to the program's HBlank and resume it. Returns False instead if that is after `deadline`."""
+        assert self._program
+        beam = self._beam
+        timing = beam.timing
+        if beam.frame < wake_up.frame:
+            if deadline != NEVER:
                 return False
-            beam.finish_frame(idle=False)
-        # First to the earliest HBlank, where this line's own can be known. A slow handler may overrun both.
-        for penalised in (False, True):
-            if beam.frame > frame:
-                break
-            ready = timing.hblank_start
-            if penalised and line and beam.clock.offset(beam.cycle) < start + timing.line_cycles:
-                ready = min(beam.hblank_start(line - 1) + beam.hdma_cycles, timing.line_cycles)
-            if limit is not None and beam.clock.cycle(start + ready) > limit:
+            self._scheduler.finish_frame(idle=False)
+
+        def wait_for(offset: int) -> bool:
+            if beam.frame > wake_up.frame:  # A slow handler has overrun the frame, so the wait is over.
+                return True
+            if beam.clock.cycle(offset) > deadline:
                 return False
-            beam.wait_until(beam.clock.cycle(start + ready))
+            self._scheduler.wait_until(beam.clock.cycle(offset))
+            return True
+
+        # A line's draw penalty is known only once it is drawing, so go to its earliest HBlank first.
+        line_end = line_offset(timing, wake_up.line)
+        line_start = line_end - timing.line_cycles
+        if not wait_for(line_start + timing.hblank_start):
+            return False
+        if wake_up.line > 0 and beam.frame == wake_up.frame and beam.clock.offset(beam.cycle) < line_end:
+            handler_start = line_start + beam.handler_start(wake_up.line - 1)
+            if not wait_for(min(handler_start, line_end)):
+                return False
         self._resume(self._program)
         return True

@@ -98,7 +98,7 @@ class Apu:
             voice, index = divmod(offset - VOICES, VOICE_STRIDE)
             self._voices[voice].write(index, value, tick)
 
-    def begin_step(self, cycle: int) -> None:
+    def begin_step(self) -> None:
         """Start a step. Its sound begins where the last step's ended, so that none is lost between."""
         self._step_began = True
 

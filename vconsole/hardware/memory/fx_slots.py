@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from vconsole.hardware.timing.arbiter import Arbiter
+from vconsole.hardware.timing.recorder import Recorder
+from vconsole.hardware.timing.video_state import VideoState
 
 
 class FxSlots:
-    """`console.fx`. Programs must be immutable, since records hold them."""
+    """`console.fx`. A program must never change once it is in a slot, because frame records hold it."""
 
-    def __init__(self, arbiter: Arbiter) -> None:
-        self._arbiter = arbiter
-        self.programs: Mapping[int, Any] = {}
-        """By slot. Replaced, never changed."""
+    def __init__(self, state: VideoState, recorder: Recorder) -> None:
+        self._state = state
+        self._recorder = recorder
+
+    @property
+    def programs(self) -> Mapping[int, Any]:
+        """The program in each slot that is in use."""
+        return self._state.fx
 
     def __getitem__(self, slot: int) -> Any:
-        return self.programs[slot]
+        return self._state.fx[slot]
 
     def __setitem__(self, slot: int, program: Any) -> None:
         self.update({slot: program})
@@ -26,12 +31,10 @@ class FxSlots:
         self.update({}, clear=[slot])
 
     def update(self, programs: Mapping[int, Any], clear: Iterable[int] = ()) -> None:
-        """Empty the slots in `clear`, then fill others."""
+        """Empty the slots in `clear`, then fill those in `programs`."""
         if programs and min(programs) < 1:
             raise ValueError("FX slots count from 1: slot 0 means no effect")
-        self._arbiter.latch()
-        gone = set(clear)
-        self.programs = {
-            **{slot: kept for slot, kept in self.programs.items() if slot not in gone},
-            **programs,
-        }
+        self._recorder.latch()
+        cleared = set(clear)
+        kept = {slot: program for slot, program in self._state.fx.items() if slot not in cleared}
+        self._state.fx = {**kept, **programs}

@@ -11,19 +11,25 @@ from numpy.typing import NDArray
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY, FIELD_HELP, field_bytes
 from vconsole.hardware.timing.arbiter import Arbiter
+from vconsole.hardware.timing.video_state import VideoState
 
 
 class Oam:
     """`console.oam`. Indexing reads the live table."""
 
-    def __init__(self, profile: Profile, arbiter: Arbiter) -> None:
-        self._profile, self._arbiter = profile, arbiter
-        self.data = b""
-        """The live entries up to the last one in use. Replaced, never changed: records hold it."""
+    def __init__(self, profile: Profile, state: VideoState, arbiter: Arbiter) -> None:
+        self._profile = profile
+        self._state = state
+        self._arbiter = arbiter
+
+    @property
+    def data(self) -> bytes:
+        """The live entries up to the last one in use."""
+        return self._state.oam
 
     @cached_property
     def shadow_bytes(self) -> bytearray:
-        """The memory behind `shadow`."""
+        """The memory behind `shadow`. It is made on first use, since an expanded console's is 8 MiB."""
         return bytearray(BLANK_ENTRY) * len(self)
 
     @cached_property
@@ -35,44 +41,43 @@ class Oam:
         return self._profile.oam_entries
 
     def __getitem__(self, where: Any) -> Any:
-        return np.frombuffer(self.data + BLANK_ENTRY * (len(self) - len(self.data) // ENTRY.itemsize), ENTRY)[
-            where
-        ]
+        return np.frombuffer(padded(self.data, len(self)), ENTRY)[where]
 
     def set(self, index: int, **fields: Any) -> None:
         """Fill in some fields of a shadow entry, and enable it unless told otherwise."""
-        self._check(index)
-        _assign(self.shadow[index], {"enabled": 1, **fields})
+        self._check_index(index)
+        _assign_fields(self.shadow[index], {"enabled": 1, **fields})
 
     def dma(self, count: int | None = None, *, timed: bool = True) -> None:
         """Send the shadow to OAM. With a `count`, the entries from there on become unused."""
         if count is None:
             count = len(field_bytes(self.shadow_bytes, "enabled").rstrip(b"\0"))
         elif not 0 <= count <= self._profile.oam_entries:
-            self._check(count - 1)
-        data = memoryview(self.shadow_bytes)[: count * ENTRY.itemsize].tobytes()
-        self._arbiter.oam_dma(lambda: setattr(self, "data", data), timed)
+            raise self._no_such_entry(count - 1)
+        self._replace_by_dma(memoryview(self.shadow_bytes)[: count * ENTRY.itemsize].tobytes(), timed)
 
     def send(self, table: bytes) -> None:
-        """Put whole entries at the start of the shadow and `dma` just those, with one copy fewer."""
+        """Put whole entries at the start of the shadow and send just those. It copies less than `dma`."""
         if type(table) is not bytes or len(table) % ENTRY.itemsize:
             raise ValueError(f"send takes bytes, {ENTRY.itemsize} for each entry: write entries.tobytes()")
         if len(table) > len(self.shadow_bytes):
-            self._check(len(table) // ENTRY.itemsize - 1)
+            raise self._no_such_entry(len(table) // ENTRY.itemsize - 1)
         memoryview(self.shadow_bytes)[: len(table)] = table
-        self._arbiter.oam_dma(lambda: setattr(self, "data", table), True)
+        self._replace_by_dma(table, timed=True)
 
     def write(self, index: int, *, timed: bool = True, **fields: Any) -> None:
         """Change fields of a live entry over the bus, an access for each."""
-        self._check(index)
-        _assign(np.zeros(1, ENTRY)[0], fields)  # Refuses a bad field before any time passes.
+        self._check_index(index)
+        # Trying the fields on a spare entry refuses a bad one before any time has passed.
+        _assign_fields(np.zeros(1, ENTRY)[0], fields)
+        changes = list(fields.items())
 
-        def move(start: int, stop: int) -> None:
-            data = self._reaching(index)
-            _assign(np.frombuffer(data, ENTRY)[index], dict(list(fields.items())[start:stop]))
-            self.data = bytes(data)
+        def store(start: int, stop: int) -> None:
+            data = bytearray(padded(self.data, index + 1))
+            _assign_fields(np.frombuffer(data, ENTRY)[index], dict(changes[start:stop]))
+            self._state.oam = bytes(data)
 
-        self._arbiter.copy("oam", index * ENTRY.itemsize, len(fields), 1, move, timed)
+        self._arbiter.copy("oam", index * ENTRY.itemsize, len(changes), 1, store, timed)
 
     def read_byte(self, offset: int) -> int:
         """A byte of the live table."""
@@ -81,22 +86,33 @@ class Oam:
     def write_byte(self, offset: int, value: int, timed: bool) -> None:
         """Store a byte of the live table."""
 
-        def move(start: int, stop: int) -> None:
-            data = self._reaching(offset // ENTRY.itemsize)
+        def store(start: int, stop: int) -> None:
+            data = bytearray(padded(self.data, offset // ENTRY.itemsize + 1))
             data[offset] = value
-            self.data = bytes(data)
+            self._state.oam = bytes(data)
 
-        self._arbiter.copy("oam", offset, 1, 1, move, timed)
+        self._arbiter.copy("oam", offset, 1, 1, store, timed)
 
-    def _reaching(self, index: int) -> bytearray:
-        return bytearray(self.data) + BLANK_ENTRY * (index + 1 - len(self.data) // ENTRY.itemsize)
+    def _replace_by_dma(self, table: bytes, timed: bool) -> None:
+        def store() -> None:
+            self._state.oam = table
 
-    def _check(self, index: int) -> None:
-        if not 0 <= index < len(self):
-            raise IndexError(f"{self._profile.label} OAM has entries 0..{len(self) - 1}, not {index}")
+        self._arbiter.oam_dma(store, timed)
+
+    def _check_index(self, index: int) -> None:
+        if not 0 <= index < self._profile.oam_entries:
+            raise self._no_such_entry(index)
+
+    def _no_such_entry(self, index: int) -> IndexError:
+        return IndexError(f"{self._profile.label} OAM has entries 0..{len(self) - 1}, not {index}")
 
 
-def _assign(entry: np.void, fields: dict[str, Any]) -> None:
+def padded(table: bytes, entries: int) -> bytes:
+    """An OAM table, with unused entries added until it has at least `entries`."""
+    return table + BLANK_ENTRY * (entries - len(table) // ENTRY.itemsize)
+
+
+def _assign_fields(entry: np.void, fields: dict[str, Any]) -> None:
     for name, value in fields.items():
         if name not in FIELD_HELP:
             raise TypeError(f"an OAM entry has no field {name!r}: its fields are {', '.join(FIELD_HELP)}")

@@ -2,92 +2,112 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from vconsole.hardware.memory.paged import PagedMemory
-from vconsole.hardware.profiles.colors import Color, ColorFormat, Rgba, pack_pixel, parse_color
+from vconsole.hardware.profiles.colors import Color, Rgba, parse_color
 from vconsole.hardware.profiles.profile import Profile
-from vconsole.hardware.record.pages import COLOR
 from vconsole.hardware.timing.arbiter import Arbiter
+from vconsole.hardware.timing.video_state import PALETTE_ENTRY, VideoState, palette_entry
 
-_COLOR = struct.Struct("<II")
-
-
-def _entry(color_format: ColorFormat, raw: int, alpha: int) -> bytes:
-    return _COLOR.pack(pack_pixel(color_format.decode(raw), alpha), raw)
+_ENCODED_COLORS_KEPT = 4096
 
 
 class PaletteRam:
     """`console.palette_ram[palette]` and `[palette, index]`. Sprite palettes follow the tile palettes."""
 
-    def __init__(self, profile: Profile, arbiter: Arbiter) -> None:
-        self._profile, self._arbiter = profile, arbiter
-        self._encoded = lru_cache(4096)(
-            lambda rgba: _entry(profile.color, profile.color.encode(rgba), rgba[3])
-        )
-        black: bytes = self._encoded((0, 0, 0, 255))
-        self.memory = PagedMemory(black * profile.palette_size, profile.palette_count)
-        self._colors = self.memory.array.view(COLOR)
+    def __init__(self, profile: Profile, state: VideoState, arbiter: Arbiter) -> None:
+        self._profile = profile
+        self._format = color_format = profile.color
+        self._palette_count = profile.palette_count
+        self._memory = state.palettes
+        self._arbiter = arbiter
+
+        @lru_cache(_ENCODED_COLORS_KEPT)
+        def nearest_entry(rgba: Rgba) -> bytes:
+            return palette_entry(color_format, color_format.encode(rgba), alpha=rgba[3])
+
+        self._nearest_entry = nearest_entry
 
     def __len__(self) -> int:
-        return self._profile.palette_count
+        return self._palette_count
 
     def __getitem__(self, where: int | tuple[int, int]) -> Any:
         if isinstance(where, tuple):
-            return self._rgba(self._number(*where, 1))
-        first = self._number(where, 0, 1)
+            palette, index = where
+            return self._rgba(self._color_number(palette, index, count=1))
+        first = self._color_number(where, 0, count=1)
         return tuple(self._rgba(first + index) for index in range(self._profile.palette_size))
 
     def __setitem__(self, where: int | tuple[int, int], value: Any) -> None:
         if isinstance(where, tuple):
-            self.write(where[0], [value], first=where[1])
+            palette, index = where
+            self.write(palette, [value], first=index)
         else:
             self.write(where, value)
 
-    def _rgba(self, number: int) -> Rgba:
-        red, green, blue, alpha = int(self._colors["pixel"][number]).to_bytes(4, "little")
-        return red, green, blue, alpha
+    def write(self, palette: int, colors: Iterable[Color], *, first: int = 0, timed: bool = True) -> None:
+        """Store colours from index `first` on, each as the nearest that the profile has."""
+        entries = [self._nearest_entry(parse_color(color)) for color in colors]
+        first_number = self._color_number(palette, first, len(entries))
+        size = self._format.size
 
-    def _number(self, palette: int, first: int, count: int) -> int:
+        def store(start: int, stop: int) -> None:
+            burst = b"".join(entries[start // size : stop // size])
+            self._memory.write((first_number + start // size) * PALETTE_ENTRY.size, burst)
+
+        self._arbiter.copy("palette", first_number * size, len(entries) * size, size, store, timed)
+
+    def read_byte(self, offset: int) -> int:
+        """A byte of the colours, as the profile encodes them."""
+        number, byte = divmod(offset, self._format.size)
+        raw, _ = self._raw_and_alpha(number)
+        return raw.to_bytes(self._format.size, self._format.byte_order)[byte]
+
+    def write_byte(self, offset: int, value: int, timed: bool) -> None:
+        """Store a byte of the colours, as the profile encodes them."""
+        number, byte = divmod(offset, self._format.size)
+        shift = 8 * (byte if self._format.byte_order == "little" else self._format.size - 1 - byte)
+
+        def store(start: int, stop: int) -> None:
+            raw, alpha = self._raw_and_alpha(number)
+            self._store_color(number, raw & ~(0xFF << shift) | value << shift, alpha)
+
+        self._arbiter.copy("palette", offset, 1, 1, store, timed)
+
+    def read_alpha(self, number: int) -> int:
+        """The opacity of a colour, counted from the start of palette RAM."""
+        _, alpha = self._raw_and_alpha(number)
+        return alpha
+
+    def write_alpha(self, number: int, alpha: int, timed: bool) -> None:
+        """Set the opacity of a colour, counted from the start of palette RAM."""
+
+        def store(start: int, stop: int) -> None:
+            raw, _ = self._raw_and_alpha(number)
+            self._store_color(number, raw, alpha)
+
+        self._arbiter.copy("palette", number * self._format.size, 1, 1, store, timed)
+
+    def _color_number(self, palette: int, first: int, count: int) -> int:
+        """The number in palette RAM of a palette's colour `first`. The `count` from there must all fit."""
         size = self._profile.palette_size
-        if not 0 <= palette < len(self) or not 0 <= first <= size - count:
+        if not 0 <= palette < self._palette_count or not 0 <= first <= size - count:
             raise IndexError(
                 f"{self._profile.label} palette RAM has palettes 0..{len(self) - 1} of {size} colours: "
                 f"it has no colours {first}..{first + count - 1} in palette {palette}"
             )
         return int(palette * size + first)
 
-    def write(self, palette: int, colors: Iterable[Color], *, first: int = 0, timed: bool = True) -> None:
-        """Store colours from index `first` on, each as the nearest that the profile has."""
-        entries = [self._encoded(parse_color(color)) for color in colors]
-        number, size = self._number(palette, first, len(entries)), self._profile.color.size
+    def _rgba(self, number: int) -> Rgba:
+        pixel, _ = PALETTE_ENTRY.unpack_from(self._memory.array.data, number * PALETTE_ENTRY.size)
+        red, green, blue, alpha = pixel.to_bytes(4, "little")
+        return red, green, blue, alpha
 
-        def move(start: int, stop: int) -> None:
-            self.memory.write((number + start // size) * 8, b"".join(entries[start // size : stop // size]))
+    def _raw_and_alpha(self, number: int) -> tuple[int, int]:
+        pixel, raw = PALETTE_ENTRY.unpack_from(self._memory.array.data, number * PALETTE_ENTRY.size)
+        return raw, pixel >> 24
 
-        self._arbiter.copy("palette", number * size, len(entries) * size, size, move, timed)
-
-    def read_byte(self, offset: int, *, alpha: bool = False) -> int:
-        """A byte of the stored colours, or of the alphas."""
-        if alpha:
-            return self._rgba(offset)[3]
-        color = self._profile.color
-        number, byte = divmod(offset, color.size)
-        return int(self._colors["raw"][number]).to_bytes(color.size, color.byte_order)[byte]
-
-    def write_byte(self, offset: int, value: int, timed: bool, *, alpha: bool = False) -> None:
-        """Store a byte of the colours, or of the alphas."""
-        color = self._profile.color
-        number, byte = (offset, 0) if alpha else divmod(offset, color.size)
-
-        def move(start: int, stop: int) -> None:
-            pixel, raw = _COLOR.unpack_from(self.memory.array.data, number * 8)
-            if not alpha:
-                shift = 8 * (byte if color.byte_order == "little" else color.size - 1 - byte)
-                raw = raw & ~(255 << shift) | value << shift
-            self.memory.write(number * 8, _entry(color, raw, value if alpha else pixel >> 24))
-
-        self._arbiter.copy("palette", number * color.size + byte, 1, 1, move, timed)
+    def _store_color(self, number: int, raw: int, alpha: int) -> None:
+        self._memory.write(number * PALETTE_ENTRY.size, palette_entry(self._format, raw, alpha))

@@ -11,7 +11,7 @@ class Sram:
     def __init__(self) -> None:
         self._data = bytearray(SRAM_BYTES)
         self.revision = 0
-        """Rises whenever the contents change."""
+        """A count that rises whenever the contents change, so that the host knows when to save."""
 
     def __len__(self) -> int:
         return SRAM_BYTES
@@ -30,15 +30,18 @@ class Sram:
         if isinstance(where, slice):
             if isinstance(value, int):
                 raise TypeError("a slice of sram takes bytes, not a number")
-            data, room = bytes(value), len(range(*where.indices(SRAM_BYTES)))
+            self._store(where, bytes(value))
         else:
             if isinstance(value, bytes | bytearray):
                 raise TypeError("one place in sram takes a number 0..255; use a slice to store bytes")
-            start = range(SRAM_BYTES)[where]
-            where, data, room = slice(start, start + 1), bytes([value]), 1
-        if len(data) != room:
+            index = range(SRAM_BYTES)[where]
+            self._store(slice(index, index + 1), bytes([value]))
+
+    def _store(self, where: slice, data: bytes) -> None:
+        length = len(range(SRAM_BYTES)[where])
+        if len(data) != length:
             raise ValueError(
-                f"{len(data)} bytes do not fill a slice of {room}: sram has a fixed {SRAM_BYTES} bytes"
+                f"{len(data)} bytes do not fill a slice of {length}: sram has a fixed {SRAM_BYTES} bytes"
             )
         if self._data[where] != data:
             self._data[where] = data

@@ -15,6 +15,9 @@ from vconsole.hardware.profiles.tile_formats import TileFormat
 
 SPRITE_PLANES = 16
 
+PortAdapter = Literal["gbc"]
+"""The real machines whose own addresses the bus can decode."""
+
 
 class Mode(IntEnum):
     """What the PPU is doing. STAT shows the low two bits."""
@@ -145,6 +148,10 @@ class Profile:
     expanded: bool = False
     free_transfers: bool = False
     """Whether accesses, DMA and HDMA take no time and never wait, even with the display on."""
+    ports: PortAdapter | None = None
+    """The real machine whose own addresses the bus decodes, beside the native ones."""
+    real_encodings: bool = True
+    """Whether tiles, maps and colours are stored as on the real machine, which its video ports rely on."""
 
     def __repr__(self) -> str:
         return f"<Profile {self.label}>"
@@ -173,6 +180,16 @@ class Profile:
         return 0 if self.shared_palettes else self.tile_palettes
 
     @property
+    def port_adapter(self) -> PortAdapter | None:
+        """Internal: the adapter on the bus, which `has_gbc_ports` or else `ports` chooses."""
+        return "gbc" if self.has_gbc_ports else self.ports
+
+    @property
+    def vram_page_bytes(self) -> int:
+        """Internal: the size of the pieces in which frame records share VRAM."""
+        return 256 if self.vram_bytes <= 1 << 16 else 1 << 14
+
+    @property
     def layer_tiles(self) -> int:
         """Distinct tiles that `bios` can show at once. One more number stands for empty cells."""
         return sum(map(len, self.tile_ranges)) - 1
@@ -186,6 +203,7 @@ class Profile:
             self,
             expanded=True,
             free_transfers=True,
+            real_encodings=False,
             color=RGB888,
             vram_bytes=tile_bytes + 17 * map_bytes,
             tile_formats=(TileFormat(8, "packed"),),

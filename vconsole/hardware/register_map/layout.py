@@ -13,7 +13,9 @@ from vconsole.hardware.register_map.register import Latching, Register
 from vconsole.hardware.register_map.sound import APU_REGISTERS
 from vconsole.hardware.register_map.video import video_registers
 
-_WORD, _REAL = struct.Struct("<q"), struct.Struct("<d")
+_WORD = struct.Struct("<q")
+_REAL = struct.Struct("<d")
+_REAL_TYPES = (float, numbers.Real)  # Testing for the abstract class is slow, so `float` comes first.
 unpack_word = _WORD.unpack_from
 PLACEMENT_SLOTS = 11
 """X, Y and the nine coefficients."""
@@ -45,34 +47,26 @@ class RegisterLayout:
         self.band_bytes = 8 * sum(register.latching <= Latching.BAND for register in self.latched)
         self.plane_placements = slice(8 * self.slots["PLANE0_X"], self.band_bytes)
         self.power_on = b"".join(pack(register, register.default) for register in self.latched)
-        self.plain_values = {
-            register.name: _plain_values(register) for register in self.latched if not register.read_only
-        }
-        """For picture registers: the type and range that need no conversion."""
 
     def find(self, name: str) -> Register:
         """The register of that name. Raises AttributeError, with the nearest names, if there is none."""
         if register := self.by_name.get(name):
             return register
+        raise self.no_such_register(name)
+
+    def no_such_register(self, name: str) -> AttributeError:
+        """The error for an unknown name, which suggests the nearest ones."""
         import difflib
 
         close = difflib.get_close_matches(str(name).upper(), self.by_name, 2)
         remedy = f"did you mean {' or '.join(close)}?" if close else "docs/registers.md lists them all"
-        raise AttributeError(f"the {self.profile.label} profile has no register {name!r}: {remedy}")
+        return AttributeError(f"the {self.profile.label} profile has no register {name!r}: {remedy}")
 
     def read(self, snapshot: bytes | bytearray, name: str) -> float:
         """One register of a snapshot."""
         real = (self.by_name.get(name) or self.find(name)).kind == "real"
         value: float = (_REAL if real else _WORD).unpack_from(snapshot, 8 * self.slots[name])[0]
         return value
-
-
-def _plain_values(register: Register) -> tuple[type, float, float]:
-    if register.kind == "real":
-        return float, -math.inf, math.inf
-    return (
-        (int, -(2**31), 2**31 - 1) if register.kind == "signed" else (int, 0, 256**register.width_bytes - 1)
-    )
 
 
 @cache
@@ -88,22 +82,23 @@ def pack(register: Register, value: float) -> bytes:
 
 def checked(register: Register, value: object) -> float:
     """The value that a write stores. Signed registers round fractions and wrap at 32 bits."""
-    if type(value) is not int:
-        if hasattr(value, "__index__"):
-            value = operator.index(value)
-        elif not isinstance(value, numbers.Real) or register.kind == "unsigned":
-            wanted = "a whole number" if register.kind == "unsigned" else "a number"
-            raise TypeError(f"the register {register.name} takes {wanted}, not {value!r}")
-        elif register.kind == "real":
-            return float(value)
-        elif math.isfinite(value):
-            value = math.floor(float(value) + 0.5)
-        else:
-            raise ValueError(f"the register {register.name} takes a finite number, not {value!r}")
-    if register.kind == "signed":
-        return (value + 0x8000_0000 & 0xFFFF_FFFF) - 0x8000_0000
-    if register.kind == "unsigned" and value >> 8 * register.width_bytes:
-        raise ValueError(
-            f"the register {register.name} takes 0..{256**register.width_bytes - 1}, not {value}"
-        )
-    return value
+    kind = register.kind
+    if type(value) is int:
+        whole = value
+    elif hasattr(value, "__index__"):
+        whole = operator.index(value)
+    elif kind == "unsigned" or not isinstance(value, _REAL_TYPES):
+        wanted = "a whole number" if kind == "unsigned" else "a number"
+        raise TypeError(f"the register {register.name} takes {wanted}, not {value!r}")
+    elif kind == "real":
+        return float(value)
+    elif math.isfinite(value):
+        whole = math.floor(float(value) + 0.5)
+    else:
+        raise ValueError(f"the register {register.name} takes a finite number, not {value!r}")
+    if kind == "signed" and not -(2**31) <= whole < 2**31:
+        return (whole + 2**31) % 2**32 - 2**31
+    if kind == "unsigned" and whole >> 8 * register.width_bytes:
+        largest = 256**register.width_bytes - 1
+        raise ValueError(f"the register {register.name} takes 0..{largest}, not {whole}")
+    return whole

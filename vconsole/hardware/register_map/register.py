@@ -53,3 +53,11 @@ class Register:
     default: int = 0
     latching: Latching = Latching.NONE
     read_only: bool = False
+
+    def field(self, name: str) -> Field:
+        """The field of that name. It is given as a keyword argument, so an unknown one is a TypeError."""
+        for field in self.fields:
+            if field.name == name:
+                return field
+        known = ", ".join(field.name for field in self.fields) or "none"
+        raise TypeError(f"the register {self.name} has no field {name!r}: its fields are {known}")

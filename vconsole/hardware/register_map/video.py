@@ -15,10 +15,9 @@ WINDOW_NAME = "WIN"
 """The prefix of the window's registers."""
 
 
-DISPLAY_FIELDS = (
-    Field("on", 0, 1, "0 shows black, opens every memory and makes transfers free"),
-    Field("hold", 1, 1, "a frame that ends with this set repeats the picture before it"),
-)
+DISPLAY_ON = Field("on", 0, 1, "0 shows black, opens every memory and makes transfers free")
+DISPLAY_HOLD = Field("hold", 1, 1, "a frame that ends with this set repeats the picture before it")
+DISPLAY_FIELDS = (DISPLAY_ON, DISPLAY_HOLD)
 STAT_FIELDS = (
     Field("mode", 0, 2, "0 HBlank, 1 VBlank, 2 before drawing, 3 drawing (read-only)"),
     Field("match", 2, 1, "LY equals LYC (read-only)"),
@@ -28,12 +27,16 @@ STAT_FIELDS = (
     Field("on_match", 6, 1, "interrupt while LY equals LYC"),
 )
 ENABLED = Field("enabled", 0, 1, "draw it")
+SIGNED_TILES = Field(
+    "signed_tiles", 2, 1, "tile bytes 0..127 name tiles 256..383, as the Game Boy's 0x8800 mode does"
+)
+LAYER_SIZE = Field("size", 4, 4, "which of `profile.map_sizes` the map has")
 LAYER_FIELDS = (
     ENABLED,
     Field("solid_zero", 1, 1, "draw colour 0; otherwise it is a hole"),
-    Field("signed_tiles", 2, 1, "tile bytes 0..127 name tiles 256..383, as the Game Boy's 0x8800 mode does"),
+    SIGNED_TILES,
     Field("big_cells", 3, 1, "a cell is 16x16: tiles n, n+1, n+16 and n+17"),
-    Field("size", 4, 4, "which of `profile.map_sizes` the map has"),
+    LAYER_SIZE,
     Field("format", 8, 2, "which of `profile.tile_formats` the tiles have"),
     Field("wrap", 10, 2, "beyond WIDTH and HEIGHT: 0 repeat, 1 nearest pixel, 2 hole"),
     Field("edge", 12, 2, "where the transform leaves the screen: 0 hole, 1 nearest pixel, 2 carry on"),

@@ -1,1 +1,1 @@
-"""The live registers, the HDMA tables that stand in for them, and the pads."""
+"""The live registers, the HDMA tables that override them line by line, and the pads."""

@@ -2,84 +2,102 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vconsole.hardware.record.line_table import LineTable, Tables
-from vconsole.hardware.register_map.layout import RegisterLayout, checked
+from vconsole.hardware.record.line_table import LineTable
+from vconsole.hardware.register_map.layout import checked
 from vconsole.hardware.register_map.register import Register
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.interrupts import Handle
-
-
-def _stored(register: Register, values: NDArray[np.generic]) -> NDArray[np.int64]:
-    if register.kind == "signed" and values.dtype.kind == "i":
-        return values.astype(np.int32).astype(np.int64)
-    if values.dtype.kind not in "biu" and (values.dtype.kind != "f" or register.kind == "unsigned"):
-        values = np.array([checked(register, value) for value in values.tolist()])
-    if register.kind == "real":
-        return values.astype(np.float64).view(np.int64)
-    if values.dtype.kind == "f":
-        checked(register, values.sum().item())
-        values = np.floor(values.astype(np.float64) % 2.0**32 + 0.5).astype(np.int64)
-    if register.kind == "signed":
-        return values.astype(np.int32).astype(np.int64)
-    checked(register, int(values.min()))
-    checked(register, int(values.max()))
-    return values.astype(np.int64)
+from vconsole.hardware.timing.recorder import Recorder
+from vconsole.hardware.timing.video_state import VideoState
 
 
 class Hdma:
-    """A table stands in for its register on the lines that it covers. The register keeps its own value."""
+    """A table overrides its register on the lines that it covers. The register keeps its own value.
 
-    def __init__(self, layout: RegisterLayout, arbiter: Arbiter) -> None:
-        self._layout, self._arbiter = layout, arbiter
-        self.tables: Tables = {}
-        """Replaced, never changed, so that records can hold it."""
+    A register can have two tables. `bios` uses the one beneath, so that a game's own table lies above it.
+    """
+
+    def __init__(self, state: VideoState, arbiter: Arbiter, recorder: Recorder) -> None:
+        self._state = state
+        self._layout = state.layout
+        self._arbiter = arbiter
+        self._recorder = recorder
         self.above: dict[str, LineTable] = {}
         self._beneath: dict[str, LineTable] = {}
 
     def start(self, name: str, values: ArrayLike | None, first_line: int, beneath: bool = False) -> Handle:
-        """Run a table on every frame from now on, in place of the register's last one. None stops it."""
-        register, height = self._layout.find(name), self._layout.profile.height
+        """Run a table in every frame from now on, in place of the register's last one. None stops it."""
+        register = self._layout.find(name)
         if name not in self._layout.slots:
             raise ValueError(f"HDMA cannot write {name}, which is not part of the picture: use on_hblank")
-        channel, table = self._beneath if beneath else self.above, None
-        if values is not None:
-            array = np.asarray(values)
-            if array.ndim == 0 and hasattr(values, "__next__"):
-                array = np.array(list(values))  # type: ignore[arg-type]
-            if array.ndim != 1 or not 0 <= first_line < first_line + len(array) <= height:
-                raise ValueError(
-                    f"an HDMA table is a flat list with a value for each line, within lines 0..{height - 1}; "
-                    f"the one for {name} has the shape {array.shape} and starts on line {first_line}"
-                )
-            if beneath and len(array) != height:
-                raise ValueError(f"a table that lies beneath another needs a value for all {height} lines")
-            table = LineTable(first_line, _stored(register, array))
-        self._put(channel, name, table)
-        return Handle(lambda: self._put(channel, name, None) if channel.get(name) is table else None)
+        tables = self._beneath if beneath else self.above
+        table = None if values is None else self._make_table(register, values, first_line, beneath)
+        self._set_table(tables, name, table)
 
-    def _merged(self, name: str) -> LineTable | None:
-        above, beneath = self.above.get(name), self._beneath.get(name)
+        def remove() -> None:
+            if tables.get(name) is table:  # Otherwise a later table has replaced it.
+                self._set_table(tables, name, None)
+
+        return Handle(remove)
+
+    def _make_table(self, register: Register, values: ArrayLike, first_line: int, beneath: bool) -> LineTable:
+        height = self._layout.profile.height
+        array = np.asarray(values)
+        if array.ndim == 0 and isinstance(values, Iterator):
+            array = np.array(list(values))
+        if array.ndim != 1 or not 0 <= first_line < first_line + len(array) <= height:
+            raise ValueError(
+                f"an HDMA table is a flat list with a value for each line, within lines 0..{height - 1}; "
+                f"the one for {register.name} has the shape {array.shape} and starts on line {first_line}"
+            )
+        if beneath and len(array) != height:
+            raise ValueError(f"a table that lies beneath another needs a value for all {height} lines")
+        return LineTable(first_line, _snapshot_words(register, array))
+
+    def _set_table(self, tables: dict[str, LineTable], name: str, table: LineTable | None) -> None:
+        self._recorder.latch()
+        if table is None:
+            tables.pop(name, None)
+        else:
+            tables[name] = table
+        slot = self._layout.slots[name]
+        by_slot = dict(self._state.hdma)
+        if merged := self._merged_table(name):
+            by_slot[slot] = merged
+        else:
+            by_slot.pop(slot, None)
+        self._state.hdma = by_slot
+        self._arbiter.set_hdma_channels(len(by_slot))
+
+    def _merged_table(self, name: str) -> LineTable | None:
+        """The one table that the PPU sees for a register."""
+        above = self.above.get(name)
+        beneath = self._beneath.get(name)
         if above is None or beneath is None:
             return above or beneath
         values = beneath.values.copy()
         values[above.first : above.first + len(above.values)] = above.values
         return LineTable(0, values)
 
-    def _put(self, channel: dict[str, LineTable], name: str, table: LineTable | None) -> None:
-        self._arbiter.latch()
-        if table:
-            channel[name] = table
-        else:
-            channel.pop(name, None)
-        slot, table = self._layout.slots[name], self._merged(name)
-        tables = {**self.tables}
-        if table:
-            tables[slot] = table
-        else:
-            tables.pop(slot, None)
-        self.tables, profile = tables, self._layout.profile
-        if not profile.expanded:
-            self._arbiter.beam.hdma_cycles = len(tables) * profile.costs.hdma_cycles
+
+def _snapshot_words(register: Register, values: NDArray[np.generic]) -> NDArray[np.int64]:
+    """Do for a whole array what `checked` does for one value, and give the words that a snapshot stores."""
+    is_whole = values.dtype.kind in "biu"
+    is_allowed_float = values.dtype.kind == "f" and register.kind != "unsigned"
+    if not (is_whole or is_allowed_float):
+        values = np.array([checked(register, value) for value in values.tolist()])
+    if register.kind == "real":
+        return values.astype(np.float64).view(np.int64)
+    if values.dtype.kind == "f":
+        checked(register, values.sum().item())  # One NaN or infinity spoils the sum, and so is refused.
+        values = np.floor(values.astype(np.float64) % 2.0**32 + 0.5).astype(np.int64)
+    if register.kind == "signed":
+        return values.astype(np.int32).astype(np.int64)
+    checked(register, int(values.min()))
+    checked(register, int(values.max()))
+    return values.astype(np.int64)

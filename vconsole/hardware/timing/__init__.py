@@ -1,1 +1,1 @@
-"""The master clock: the beam, interrupts, the cost of each access, and the recording of each line."""
+"""Time: the beam, interrupts, the cost of each access, and the recording of what each line is drawn from."""

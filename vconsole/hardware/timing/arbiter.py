@@ -1,142 +1,199 @@
-"""What an access costs, and when it must wait for the PPU to let go of a memory."""
+"""The arbiter: what an access costs, and when it must wait for the PPU to let go of a memory."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Literal
 
 from vconsole.hardware.profiles.profile import Mode, Profile, Rate
-from vconsole.hardware.timing.beam import VBLANK, Beam
+from vconsole.hardware.timing.beam import Beam
+from vconsole.hardware.timing.recorder import Recorder
+from vconsole.hardware.timing.scheduler import Scheduler
 
-if TYPE_CHECKING:
-    from vconsole.hardware.timing.recorder import Recorder
-
-Mover = Callable[[int, int], object]
-"""Moves bytes `start` to `stop` of a transfer."""
+Memory = Literal["vram", "oam", "palette"]
+"""A memory that the program shares with the PPU."""
+Store = Callable[[int, int], object]
+"""Stores the bytes from `start` to `stop` of a transfer. It is called for each burst, as its time comes."""
 
 
 class Arbiter:
-    """Every change to what the PPU reads passes through here, so that begun lines keep the old state."""
+    """Charges the program for each access. An access that is not `timed` is free and leaves no event.
 
-    recorder: Recorder
+    A transfer is cut into bursts, each of which fits a stretch in which the memory is open. The recorder
+    latches before each burst, so lines that have already begun keep the old contents.
+    """
 
-    def __init__(self, profile: Profile, beam: Beam) -> None:
-        self.beam = beam
+    def __init__(self, profile: Profile, beam: Beam, scheduler: Scheduler, recorder: Recorder) -> None:
+        self._beam = beam
+        self._scheduler = scheduler
+        self._recorder = recorder
         self._costs = costs = profile.costs
-        self._expanded = profile.expanded
-        self._open = {"vram": costs.vram_open, "oam": costs.oam_open, "palette": costs.palette_open}
+        self._free_transfers = profile.free_transfers
+        self._open_modes = {"vram": costs.vram_open, "oam": costs.oam_open, "palette": costs.palette_open}
+        self._oam_dma_cycles_in_vblank = costs.oam_dma.cycles_for(costs.oam_bytes)
+        self._oam_dma_cycles_outside_vblank = (costs.active_dma or costs.oam_dma).cycles_for(costs.oam_bytes)
         self._fifo_empty_at = 0
-        self._oam_dma_cycles = [
-            rate.cycles_for(costs.oam_bytes) for rate in (costs.oam_dma, costs.active_dma or costs.oam_dma)
-        ]
-        """In VBlank, and outside it."""
         self.speed = 0
-        self.charging = False
-        """False while the display is off, and on an expanded console."""
+        """The SPEED register: 1 at double speed."""
         self.bus_cycles = costs.bus_cycles
+        """The length of one bus access at the present speed."""
+        self.charging = False
+        """Whether accesses take time. They do not while the display is off, or with free transfers."""
 
-    def set_switches(self, display_on: bool, speed: int) -> None:
-        """Follow the DISPLAY and SPEED registers."""
-        self.charging, self.speed = display_on and not self._expanded, speed
-        self.bus_cycles = self._costs.bus_cycles >> speed
+    @property
+    def write_cycles(self) -> int:
+        """What writing a register costs now."""
+        return self.bus_cycles if self.charging else 0
 
-    def latch(self) -> None:
-        """Call before any change that the picture depends on."""
-        if self.beam.cycle >= self.recorder.next_latch:
-            self.recorder.latch()
+    def switch_display(self, on: bool) -> None:
+        """Follow the `on` bit of the DISPLAY register."""
+        if on != self._beam.display_on:
+            self.charging = on and not self._free_transfers
+            self._scheduler.switch_display(on)
+            self._recorder.schedule_next_latch()
 
-    def charge(self, *, ram: bool = False) -> None:
-        """One access to something that is always open."""
+    def write_speed(self, value: int) -> None:
+        """Follow the SPEED register."""
+        self.speed = value & 1
+        self.bus_cycles = self._costs.bus_cycles >> self.speed
+
+    def set_hdma_channels(self, count: int) -> None:
+        """Charge for this many HDMA tables on each visible line."""
+        if not self._free_transfers:
+            self._beam.hdma_cycles = count * self._costs.hdma_cycles
+
+    def charge(self) -> None:
+        """Charge for one access to a register, or to a memory that is known to be open."""
         if self.charging:
-            self.beam.spend(self._costs.ram_cycles >> self.speed if ram else self.bus_cycles)
+            self._scheduler.spend(self.bus_cycles)
 
-    def wait_for(self, memory: str) -> tuple[Mode, int]:
-        """Wait until a memory is open. Returns the mode then, and when that mode ends."""
-        beam = self.beam
-        mode, end = beam.mode()
-        while self.charging and mode not in self._open[memory]:
-            frame_events, last = beam.events, beam.events[-1:]
-            if last and last[0][2:4] == ("wait", memory) and sum(last[0][:2]) == beam.cycle:
-                frame_events[-1] = (last[0][0], end - last[0][0], "wait", memory, 0, 0)
-            else:
-                beam.log(end - beam.cycle, "wait", memory)
-            beam.wait_until(end)
-            mode, end = beam.mode()
-        return mode, end
+    def charge_ram(self) -> None:
+        """Charge for one access to RAM or ROM that the PPU does not share."""
+        if self.charging:
+            self._scheduler.spend(self._costs.ram_cycles >> self.speed)
 
-    def copy(self, memory: str, offset: int, length: int, unit: int, move: Mover, timed: bool) -> None:
-        """The program writes `length` bytes over the bus, `unit` of them at a time."""
-        cycles = -(-unit // self._costs.bus_bytes) * self.bus_cycles
-        self._transfer("write", memory, offset, length, Rate(unit, cycles, unit), move, timed)
+    def charge_poll(self) -> None:
+        """Charge for reading something that changes with time. It is never free, so a polling loop ends."""
+        self._scheduler.spend(self.bus_cycles)
 
-    def vram_dma(self, offset: int, length: int, move: Mover, timed: bool) -> None:
-        """The DMA unit writes VRAM, pausing while the PPU holds it."""
-        if self._costs.vram_dma is None:
-            self.copy("vram", offset, length, self._costs.bus_bytes, move, timed)
+    def charge_register_write(self, name: str, value: float) -> None:
+        """Log a write to a register, and charge for it."""
+        if self.charging:
+            self._beam.log(self.bus_cycles, "register", name, value)
+            self._scheduler.spend(self.bus_cycles)
         else:
-            self._transfer("dma", "vram", offset, length, self._costs.vram_dma, move, timed)
+            self._beam.log(0, "register", name, value)
 
-    def oam_dma(self, move: Callable[[], object], timed: bool) -> None:
-        """The DMA unit replaces OAM. It takes as long however few entries are in use."""
-        costs, beam, cycles = self._costs, self.beam, 0
+    def charge_event(self, cycles: int, kind: str, target: str, value: float, length: int = 0) -> None:
+        """Log an event and spend its `cycles`. The arguments are those of `Event`."""
+        self._beam.log(cycles, kind, target, value, length)
+        if cycles:
+            self._scheduler.spend(cycles)
+
+    def run_due_handlers(self) -> None:
+        """Serve any interrupt that an access has raised without taking time."""
+        self._scheduler.spend(0)
+
+    def wait_for(self, memory: Memory) -> tuple[Mode, int]:
+        """Wait until a memory is open. Returns the mode then, and the cycle at which that mode ends."""
+        mode, mode_end = self._beam.mode()
+        while self.charging and mode not in self._open_modes[memory]:
+            self._beam.log_wait(memory, until=mode_end)
+            self._scheduler.wait_until(mode_end)
+            mode, mode_end = self._beam.mode()
+        return mode, mode_end
+
+    def copy(self, memory: Memory, offset: int, length: int, unit: int, store: Store, timed: bool) -> None:
+        """Write `length` bytes over the bus, in units of `unit` bytes that are never split."""
+        unit_cycles = -(-unit // self._costs.bus_bytes) * self.bus_cycles
+        done = 0
+        while done < length:
+            count = length - done
+            cycles = 0
+            if timed and self.charging:
+                mode, mode_end = self.wait_for(memory)
+                if fifo_rate := self._active_rate(mode):
+                    count = min(count, unit)
+                    self._enter_fifo(memory, fifo_rate.cycles_for(count))
+                elif count > unit:
+                    units_that_fit = (mode_end - self._beam.cycle) // unit_cycles
+                    count = min(count, max(units_that_fit, 1) * unit)
+                cycles = -(-count // unit) * unit_cycles
+            self._recorder.latch()
+            store(done, done + count)
+            if timed:
+                self.charge_event(cycles, "write", memory, offset + done, count)
+            done += count
+
+    def vram_dma(self, offset: int, length: int, store: Store, timed: bool) -> None:
+        """Write VRAM by DMA, pausing while the PPU holds it. A machine without DMA uses the bus."""
+        if self._costs.vram_dma is None:
+            self.copy("vram", offset, length, self._costs.bus_bytes, store, timed)
+            return
+        unit = self._costs.vram_dma.unit
+        done = 0
+        while done < length:
+            count = length - done
+            cycles = 0
+            if timed and self.charging:
+                mode, mode_end = self.wait_for("vram")
+                rate = self._active_rate(mode) or self._costs.vram_dma
+                open_cycles = mode_end - self._beam.cycle
+                open_cycles -= self._refresh_cycles_within(open_cycles)
+                count = min(count, max(rate.bytes_in(open_cycles), unit))
+                cycles = self._with_refresh(rate.cycles_for(count))
+            self._recorder.latch()
+            store(done, done + count)
+            if timed:
+                self.charge_event(cycles, "dma", "vram", offset + done, count)
+            done += count
+
+    def oam_dma(self, store: Callable[[], object], timed: bool) -> None:
+        """Replace OAM by DMA. It takes the same time however few entries are in use."""
+        costs = self._costs
+        cycles = 0
         if timed and self.charging:
-            cycles = self._oam_dma_cycles[self.wait_for("oam")[0] is not VBLANK] >> self.speed
+            mode, _ = self.wait_for("oam")
+            in_vblank = mode is Mode.VBLANK
+            cycles = self._oam_dma_cycles_in_vblank if in_vblank else self._oam_dma_cycles_outside_vblank
+            cycles >>= self.speed
             if costs.refresh:
                 cycles = self._with_refresh(cycles)
-            if costs.oam_dma_aligns:
-                cycles += beam.cycle // costs.bus_cycles % 2 * costs.bus_cycles
-        self.latch()
-        move()
+            if costs.oam_dma_aligns and self._beam.cycle // costs.bus_cycles % 2 == 1:
+                cycles += costs.bus_cycles
+        self._recorder.latch()
+        store()
         if timed:
-            beam.log(cycles, "dma", "oam", 0, costs.oam_bytes)
-        if cycles:
-            beam.spend(cycles)
+            self.charge_event(cycles, "dma", "oam", 0, costs.oam_bytes)
 
-    def _transfer(
-        self, kind: str, memory: str, offset: int, length: int, rate: Rate, move: Mover, timed: bool
-    ) -> None:
-        beam, slow, done = self.beam, self._costs.active_dma, 0
-        while done < length:
-            count, cycles = length - done, 0
-            if timed and self.charging:
-                mode, end = self.wait_for(memory)
-                active = slow if mode is not VBLANK else None
-                if kind == "dma":
-                    room = end - beam.cycle - self._refreshes(end - beam.cycle)
-                    count = min(count, max((active or rate).bytes_in(room), rate.unit))
-                    cycles = self._with_refresh((active or rate).cycles_for(count))
-                else:
-                    count = min(count, max(0 if active else rate.bytes_in(end - beam.cycle), rate.unit))
-                    cycles = rate.cycles_for(count)
-                    if active:
-                        self._enter_fifo(memory, active.cycles_for(count))
-            self.latch()
-            move(done, done + count)
-            if timed:
-                beam.log(cycles, kind, memory, offset + done, count)
-            done += count
-            if cycles:
-                beam.spend(cycles)
+    def _active_rate(self, mode: Mode) -> Rate | None:
+        """The slower rate at which a machine like the Genesis takes data outside VBlank, if it applies."""
+        rate = self._costs.active_dma
+        return rate if rate and mode is not Mode.VBLANK else None
 
-    def _enter_fifo(self, memory: str, drain_cycles: int) -> None:
-        """While the picture is drawn, writes queue up and drain slowly. A full queue stalls the program."""
-        beam = self.beam
+    def _enter_fifo(self, memory: Memory, drain_cycles: int) -> None:
+        """Queue a write that takes `drain_cycles` to reach memory. A full queue stalls the program."""
+        beam = self._beam
         self._fifo_empty_at = max(self._fifo_empty_at, beam.cycle) + drain_cycles
-        room_at = self._fifo_empty_at - self._costs.fifo_depth * drain_cycles
-        if room_at > beam.cycle:
-            beam.log(room_at - beam.cycle, "wait", memory)
-            beam.wait_until(room_at)
+        has_room_at = self._fifo_empty_at - self._costs.fifo_depth * drain_cycles
+        if has_room_at > beam.cycle:
+            beam.log(has_room_at - beam.cycle, "wait", memory)
+            self._scheduler.wait_until(has_room_at)
 
-    def _refreshes(self, cycles: int) -> int:
-        """The cycles that memory refresh takes from the next `cycles`."""
+    def _refresh_cycles_within(self, cycles: int) -> int:
+        """The time that memory refresh takes out of the next `cycles`."""
         if self._costs.refresh is None:
             return 0
-        (at, length), line = self._costs.refresh, self.beam.timing.line_cycles
-        since = self.beam.clock.offset(self.beam.cycle) - at - 1
-        return ((since + cycles) // line - since // line) * length
+        beam = self._beam
+        refresh_start, refresh_length = self._costs.refresh
+        line_cycles = beam.timing.line_cycles
+        since_refresh = beam.clock.offset(beam.cycle) - refresh_start - 1
+        refreshes = (since_refresh + cycles) // line_cycles - since_refresh // line_cycles
+        return refreshes * refresh_length
 
     def _with_refresh(self, cycles: int) -> int:
+        """The time that `cycles` of DMA take. Each pause for refresh can push it into another."""
         total = cycles
-        while total != (longer := cycles + self._refreshes(total)):
+        while total != (longer := cycles + self._refresh_cycles_within(total)):
             total = longer
         return total

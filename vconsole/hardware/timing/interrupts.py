@@ -1,26 +1,49 @@
-"""Handlers, and the points in a frame at which they run."""
+"""Interrupt handlers, and the points in a frame at which they run."""
 
 from __future__ import annotations
 
 import inspect
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import Literal, NamedTuple
 
+from vconsole.hardware.profiles.profile import Mode
 from vconsole.hardware.record.clock import line_offset
+from vconsole.hardware.timing.beam import NEVER, Beam
 
-if TYPE_CHECKING:
-    from vconsole.hardware.timing.beam import Beam
-
-NEVER = 1 << 62
-STAT_SOURCES = 0x78
+# The bits of STAT that enable each source of its interrupt.
+_STAT_SOURCES = 0x78
 _ON_MATCH = 0x40
-_ON_MODE = (0x08, 0x10, 0x20, 0, 0)
+_ON_MODE = {Mode.HBLANK: 0x08, Mode.VBLANK: 0x10, Mode.SCAN: 0x20, Mode.DRAW: 0, Mode.IDLE: 0}
 
-# What a point is. At the same offset, the line's end comes before the next line's start.
-_HBLANK, _STAT_EDGE, _VBLANK = range(3)
+# The kinds of point. Points at the same offset are served in this order, so that one line's HBlank comes
+# before anything on the next line.
+_HBLANK = 0
+_STAT_CHECK = 1
+_VBLANK = 2
 
 Handler = Callable[[], object] | Callable[[int], object]
+_LineHandler = Callable[[int], object]
+Source = Literal["vblank", "hblank", "stat"] | int
+"""What raises an interrupt. A number means the HBlank before that line."""
+
+
+class _Point(NamedTuple):
+    """A moment in each frame at which an interrupt may be raised. Points sort in the order of service."""
+
+    offset: int
+    kind: int
+    line: int
+
+
+def _just_before(offset: int) -> _Point:
+    """A place in the order of service that precedes every point at `offset`."""
+    return _Point(offset, kind=-1, line=0)
+
+
+_FRAME_START = _just_before(0)
+_AFTER_VBLANK = _Point(0, _VBLANK, line=NEVER)
 
 
 class Handle:
@@ -31,12 +54,14 @@ class Handle:
 
     def remove(self) -> None:
         """Stop it. Doing so again does nothing."""
-        remove, self._remove = self._remove, None
+        remove = self._remove
+        self._remove = None
         if remove:
             remove()
 
 
-def _taking_line(handler: Handler) -> Callable[[int], object]:
+def _as_line_handler(handler: Handler) -> _LineHandler:
+    """Wrap a handler so that it takes the line. Each wrapper is new, so a handle removes only its own."""
     if not callable(handler) or inspect.isgeneratorfunction(handler):
         raise TypeError(
             f"a handler must be a plain function, without `yield`, not {handler!r}: pass `fn`, not `fn()`"
@@ -45,149 +70,200 @@ def _taking_line(handler: Handler) -> Callable[[int], object]:
     try:
         inspect.signature(function).bind()
     except (TypeError, ValueError):
-        return lambda line: function(line)  # A new object, so that each handle removes its own.
+        return lambda line: function(line)
     return lambda line: function()
 
 
 class Interrupts:
-    """Runs handlers at their points. While one runs, others wait for it."""
+    """Knows when the next handler is due, and runs it when told. While one runs, the others wait."""
 
     def __init__(self, beam: Beam) -> None:
         self._beam = beam
-        self._handlers: dict[str | int, tuple[Callable[[int], object], ...]] = {}
-        self._points: list[tuple[int, int, int]] = []
-        self._next = 0
-        self._served = (-1, 0, 0)
-        self._busy = False
-        self._stat_level = self._stat_pending = False
+        self._handlers: dict[Source, tuple[_LineHandler, ...]] = {}
+        self._points: list[_Point] = []
+        self._next_index = 0
+        self._last_served = _FRAME_START
+        self._in_handler = False
+        self._stat_signal = False
+        self._stat_pending = False
         self.stat_sources = 0
         self.compare_line = 0
-        self.stat_edges = 0
+        self.stat_requests = 0
+        """How many times the STAT interrupt has been raised."""
         self.due = NEVER
         """The cycle at which `serve` next has something to do."""
 
-    def add(self, source: str | int, handler: Handler) -> Handle:
-        """Run `handler` at "vblank", "hblank" or "stat", or in the HBlank before a numbered line."""
-        call = _taking_line(handler)
-        self._handlers[source] = (*self._handlers.get(source, ()), call)
-        self._find_points()
+    def add(self, source: Source, handler: Handler) -> Handle:
+        """Run `handler` whenever `source` raises its interrupt."""
+        added = _as_line_handler(handler)
+        self._handlers[source] = (*self._handlers.get(source, ()), added)
+        self._rebuild_points()
 
         def remove() -> None:
-            self._handlers[source] = tuple(other for other in self._handlers[source] if other is not call)
-            self._find_points()
+            self._handlers[source] = tuple(other for other in self._handlers[source] if other is not added)
+            if not self._handlers[source]:
+                del self._handlers[source]
+            self._rebuild_points()
 
         return Handle(remove)
 
-    def matches(self) -> bool:
-        """Whether LY equals LYC, as the comparator sees it."""
-        beam = self._beam
-        line, into = beam.clock.line_and_cycle(beam.cycle)
-        early = beam.timing.early_line_zero
-        if early and line == beam.timing.lines - 1 and into >= early[0]:
-            return self.compare_line == 0 and into >= early[1]
-        return line == self.compare_line
+    def read_stat(self) -> int:
+        """The STAT register: the enabled sources, whether LY equals LYC, and the mode."""
+        matches = self._beam.matches_line(self.compare_line)
+        mode, _ = self._beam.mode()
+        return self.stat_sources | matches << 2 | mode & 3
 
-    def set_stat(self, sources: int, compare_line: int) -> None:
-        """Take a write to STAT or LYC, which can itself raise the interrupt."""
-        changed = bool(sources & STAT_SOURCES) != bool(self.stat_sources)
-        self.stat_sources, self.compare_line = sources & STAT_SOURCES, compare_line
-        self._sample_stat()
-        if changed:
-            self._find_points()
+    def write_stat(self, value: int) -> None:
+        """Choose the sources of the STAT interrupt. Enabling one that is active raises it at once."""
+        had_sources = self.stat_sources != 0
+        self.stat_sources = value & _STAT_SOURCES
+        self._update_stat_signal()
+        if had_sources != (self.stat_sources != 0):
+            self._rebuild_points()
+        self.reschedule()
+
+    def write_compare_line(self, line: int) -> None:
+        """Set LYC. Setting it to the present line can raise the STAT interrupt at once."""
+        self.compare_line = line
+        self._update_stat_signal()
         self.reschedule()
 
     def begin_frame(self) -> None:
         """Start again from the frame's first point."""
-        self._next, self._served = 0, (-1, 0, 0)
+        self._next_index = 0
+        self._last_served = _FRAME_START
         if self._points:
             self.reschedule()
 
+    def close_vblank(self) -> None:
+        """Note that this frame's VBlank interrupt is over, so a handler added now waits for the next."""
+        if self._last_served.offset == 0:
+            self._last_served = _AFTER_VBLANK
+
     def reschedule(self) -> None:
-        """Work out `due`."""
-        if self._stat_pending and not self._busy:
-            self.due = self._beam.cycle
-        elif self._busy or self._next == len(self._points):
+        """Set `due` to the cycle of the next interrupt."""
+        if self._in_handler:
             self.due = NEVER
+        elif self._stat_pending:
+            self.due = self._beam.cycle
+        elif self._next_index < len(self._points):
+            self.due = self._beam.clock.cycle(self._points[self._next_index].offset)
         else:
-            self.due = self._beam.clock.cycle(self._points[self._next][0])
+            self.due = NEVER
 
     def serve(self) -> None:
-        """Deal with the next point."""
-        beam = self._beam
+        """Run the handlers of the interrupt that is due."""
         if self._stat_pending:
             self._stat_pending = False
-            self._run("stat", beam.ly(), self._handlers.get("stat", ()))
+            self._run_handlers("stat", "stat", self._beam.ly())
+        elif (point := self._points[self._next_index]).kind == _HBLANK:
+            self._serve_hblank(point)
             return
-        point = offset, kind, line = self._points[self._next]
-        line_start = offset - beam.timing.hblank_start
-        late = beam.clock.offset(beam.cycle) - line_start
-        if kind == _HBLANK and late < beam.timing.line_cycles:
-            ready = beam.hblank_start(line) + (beam.hdma_cycles if line < beam.height else 0)
-            if late < ready:
-                self.due = beam.clock.cycle(line_start + min(ready, beam.timing.line_cycles))
-                return
-        self._served, self._next = point, self._next + 1
-        self._sample_stat()
+        else:
+            self._pass(point)
+            if point.kind == _VBLANK:
+                self._run_handlers("vblank", "vblank", point.line)
+        self.reschedule()
+
+    def _serve_hblank(self, point: _Point) -> None:
+        beam = self._beam
+        timing = beam.timing
+        line = point.line
+        line_start = point.offset - timing.hblank_start
+        elapsed = beam.clock.offset(beam.cycle) - line_start
+        # The point marks the earliest HBlank. Draw penalties and HDMA can put the real one later.
+        if elapsed < timing.line_cycles and elapsed < (start := beam.handler_start(line)):
+            self.due = beam.clock.cycle(line_start + min(start, timing.line_cycles))
+            return
+        self._pass(point)
         frame = beam.frame
-        if kind == _VBLANK:
-            self._run("vblank", line, self._handlers.get("vblank", ()))
-        elif kind == _HBLANK:
-            # An HBlank handler that is a whole line late has been overtaken by the next one.
-            if line < beam.height and late < beam.timing.line_cycles + beam.timing.hblank_start:
-                self._run("hblank", line, self._handlers.get("hblank", ()))
-            coming = (line + 1) % beam.timing.lines
-            if beam.frame == frame:
-                self._run("line", coming, self._handlers.get(coming, ()))
+        # If slow handlers have held this one up until the next line's HBlank, that one replaces it.
+        if line < beam.height and elapsed < timing.line_cycles + timing.hblank_start:
+            self._run_handlers("hblank", "hblank", line)
+        next_line = (line + 1) % timing.lines
+        if next_line in self._handlers and beam.frame == frame:
+            self._run_handlers(next_line, "line", next_line)
         self.reschedule()
 
-    def _sample_stat(self) -> None:
-        """The sources are ORed and only a rising edge counts, so one that follows another is swallowed."""
-        sources = self.stat_sources
-        level = bool(sources) and bool(
-            sources & (_ON_MODE[self._beam.mode()[0]] | _ON_MATCH * self.matches())
-        )
-        if level and not self._stat_level:
-            self._stat_pending = True
-            self.stat_edges += 1
-        self._stat_level = level
-
-    def _run(self, source: str, line: int, handlers: tuple[Callable[[int], object], ...]) -> None:
-        try:
-            if handlers:
-                self._busy, self.due = True, NEVER
-                self._beam.log(0, "interrupt", source, line)
-                for handler in handlers:
-                    handler(line)
-        finally:
-            self._busy = False
-            self.reschedule()
-
-    def _find_points(self) -> None:
-        beam, timing = self._beam, self._beam.timing
-        sources = [source for source, handlers in self._handlers.items() if handlers]
-        lines = {(source - 1) % timing.lines for source in sources if isinstance(source, int)}
-        points = [(0, _VBLANK, timing.vblank_line)] * ("vblank" in sources)
-        if "hblank" in sources:
-            lines.update(range(beam.height))
+    def _pass(self, point: _Point) -> None:
+        self._last_served = point
+        self._next_index += 1
         if self.stat_sources:
-            lines.update(range(beam.height), [timing.lines - 1])
-            for line in range(timing.lines):
-                early = (line == timing.lines - 1 and timing.early_line_zero) or ()
-                edges = (0, timing.draw_start, *early)
-                points += [(line_offset(timing, line) + edge, _STAT_EDGE, line) for edge in edges]
-        points += [(line_offset(timing, line) + timing.hblank_start, _HBLANK, line) for line in lines]
-        self._points = sorted(points)
-        # Points on lines gone by are not made up for, unless a running handler is what delayed them.
-        offset = beam.clock.offset(beam.cycle)
-        start = (
-            self._served if self._busy else max(self._served, (offset - offset % timing.line_cycles, -1, 0))
-        )
-        self._next = bisect_left(self._points, (*start[:2], start[2] + 1))
-        self.reschedule()
+            self._update_stat_signal()
 
-    def pass_vblank(self) -> None:
-        """Run what is due as a step begins. A VBlank handler added after this waits for the next frame."""
-        if self._points or self._stat_pending:
-            self._beam.wait_until(self._beam.cycle)
-        if self._served[0] <= 0:
-            self._served = (0, _VBLANK, NEVER)
+    def _run_handlers(self, source: Source, event_name: str, line: int) -> None:
+        handlers = self._handlers.get(source)
+        if not handlers:
+            return
+        self._in_handler = True
+        self.due = NEVER
+        self._beam.log(0, "interrupt", event_name, line)
+        try:
+            for handler in handlers:
+                handler(line)
+        except BaseException:
+            # The caller will not get to reschedule, and a program may catch the error and carry on.
+            self._in_handler = False
+            self.reschedule()
+            raise
+        self._in_handler = False
+
+    def _update_stat_signal(self) -> None:
+        """Raise the STAT interrupt on a rising edge of the OR of its sources.
+
+        A source that becomes active while another still is makes no edge, as on the Game Boy.
+        """
+        signal = False
+        if self.stat_sources:
+            mode, _ = self._beam.mode()
+            active = _ON_MODE[mode] | _ON_MATCH * self._beam.matches_line(self.compare_line)
+            signal = self.stat_sources & active != 0
+        if signal and not self._stat_signal:
+            self._stat_pending = True
+            self.stat_requests += 1
+        self._stat_signal = signal
+
+    @cached_property
+    def _hblank_points(self) -> list[_Point]:
+        """The earliest HBlank of each line."""
+        timing = self._beam.timing
+        return [
+            _Point(line_offset(timing, line) + timing.hblank_start, _HBLANK, line)
+            for line in range(timing.lines)
+        ]
+
+    @cached_property
+    def _stat_points(self) -> list[_Point]:
+        """Every moment but an HBlank at which a source of the STAT interrupt can change."""
+        timing = self._beam.timing
+        points = []
+        for line in range(timing.lines):
+            line_cycles = [0, timing.draw_start]
+            if timing.early_line_zero and line == timing.lines - 1:
+                line_cycles += timing.early_line_zero
+            points += [_Point(line_offset(timing, line) + cycle, _STAT_CHECK, line) for cycle in line_cycles]
+        return points
+
+    def _rebuild_points(self) -> None:
+        """List just the points that some handler or STAT source needs, and find the next one."""
+        beam = self._beam
+        timing = beam.timing
+        points = []
+        hblank_lines = {(source - 1) % timing.lines for source in self._handlers if isinstance(source, int)}
+        if "vblank" in self._handlers:
+            points.append(_Point(0, _VBLANK, timing.vblank_line))
+        if "hblank" in self._handlers:
+            hblank_lines.update(range(beam.height))
+        if self.stat_sources:
+            hblank_lines.update(range(beam.height), [timing.lines - 1])
+            points += self._stat_points
+        points += [self._hblank_points[line] for line in hblank_lines]
+        self._points = sorted(points)
+
+        # Points on lines that have gone by are skipped, unless a running handler is what held them up.
+        resume_after = self._last_served
+        if not self._in_handler:
+            offset = beam.clock.offset(beam.cycle)
+            resume_after = max(resume_after, _just_before(offset - offset % timing.line_cycles))
+        self._next_index = bisect_right(self._points, resume_after)
+        self.reschedule()

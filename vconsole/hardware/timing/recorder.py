@@ -1,103 +1,116 @@
-"""Builds the frame record. State is latched only when something is about to change, never line by line."""
+"""The recorder, which builds each frame's record.
+
+A line is drawn from the state as it was when the line's drawing began. The state is not copied on every line.
+It is copied only when something is about to change it, and that one copy, a latch, serves all the lines that
+have begun since the last.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from vconsole.hardware.debug_port import DebugPort
+from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.clock import FrameClock, line_offset
 from vconsole.hardware.record.frame import FrameRecord, Latch
-from vconsole.hardware.timing.interrupts import NEVER
+from vconsole.hardware.register_map.video import DISPLAY_HOLD
+from vconsole.hardware.timing.beam import NEVER, Beam
+from vconsole.hardware.timing.video_state import VideoState
 
-if TYPE_CHECKING:
-    from vconsole.hardware.machine import Machine
-
-_HOLD = 2
-_make = tuple.__new__  # A third of the time of a named tuple's own constructor.
 _LAG_RECORDS_KEPT = 8
 
 
 class Recorder:
     """Keeps the latches of the frame in progress, and the last two finished records."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine, self._beam = machine, machine.beam
-        timing = machine.profile.timing
-        self._first_latch = line_offset(timing, 0) + timing.draw_start
-        self._display = 8 * machine.registers.layout.slots["DISPLAY"]
-        self._snapshot = b""
+    def __init__(self, profile: Profile, beam: Beam, state: VideoState, debug: DebugPort) -> None:
+        self._profile = profile
+        self._beam = beam
+        self._state = state
+        self._debug = debug
+        self._first_draw_offset = line_offset(profile.timing, 0) + profile.timing.draw_start
         self._lag_records: tuple[FrameRecord, ...] = ()
         self.latches: list[Latch] = []
         self.lines_latched = 0
         self.next_latch = 0
-        """The cycle from which a change would come too late for the first line not yet latched."""
-        self.aim()
-        blank = self._record(self._beam.clock, (self._state(),), False, False)
-        self.record = self.previous = blank._replace(raw_events=())
+        """The cycle at which the first line that has no latch yet starts drawing."""
+        self.schedule_next_latch()
+        blank = self._new_record(beam.clock, (state.snapshot(0),), lagged=False)._replace(raw_events=())
+        self.record = blank
+        self.previous = blank
 
-    def aim(self) -> None:
-        """Work out `next_latch`."""
+    @property
+    def drawing_has_begun(self) -> bool:
+        """Whether the first line of the frame in progress has started drawing."""
+        return self.lines_latched > 0 or self._beam.cycle >= self.next_latch
+
+    def schedule_next_latch(self) -> None:
+        """Set the cycle at which the next unrecorded line starts drawing."""
         beam = self._beam
-        offset = self._first_latch + self.lines_latched * beam.timing.line_cycles
-        self.next_latch = beam.clock.cycle(offset) if self.lines_latched < beam.height else NEVER
+        if self.lines_latched < beam.height:
+            offset = self._first_draw_offset + self.lines_latched * beam.timing.line_cycles
+            self.next_latch = beam.clock.cycle(offset)
+        else:
+            self.next_latch = NEVER
 
     def latch(self) -> None:
-        """Give the present state to every line whose drawing has begun."""
+        """Give the present state to every line that has started drawing. Call it before any change."""
         beam = self._beam
-        self._keep(self._state())
-        begun = (beam.clock.offset(beam.cycle) - self._first_latch) // beam.timing.line_cycles + 1
-        self.lines_latched = min(begun, beam.height)
-        self.aim()
+        if beam.cycle < self.next_latch:
+            return
+        self._append_latch()
+        since_first_draw = beam.clock.offset(beam.cycle) - self._first_draw_offset
+        lines_begun = since_first_draw // beam.timing.line_cycles + 1
+        self.lines_latched = lines_begun if lines_begun < beam.height else beam.height
+        self.schedule_next_latch()
 
-    def finish(self, clock: FrameClock, lagged: bool) -> None:
-        """Close the frame that has just ended."""
+    def finish_frame(self, clock: FrameClock, lagged: bool) -> None:
+        """Make the record of the frame that has just ended, whose clock is given."""
         if self.lines_latched < self._beam.height:
-            self._keep(self._state())
-        held = bool(self._machine.registers.data[self._display] & _HOLD)
+            self._append_latch()
+        latches = tuple(self.latches)
+        record = self._new_record(clock, latches, lagged)
+        if DISPLAY_HOLD.read(self._state.register("DISPLAY")):
+            shown = self.record
+            record = record._replace(
+                held=True, latches=shown.latches, symbols=shown.symbols, sheet_names=shown.sheet_names
+            )
         self.previous = self.record
-        self.record = self._record(
-            clock, self.previous.latches if held else tuple(self.latches), lagged, held
-        )
-        if lagged:
-            as_run = self.record._replace(latches=tuple(self.latches))
-            self._lag_records = (*self._lag_records, as_run)[:_LAG_RECORDS_KEPT]
-        else:
+        self.record = record
+        if not lagged:
             self._lag_records = ()
-        self.latches, self.lines_latched = [], 0
-        self.aim()
+        elif len(self._lag_records) < _LAG_RECORDS_KEPT:
+            # The debugger shows what a lag frame really did, even if an earlier picture was held over it.
+            self._lag_records += (record._replace(latches=latches),)
+        self.latches = []
+        self.lines_latched = 0
+        self.schedule_next_latch()
 
     def so_far(self) -> FrameRecord:
         """The frame in progress, as it would end if nothing else changed."""
-        latches = list(self.latches)
-        if self.lines_latched < self._beam.height:
-            latches.append(self._state())
-        return self._record(self._beam.clock, tuple(latches), False, False)._replace(
-            frame=self._beam.frame + 1, raw_events=tuple(self._beam.events)
-        )
+        beam = self._beam
+        latches = tuple(self.latches)
+        if self.lines_latched < beam.height:
+            latches += (self._state.snapshot(self.lines_latched),)
+        record = self._new_record(beam.clock, latches, lagged=False)
+        return record._replace(frame=beam.frame + 1, raw_events=tuple(beam.events))
 
-    def _keep(self, latch: Latch) -> None:
-        if not self.latches or self.latches[-1][1:] != latch[1:]:
+    def _append_latch(self) -> None:
+        latch = self._state.snapshot(self.lines_latched)
+        # A latch is a line and then the state. If only the line differs, the last latch serves on.
+        if not self.latches or latch[1:] != self.latches[-1][1:]:
             self.latches.append(latch)
 
-    def _state(self) -> Latch:
-        machine = self._machine
-        if machine.registers.data != self._snapshot:
-            self._snapshot = bytes(machine.registers.data)
-        state = (
-            self.lines_latched,
-            self._snapshot,
-            machine.hdma.tables,
-            machine.vram.memory.snapshot(),
-            machine.palette_ram.memory.snapshot(),
-            machine.oam.data,
-            machine.atlases.sheets,
-            machine.fx.programs,
+    def _new_record(self, clock: FrameClock, latches: tuple[Latch, ...], lagged: bool) -> FrameRecord:
+        held = False
+        lag_records = () if lagged else self._lag_records
+        return FrameRecord(
+            self._profile,
+            self._beam.frame,
+            clock,
+            latches,
+            self._beam.events,
+            self._debug.symbols,
+            self._state.sheet_names,
+            lagged,
+            held,
+            lag_records,
         )
-        return _make(Latch, state)
-
-    def _record(self, clock: FrameClock, latches: tuple[Latch, ...], lagged: bool, held: bool) -> FrameRecord:
-        machine, beam = self._machine, self._beam
-        symbols = self.previous.symbols if held else machine.debug.symbols
-        names = self.previous.sheet_names if held else machine.atlases.names
-        lag = () if lagged else self._lag_records
-        fields = machine.profile, beam.frame, clock, latches, beam.events, symbols, names, lagged, held, lag
-        return _make(FrameRecord, fields)

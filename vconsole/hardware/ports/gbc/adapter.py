@@ -2,204 +2,219 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from vconsole.hardware.machine import Machine
-from vconsole.hardware.ports.gbc.objects import OBJECT_BYTES, GbcObjects
+from vconsole.hardware.ports.bus import Bus, Region, unmapped
+from vconsole.hardware.ports.gbc import addresses as gb
+from vconsole.hardware.ports.gbc.lcdc import read_lcdc, write_lcdc
+from vconsole.hardware.ports.gbc.objects import GbcObjects
 from vconsole.hardware.ports.gbc.vram_dma import GbcVramDma
 from vconsole.hardware.profiles.buttons import Button
 from vconsole.hardware.register_map.addresses import APU_BASE, PALETTE_BASE, SRAM_BASE, VRAM_BASE
 
-if TYPE_CHECKING:
-    from vconsole.hardware.ports.bus import Bus
 
-JOYP, IF, LCDC, STAT, SCY, SCX, LY, LYC, DMA = 0xFF00, 0xFF0F, *range(0xFF40, 0xFF47)
-WY, WX, KEY1, VBK, HDMA1, HDMA5 = 0xFF4A, 0xFF4B, 0xFF4D, 0xFF4F, 0xFF51, 0xFF55
-BCPS, BCPD, OCPS, OCPD, SVBK = *range(0xFF68, 0xFF6C), 0xFF70
+class _Alias(NamedTuple):
+    """A port that is one of our registers under another name."""
 
-# Ports that are one of our registers, with what the port adds to its value.
-_REGISTERS = {
-    STAT: ("STAT", 0),
-    SCY: ("BG0_Y", 0),
-    SCX: ("BG0_X", 0),
-    LY: ("LY", 0),
-    LYC: ("LYC", 0),
-    WY: ("WIN_Y", 0),
-    WX: ("WIN_X", 7),
+    register: str
+    bias: int = 0
+    """The port holds the register's value plus this."""
+    unused_bits: int = 0
+
+
+_ALIASES = {
+    gb.STAT: _Alias("STAT", unused_bits=0x80),
+    gb.SCY: _Alias("BG0_Y"),
+    gb.SCX: _Alias("BG0_X"),
+    gb.LY: _Alias("LY"),
+    gb.LYC: _Alias("LYC"),
+    gb.WY: _Alias("WIN_Y"),
+    gb.WX: _Alias("WIN_X", bias=7),
 }
-# Ports that read back what was written, with the bits that always read 1. BGP, OBP0, OBP1 and OPRI change
-# nothing in colour mode, and IE gates nothing because handlers are Python's.
-_STORED = {
-    DMA: 0,
-    0xFF47: 0,
-    0xFF48: 0,
-    0xFF49: 0,
-    VBK: 0xFE,
-    BCPS: 0x40,
-    OCPS: 0x40,
-    0xFF6C: 0xFE,
-    SVBK: 0xF8,
+# The ports that read back what was written, each with its unused bits, which read as 1. BGP, OBP0, OBP1 and
+# OPRI change nothing in colour mode. IE masks nothing, because a handler is enabled by adding it.
+_UNUSED_BITS = {
+    **dict.fromkeys([gb.DMA, gb.BGP, gb.OBP0, gb.OBP1, *gb.HIGH_RAM, gb.IE], 0),
+    gb.VBK: 0xFE,
+    gb.BCPS: 0x40,
+    gb.OCPS: 0x40,
+    gb.OPRI: 0xFE,
+    gb.SVBK: 0xF8,
 }
-_STORED |= dict.fromkeys(range(0xFF80, 0x10000), 0)
-_DPAD = (Button.RIGHT, Button.LEFT, Button.UP, Button.DOWN)
-_KEYS = (Button.A, Button.B, Button.SELECT, Button.START)
-_MAPS = (0x1800, 0x1C00)
+# Each palette data port has an index port, which holds an offset and an auto-increment bit.
+_PALETTE_INDEX_PORTS = {gb.BCPD: gb.BCPS, gb.OCPD: gb.OCPS}
+_AUTO_INCREMENT = 0x80
+_PALETTE_BYTES = 64
+# The joypad shows a row of four buttons while that row's select bit is 0.
+_JOYPAD_ROWS = {
+    0x10: (Button.RIGHT, Button.LEFT, Button.UP, Button.DOWN),
+    0x20: (Button.A, Button.B, Button.SELECT, Button.START),
+}
+_IF_VBLANK = 0x01
+_IF_STAT = 0x02
+_IF_UNUSED_BITS = 0xE0
+_WORK_RAM_BANK_BYTES = 0x1000
+
+
+def gbc_regions(machine: Machine, bus: Bus) -> list[Region]:
+    """The low 64 KiB of the bus."""
+    ports = GbcPorts(machine, bus)
+    return [Region("gbc ports", 0, 1 << 16, "the real Game Boy Color's addresses", ports.read, ports.write)]
 
 
 class GbcPorts:
-    """Holds only what our machine has no place for: banks, indices and work RAM."""
+    """Decodes Game Boy addresses. It keeps only what our machine has no place for, such as banks."""
 
     def __init__(self, machine: Machine, bus: Bus) -> None:
-        self._machine, self._bus = machine, bus
-        self._stored = dict.fromkeys((*_STORED, JOYP), 0)
-        self._work_ram = bytearray(0x8000)
-        self._flags = (0, 0, 0)
-        self._objects = GbcObjects(machine)
-        self._vram_dma = GbcVramDma(machine, self._source_bytes, lambda: self._stored[VBK] & 1)
+        self._machine = machine
+        self._bus = bus
+        self._stored = dict.fromkeys([*_UNUSED_BITS, gb.JOYP, gb.IF], 0)
+        """The last byte written to each port that is kept here."""
+        self._work_ram = bytearray(8 * _WORK_RAM_BANK_BYTES)
+        # IF shows the interrupts since it was last written, so these counts are noted at each write.
+        self._frame_at_if_write = 0
+        self._stat_requests_at_if_write = 0
+        self._objects = GbcObjects(machine.state, machine.arbiter, machine.recorder)
+        self._vram_dma = GbcVramDma(machine.vram, machine.interrupts, self._read_block, self._vram_bank_start)
 
     def read(self, address: int, timed: bool) -> int:
         """The byte at a Game Boy address."""
-        if (elsewhere := self._forwarded(address)) is not None:
-            return self._bus.read(elsewhere, timed)
-        if address in _REGISTERS:
-            name, shift = _REGISTERS[address]
-            return int(self._machine.reg.get(name, timed=timed)) + shift & 255 | (address == STAT) << 7
-        if timed and self._is_object(address):
-            self._machine.arbiter.wait_for("oam")
-        value = self._value(address)
-        if timed and address in (IF, HDMA5):  # Polled, so they take time even when transfers are free.
-            self._machine.beam.spend(self._machine.arbiter.bus_cycles)
+        arbiter = self._machine.arbiter
+        if alias := _ALIASES.get(address):
+            value = int(self._machine.registers[alias.register].read(timed))
+            return (value + alias.bias) & 0xFF | alias.unused_bits
+        if (native := self._native_address(address)) is not None:
+            return self._bus.read(native, timed)
+        if timed and address in gb.OAM:
+            arbiter.wait_for("oam")
+        value = self._read_own(address)
+        if timed and address in (gb.IF, gb.HDMA5):
+            arbiter.charge_poll()
         elif timed:
-            self._machine.arbiter.charge()
+            arbiter.charge()
         return value
 
     def write(self, address: int, value: int, timed: bool) -> None:
         """Store a byte at a Game Boy address."""
-        if (elsewhere := self._forwarded(address)) is not None:
-            if address in (BCPD, OCPD) and (index := self._stored[address - 1]) & 0x80:
-                self._stored[address - 1] = 0x80 | index + 1 & 0x3F
-            self._bus.write(elsewhere, value, timed)
-        elif address in _REGISTERS and address != LY:
-            name, shift = _REGISTERS[address]
-            self._machine.reg.set(name, value - shift, timed=timed)
-        elif self._is_object(address):
-            self._objects.write(address - 0xFE00, value, timed)
-        elif address == LCDC:
-            self._set_lcdc(value, timed)
-        elif address == DMA:
-            self._stored[DMA] = value
-            self._objects.dma(self._source_bytes(value << 8, OBJECT_BYTES), timed)
-        elif address == HDMA5:
-            self._need_stock(address)
+        if (alias := _ALIASES.get(address)) and address != gb.LY:
+            self._machine.registers[alias.register].write(value - alias.bias, timed)
+        elif (native := self._native_address(address)) is not None:
+            if address in _PALETTE_INDEX_PORTS:
+                self._advance_palette_index(_PALETTE_INDEX_PORTS[address])
+            self._bus.write(native, value, timed)
+        elif address in gb.OAM:
+            self._objects.write(address - gb.OAM.start, value, timed)
+        elif address == gb.LCDC:
+            self._require_real_encodings(address)
+            write_lcdc(self._machine.reg, self._objects, value, timed)
+        elif address == gb.DMA:
+            self._stored[gb.DMA] = value
+            self._objects.dma(self._read_block(value << 8, len(gb.OAM)), timed)
+        elif address == gb.HDMA5:
+            self._require_real_encodings(address)
             self._vram_dma.start(value, timed)
         else:
-            self._store(address, value)
+            self._write_own(address, value)
             if timed:
                 self._machine.arbiter.charge()
 
-    def _forwarded(self, address: int) -> int | None:
-        """Our own address for a port that is a window onto one of our memories."""
-        if 0x8000 <= address < 0xA000:
-            self._need_stock(address)
-            return VRAM_BASE + (self._stored[VBK] & 1) * 0x2000 + address - 0x8000
-        if address in (BCPD, OCPD):
-            self._need_stock(address)
-            return PALETTE_BASE + (address == OCPD) * 64 + (self._stored[address - 1] & 0x3F)
-        if 0xA000 <= address < 0xC000:
-            return SRAM_BASE + address - 0xA000
-        return APU_BASE + address - 0xFF10 if 0xFF10 <= address < 0xFF40 else None
+    def _native_address(self, address: int) -> int | None:
+        """The native address of the byte that a port leads to, if it leads to one of our memories."""
+        if address in _PALETTE_INDEX_PORTS:
+            self._require_real_encodings(address)
+            first = _PALETTE_BYTES if address == gb.OCPD else 0
+            return PALETTE_BASE + first + self._stored[_PALETTE_INDEX_PORTS[address]] % _PALETTE_BYTES
+        if address in gb.VRAM:
+            self._require_real_encodings(address)
+            return VRAM_BASE + self._vram_bank_start() + address - gb.VRAM.start
+        if address in gb.CARTRIDGE_RAM:
+            return SRAM_BASE + address - gb.CARTRIDGE_RAM.start
+        if address in gb.SOUND:
+            return APU_BASE + address - gb.SOUND.start
+        return None
 
-    def _is_object(self, address: int) -> bool:
-        return 0xFE00 <= address < 0xFE00 + OBJECT_BYTES
+    def _read_own(self, address: int) -> int:
+        """Read a port that the adapter answers itself. The caller charges for it."""
+        machine = self._machine
+        if address in gb.WORK_RAM:
+            return self._work_ram[self._work_ram_offset(address)]
+        if address in gb.OAM:
+            return self._objects.read(address - gb.OAM.start)
+        if address in _UNUSED_BITS:
+            return self._stored[address] | _UNUSED_BITS[address]
+        if address == gb.JOYP:
+            return self._read_joypad()
+        if address == gb.IF:
+            return self._read_interrupt_flags()
+        if address == gb.LCDC:
+            return read_lcdc(machine.reg, self._objects)
+        if address == gb.KEY1:
+            return machine.arbiter.speed << 7 | 0x7E
+        if address == gb.HDMA5:
+            return self._vram_dma.status()
+        if gb.HDMA1 <= address < gb.HDMA5:
+            return 0xFF  # These are write-only.
+        raise unmapped(machine.profile, address)
 
-    def _need_stock(self, address: int) -> None:
-        if self._machine.profile.expanded:
+    def _write_own(self, address: int, value: int) -> None:
+        """Write a port that the adapter answers itself. The caller charges for it."""
+        machine = self._machine
+        if address in gb.WORK_RAM:
+            self._work_ram[self._work_ram_offset(address)] = value
+        elif address == gb.IF:
+            self._stored[gb.IF] = value
+            self._frame_at_if_write = machine.beam.frame
+            self._stat_requests_at_if_write = machine.interrupts.stat_requests
+        elif address in self._stored:
+            self._stored[address] = value
+        elif address == gb.KEY1:
+            # The real machine switches speed at the next STOP instruction. There is none, so it does so now.
+            machine.reg.set("SPEED", machine.arbiter.speed ^ (value & 1), timed=False)
+        elif gb.HDMA1 <= address < gb.HDMA5:
+            self._vram_dma.write_address(address - gb.HDMA1, value)
+        elif address != gb.LY:  # A write to LY is ignored.
+            raise unmapped(machine.profile, address)
+
+    def _read_joypad(self) -> int:
+        """JOYP. A button that is held reads as 0."""
+        select = self._stored[gb.JOYP] & 0x30
+        held = self._machine.pads[0].held
+        value = 0xCF | select
+        for select_bit, buttons in _JOYPAD_ROWS.items():
+            if not select & select_bit:
+                value &= ~sum(1 << bit for bit, button in enumerate(buttons) if button in held)
+        return value
+
+    def _read_interrupt_flags(self) -> int:
+        flags = self._stored[gb.IF] | _IF_UNUSED_BITS
+        if self._machine.beam.frame > self._frame_at_if_write:
+            flags |= _IF_VBLANK
+        if self._machine.interrupts.stat_requests > self._stat_requests_at_if_write:
+            flags |= _IF_STAT
+        return flags
+
+    def _advance_palette_index(self, index_port: int) -> None:
+        index = self._stored[index_port]
+        if index & _AUTO_INCREMENT:
+            self._stored[index_port] = _AUTO_INCREMENT | (index + 1) % _PALETTE_BYTES
+
+    def _vram_bank_start(self) -> int:
+        return (self._stored[gb.VBK] & 1) * len(gb.VRAM)
+
+    def _work_ram_offset(self, address: int) -> int:
+        """Work RAM's lower half is always bank 0. SVBK picks the upper half's bank, where 0 means 1."""
+        is_upper_half = address & _WORK_RAM_BANK_BYTES
+        bank = max(self._stored[gb.SVBK] & 7, 1) if is_upper_half else 0
+        return bank * _WORK_RAM_BANK_BYTES + address % _WORK_RAM_BANK_BYTES
+
+    def _read_block(self, start: int, length: int) -> bytes:
+        """The source bytes of a DMA transfer. The transfer's own cost covers reading them."""
+        return bytes(self.read((start + index) & 0xFFFF, False) for index in range(length))
+
+    def _require_real_encodings(self, address: int) -> None:
+        if not self._machine.profile.real_encodings:
             raise ValueError(
                 f"the port {address:#06x} speaks the Game Boy's encodings, which an expanded console "
                 "does not use: turn EXPANDED off, or use console.reg, console.vram and console.palette_ram"
             )
-
-    def _work_offset(self, address: int) -> int:
-        bank = max(self._stored[SVBK] & 7, 1) if address & 0x1000 else 0
-        return bank << 12 | address & 0xFFF
-
-    def _source_bytes(self, start: int, length: int) -> bytes:
-        return bytes(self.read(start + index & 0xFFFF, False) for index in range(length))
-
-    def _value(self, address: int) -> int:
-        machine = self._machine
-        if 0xC000 <= address < 0xFE00:
-            return self._work_ram[self._work_offset(address)]
-        if self._is_object(address):
-            return self._objects.read(address - 0xFE00)
-        if address in _STORED:
-            return self._stored[address] | _STORED[address]
-        if address == JOYP:
-            select, held = self._stored[JOYP] & 0x30, machine.pads[0].held
-            groups = [group for bit, group in ((0x10, _DPAD), (0x20, _KEYS)) if not select & bit]
-            return (
-                0xC0
-                | select
-                | sum(all(group[bit] not in held for group in groups) << bit for bit in range(4))
-            )
-        if address == IF:
-            flags, frame, edges = self._flags
-            return (
-                0xE0
-                | flags
-                | (machine.beam.frame > frame)
-                | (machine.beam.interrupts.stat_edges > edges) << 1
-            )
-        if address == LCDC:
-            return self._lcdc()
-        if address == KEY1:
-            return machine.arbiter.speed << 7 | 0x7E
-        if HDMA1 <= address <= HDMA5:
-            return self._vram_dma.status() if address == HDMA5 else 0xFF
-        raise self._bus.unmapped(address)
-
-    def _store(self, address: int, value: int) -> None:
-        machine = self._machine
-        if 0xC000 <= address < 0xFE00:
-            self._work_ram[self._work_offset(address)] = value
-        elif address in self._stored:
-            self._stored[address] = value
-        elif address == IF:
-            self._flags = value & 0x1F, machine.beam.frame, machine.beam.interrupts.stat_edges
-        elif address == KEY1:  # There is no STOP instruction to wait for, so arming the switch makes it.
-            machine.reg.set("SPEED", machine.arbiter.speed ^ value & 1, timed=False)
-        elif HDMA1 <= address < HDMA5:
-            self._vram_dma.set_address(address - HDMA1, value)
-        elif address != LY:
-            raise self._bus.unmapped(address)
-
-    def _lcdc(self) -> int:
-        def get(name: str) -> int:
-            return int(self._machine.reg.get(name, timed=False))
-
-        bits = (
-            get("PRIORITY") != 0,
-            get("PLANE0_CONTROL") & 1,
-            self._objects.tall,
-            get("BG0_MAP") == _MAPS[1],
-            not get("BG0_CONTROL") & 4,
-            get("WIN_CONTROL") & 1,
-            get("WIN_MAP") == _MAPS[1],
-            get("DISPLAY") & 1,
-        )
-        return sum(bit << index for index, bit in enumerate(bits))
-
-    def _set_lcdc(self, value: int, timed: bool) -> None:
-        self._need_stock(LCDC)
-        reg = self._machine.reg
-        priority, objects, tall, map_high, unsigned, window, window_high, on = (
-            value >> bit & 1 for bit in range(8)
-        )
-        self._objects.set_tall(bool(tall))
-        reg.set("PRIORITY", priority, timed=False)
-        reg.set("PLANE0_CONTROL", enabled=objects, timed=False)
-        reg.set("BG0_MAP", _MAPS[map_high], timed=False)
-        reg.set("BG0_CONTROL", enabled=1, signed_tiles=1 - unsigned, timed=False)
-        reg.set("WIN_MAP", _MAPS[window_high], timed=False)
-        reg.set("WIN_CONTROL", enabled=window, signed_tiles=1 - unsigned, timed=False)
-        reg.set("DISPLAY", on=on, timed=timed)

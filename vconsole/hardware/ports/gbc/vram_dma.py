@@ -1,60 +1,80 @@
-"""The Game Boy Color's VRAM DMA ports, 0xFF51 to 0xFF55."""
+"""The Game Boy Color's VRAM DMA ports, HDMA1 to HDMA5."""
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable
 
-from vconsole.hardware.machine import Machine
-from vconsole.hardware.timing.interrupts import Handle
+from vconsole.hardware.memory.vram import Vram
+from vconsole.hardware.ports.gbc.addresses import VRAM
+from vconsole.hardware.timing.interrupts import Handle, Interrupts
 
-_BLOCK = 16
+_BLOCK_BYTES = 16
+_ADDRESSES = struct.Struct(">HH")
+"""HDMA1 to HDMA4: the source and then the destination, each with its high byte first."""
+# The parts of HDMA5.
+_BLOCKS_LESS_ONE = 0x7F
+_IN_HBLANK = 0x80
+_NOT_RUNNING = 0x80
 
 
 class GbcVramDma:
-    """Copies blocks of 16 bytes to VRAM, all at once or one in each HBlank."""
+    """Copies blocks of 16 bytes to VRAM, all at once or one in each HBlank.
+
+    `read_block(address, length)` gives the source bytes, and `bank_start()` the offset of the VRAM bank.
+    """
 
     def __init__(
-        self, machine: Machine, source_bytes: Callable[[int, int], bytes], bank: Callable[[], int]
+        self,
+        vram: Vram,
+        interrupts: Interrupts,
+        read_block: Callable[[int, int], bytes],
+        bank_start: Callable[[], int],
     ) -> None:
-        self._machine, self._source_bytes, self._bank = machine, source_bytes, bank
-        self._addresses = bytearray(4)
+        self._vram = vram
+        self._interrupts = interrupts
+        self._read_block = read_block
+        self._bank_start = bank_start
+        self._addresses = bytearray(_ADDRESSES.size)
         self._blocks_left = 0
-        self._running: Handle | None = None
+        self._hblank_transfer: Handle | None = None
 
-    def set_address(self, port: int, value: int) -> None:
-        """HDMA1 to HDMA4, as `port` 0 to 3."""
+    def write_address(self, port: int, value: int) -> None:
+        """Write one of HDMA1 to HDMA4, which are `port` 0 to 3."""
         self._addresses[port] = value
 
     def status(self) -> int:
-        """HDMA5: the blocks left less one, with bit 7 set unless a transfer is running."""
-        return self._blocks_left - 1 & 0x7F | (0 if self._running else 0x80)
+        """Read HDMA5: the blocks left less one, with bit 7 set unless a transfer is running."""
+        length = (self._blocks_left - 1) & _BLOCKS_LESS_ONE
+        return length if self._hblank_transfer else length | _NOT_RUNNING
 
     def start(self, value: int, timed: bool) -> None:
-        """A write to HDMA5. While an HBlank transfer runs, one with bit 7 clear only stops it."""
-        was_running = self._running is not None
+        """Write HDMA5. While an HBlank transfer runs, a value with bit 7 clear only stops it."""
+        was_running = self._hblank_transfer is not None
         self._stop()
-        if was_running and not value & 0x80:
+        if was_running and not value & _IN_HBLANK:
             return
-        self._blocks_left = (value & 0x7F) + 1
-        if value & 0x80:
-            self._running = self._machine.beam.interrupts.add("hblank", lambda: self._move(1, timed))
+        self._blocks_left = (value & _BLOCKS_LESS_ONE) + 1
+        if value & _IN_HBLANK:
+            self._hblank_transfer = self._interrupts.add("hblank", lambda: self._copy_blocks(1, timed))
         else:
-            self._move(self._blocks_left, timed)
+            self._copy_blocks(self._blocks_left, timed)
 
     def _stop(self) -> None:
-        if self._running:
-            self._running.remove()
-        self._running = None
+        if self._hblank_transfer:
+            self._hblank_transfer.remove()
+        self._hblank_transfer = None
 
-    def _move(self, blocks: int, timed: bool) -> None:
-        source = int.from_bytes(self._addresses[:2], "big") & 0xFFF0
-        target = int.from_bytes(self._addresses[2:], "big") & 0x1FF0
-        length = min(blocks * _BLOCK, 0x2000 - target)  # Running off the bank's end stops the transfer.
-        data = self._source_bytes(source, length)
-        self._addresses[:] = (source + length & 0xFFFF).to_bytes(2, "big") + (target + length).to_bytes(
-            2, "big"
-        )
-        self._blocks_left = 0 if target + length == 0x2000 else self._blocks_left - blocks
+    def _copy_blocks(self, blocks: int, timed: bool) -> None:
+        source, destination = _ADDRESSES.unpack(self._addresses)
+        source &= 0xFFF0
+        destination &= 0x1FF0
+        length = min(blocks * _BLOCK_BYTES, len(VRAM) - destination)
+        data = self._read_block(source, length)
+        _ADDRESSES.pack_into(self._addresses, 0, (source + length) & 0xFFFF, destination + length)
+        self._blocks_left -= blocks
+        if destination + length == len(VRAM):  # Reaching the end of the bank ends the transfer.
+            self._blocks_left = 0
         if not self._blocks_left:
             self._stop()
-        self._machine.vram.write(self._bank() * 0x2000 + target, data, timed=timed)
+        self._vram.write(self._bank_start() + destination, data, timed=timed)

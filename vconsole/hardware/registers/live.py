@@ -1,0 +1,112 @@
+"""The kinds of live register. Each register of a console is an object that does its own reads and writes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from vconsole.hardware.register_map.layout import checked
+from vconsole.hardware.register_map.register import Register
+from vconsole.hardware.register_map.video import DISPLAY_ON
+from vconsole.hardware.timing.arbiter import Arbiter
+from vconsole.hardware.timing.recorder import Recorder
+
+
+class LiveRegister(Protocol):
+    """One register of one console. A write takes effect as its access begins."""
+
+    spec: Register
+    """Its row of the register table."""
+
+    def read(self, timed: bool) -> float:
+        """Its value."""
+
+    def write(self, value: object, timed: bool) -> None:
+        """Check a value and store it."""
+
+
+class PictureRegister:
+    """A register that the PPU reads. Its value is `values[slot]`, in the state that the recorder latches."""
+
+    __slots__ = ("_arbiter", "_recorder", "slot", "spec", "values")
+
+    def __init__(self, spec: Register, values: Any, slot: int, arbiter: Arbiter, recorder: Recorder) -> None:
+        self.spec = spec
+        self.values = values
+        self.slot = slot
+        self._arbiter = arbiter
+        self._recorder = recorder
+
+    def read(self, timed: bool) -> float:
+        value: float = self.values[self.slot]
+        if timed:
+            self._arbiter.charge()
+        return value
+
+    def write(self, value: object, timed: bool) -> None:
+        number = checked(self.spec, value)
+        self._recorder.latch()
+        self.values[self.slot] = number
+        if timed:
+            self._arbiter.charge_register_write(self.spec.name, number)
+
+
+class DisplayRegister(PictureRegister):
+    """DISPLAY, which also decides whether accesses take time."""
+
+    __slots__ = ()
+
+    def write(self, value: object, timed: bool) -> None:
+        arbiter = self._arbiter
+        number = int(checked(self.spec, value))
+        # The write is charged as things stood before it: switching on is free, and switching off is not.
+        cycles = arbiter.write_cycles
+        self._recorder.latch()
+        self.values[self.slot] = number
+        arbiter.switch_display(DISPLAY_ON.read(number) == 1)
+        if timed:
+            arbiter.charge_event(cycles, "register", self.spec.name, number)
+
+
+class WiredRegister:
+    """A register whose value belongs to another part, such as the beam or the APU.
+
+    One without a `writer` is read-only. One that is `polled` changes with time, so reading it is never free.
+    """
+
+    __slots__ = ("_arbiter", "_polled", "_reader", "_writer", "spec")
+
+    def __init__(
+        self,
+        spec: Register,
+        arbiter: Arbiter,
+        reader: Callable[[], int],
+        writer: Callable[[int], None] | None = None,
+        *,
+        polled: bool = False,
+    ) -> None:
+        self.spec = spec
+        self._arbiter = arbiter
+        self._reader = reader
+        self._writer = writer
+        self._polled = polled
+
+    def read(self, timed: bool) -> float:
+        value = self._reader()
+        if timed and self._polled:
+            self._arbiter.charge_poll()
+        elif timed:
+            self._arbiter.charge()
+        return value
+
+    def write(self, value: object, timed: bool) -> None:
+        if self._writer is None:
+            raise AttributeError(f"the register {self.spec.name} is read-only: it gives {self.spec.help}")
+        arbiter = self._arbiter
+        number = int(checked(self.spec, value))
+        cycles = arbiter.write_cycles  # A write to SPEED is charged at the old speed.
+        self._writer(number)
+        if timed:
+            arbiter.charge_event(cycles, "register", self.spec.name, number)
+            if not cycles:
+                arbiter.run_due_handlers()  # Even a free write to STAT or LYC can raise an interrupt.

@@ -1,0 +1,66 @@
+"""The live state that the picture depends on. The registers and memories write it; the recorder copies it."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Mapping
+from typing import Any
+
+from vconsole.hardware.profiles.colors import ColorFormat, pack_pixel
+from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.record.frame import Latch
+from vconsole.hardware.record.line_table import Tables
+from vconsole.hardware.record.sheet import Sheet
+from vconsole.hardware.register_map.layout import layout_of
+from vconsole.hardware.timing.paged_memory import PagedMemory
+
+PALETTE_ENTRY = struct.Struct("<II")
+"""One colour in palette RAM: the pixel that the PPU shows, then the value in the profile's encoding."""
+
+
+def palette_entry(color_format: ColorFormat, raw: int, alpha: int) -> bytes:
+    """The bytes that palette RAM keeps for an encoded colour."""
+    return PALETTE_ENTRY.pack(pack_pixel(color_format.decode(raw), alpha), raw)
+
+
+class VideoState:
+    """Everything that the PPU reads. Call `Recorder.latch` before changing any of it.
+
+    `registers`, `vram` and `palettes` change in place. The rest must be replaced whole, because frame records
+    hold those objects without copying them.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        self.layout = layout_of(profile)
+        self.registers = bytearray(self.layout.power_on)
+        self.hdma: Tables = {}
+        page_bytes = profile.vram_page_bytes
+        self.vram = PagedMemory(bytes(page_bytes), profile.vram_bytes // page_bytes)
+        black = palette_entry(profile.color, profile.color.encode((0, 0, 0)), 255)
+        self.palettes = PagedMemory(black * profile.palette_size, profile.palette_count)
+        self.oam = b""
+        """The OAM entries up to the last one in use."""
+        self.sheets: tuple[Sheet | None, ...] = (None,)
+        """The atlas store, by source number. Source 0 means VRAM, so it never holds a sheet."""
+        self.sheet_names: tuple[str, ...] = ("",)
+        self.fx: Mapping[int, Any] = {}
+        self._registers_snapshot = b""
+
+    def register(self, name: str) -> int:
+        """The value of a whole-number picture register."""
+        return int(self.layout.read(self.registers, name))
+
+    def snapshot(self, line: int) -> Latch:
+        """The state now, as a latch for the lines from `line`. It shares whatever has not changed."""
+        if self.registers != self._registers_snapshot:
+            self._registers_snapshot = bytes(self.registers)
+        return Latch(
+            line,
+            self._registers_snapshot,
+            self.hdma,
+            self.vram.snapshot(),
+            self.palettes.snapshot(),
+            self.oam,
+            self.sheets,
+            self.fx,
+        )
