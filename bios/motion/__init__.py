@@ -37,7 +37,7 @@ __all__ = [
     "ticks_for_duration",
 ]
 
-# Imported on first use: loading art needs only `animation`, and should not wait for the rest.
+# These are imported on first use, because loading art needs only `animation`.
 _NAMES = {
     "actor": "Actor",
     "animation": "Animation AnimationFrame AnimationPlayer AnimationSample",

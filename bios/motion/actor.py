@@ -17,11 +17,11 @@ from vconsole.hardware.api import MarkerView
 if TYPE_CHECKING:
     from bios.scene.sprite import Sprite
 
-#: Where an actor's centre is, and whether it is mirrored.
+#: The x and y of an actor's centre, and whether it is mirrored.
 Place = tuple[float, float, bool]
 
 
-class Coordinate:
+class AxisOffset:
     """One axis of an offset. Travel is kept as time, not summed in floats, so batches equal single ticks."""
 
     __slots__ = ("base", "seconds", "velocity")
@@ -35,7 +35,8 @@ class Coordinate:
         return self.base + self.velocity * float(self.seconds) if self.seconds else self.base
 
     def set(self, value: float) -> None:
-        self.base, self.seconds = value, 0
+        self.base = value
+        self.seconds = 0
 
     def set_velocity(self, velocity: float) -> None:
         if velocity != self.velocity:
@@ -59,9 +60,9 @@ class Actor:
         flip_x: bool = False,
         player: AnimationPlayer | None = None,
     ) -> None:
-        self._x, self._y = Coordinate(checks.finite(x, "x")), Coordinate(checks.finite(y, "y"))
-        #: Whether it faces the other way from its parent; that is how it turns when the parent does.
-        self._opposed = bool(flip_x)
+        self._x, self._y = AxisOffset(checks.finite(x, "x")), AxisOffset(checks.finite(y, "y"))
+        # The flip is kept relative to the parent, so that the actor turns when its parent does.
+        self._flipped_from_parent = bool(flip_x)
         self._parent: Actor | None = None
         self._pivot: str | None = None
         self.size = size
@@ -112,9 +113,8 @@ class Actor:
 
     @parent.setter
     def parent(self, parent: Actor | None) -> None:
-        if parent is not None and any(
-            self is actor for actor in checks.instance(parent, Actor, "parent")._line()
-        ):
+        ancestors = () if parent is None else checks.instance(parent, Actor, "parent")._ancestry()
+        if any(self is actor for actor in ancestors):
             raise ValueError("an actor cannot follow itself or one of its descendants: detach that one first")
         self._attach(parent, self._pivot)
 
@@ -130,7 +130,8 @@ class Actor:
     @property
     def x(self) -> float:
         """The centre's x in the layer. Setting it changes the offset from the anchor."""
-        return self._place()[0]
+        x, _, _ = self._place()
+        return x
 
     @x.setter
     def x(self, x: float) -> None:
@@ -141,20 +142,24 @@ class Actor:
     @property
     def y(self) -> float:
         """The centre's y in the layer. Setting it changes the offset from the anchor."""
-        return self._place()[1]
+        _, y, _ = self._place()
+        return y
 
     @y.setter
     def y(self, y: float) -> None:
-        self._y.set(checks.finite(y, "y") - self._anchor()[1])
+        _, anchor_y, _ = self._anchor()
+        self._y.set(checks.finite(y, "y") - anchor_y)
 
     @property
     def flip_x(self) -> bool:
         """Whether it is mirrored. It turns round when its parent does."""
-        return self._place()[2]
+        _, _, flipped = self._place()
+        return flipped
 
     @flip_x.setter
     def flip_x(self, flip_x: bool) -> None:
-        self._opposed = bool(flip_x) != self._anchor()[2]
+        _, _, parent_flipped = self._anchor()
+        self._flipped_from_parent = bool(flip_x) != parent_flipped
 
     @property
     def relative_x(self) -> float:
@@ -217,13 +222,14 @@ class Actor:
 
     def debug_view(self) -> tuple[MarkerView, ...]:
         """Internal: the midpoint and the pivots, as the debugger draws them."""
-        key, place = self._applied_to, self._place()
+        key = self._applied_to
+        place = self._place()
         anchor = None if self._parent is None else self._anchor()[:2]
         names = () if self._player is None else self._player.animation.pivots
         pivots = (MarkerView(name, self._mount(name, place)[:2], "pivot", None, key) for name in names)
         return (MarkerView(key or "actor", self.midpoint, "actor", anchor, key), *pivots)
 
-    def _line(self) -> Iterator[Actor]:
+    def _ancestry(self) -> Iterator[Actor]:
         """This actor, then its ancestors."""
         actor: Actor | None = self
         while actor is not None:
@@ -232,14 +238,18 @@ class Actor:
 
     def _place(self) -> Place:
         if self._parent is None:
-            return self._x.get(), self._y.get(), self._opposed
-        # A loop, since a chain may be longer than Python lets calls nest.
-        parent, *descendants = reversed(list(self._line()))
+            return self._x.get(), self._y.get(), self._flipped_from_parent
+        # This is a loop, since a chain may be longer than Python lets calls nest.
+        parent, *descendants = reversed(list(self._ancestry()))
         place = parent._place()
         for child in descendants:
             x, y, flipped = parent._mount(child._pivot, place)
             offset = child._x.get()
-            place = (x - offset if flipped else x + offset, y + child._y.get(), flipped != child._opposed)
+            place = (
+                x - offset if flipped else x + offset,
+                y + child._y.get(),
+                flipped != child._flipped_from_parent,
+            )
             parent = child
         return place
 
@@ -261,5 +271,6 @@ class Actor:
 
     def _attach(self, parent: Actor | None, pivot: str | None) -> None:
         place = self._place()
-        self._parent, self._pivot = parent, pivot
+        self._parent = parent
+        self._pivot = pivot
         self.x, self.y, self.flip_x = place

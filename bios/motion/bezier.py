@@ -55,7 +55,8 @@ def slope(controls: Axis, u: Any) -> Any:
     first = controls[1] - controls[0]
     if len(controls) == 2:
         return first
-    second, v = controls[2] - controls[1], 1 - u
+    second = controls[2] - controls[1]
+    v = 1 - u
     if len(controls) == 3:
         return 2 * (v * first + u * second)
     return 3 * (v * v * first + 2 * u * v * second + u * u * (controls[3] - controls[2]))
@@ -64,7 +65,8 @@ def slope(controls: Axis, u: Any) -> Any:
 def squared_chords(xs: Axis, ys: Axis) -> list[Any]:
     """The squared length of each chord: one for a line, `CHORDS` at equal steps for anything else."""
     steps = 1 if len(xs) == 2 else CHORDS
-    x_terms, y_terms = polynomial(xs), polynomial(ys)
+    x_terms = polynomial(xs)
+    y_terms = polynomial(ys)
     x, y = xs[0], ys[0]
     squares = []
     for step in range(1, steps + 1):

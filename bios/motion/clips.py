@@ -50,9 +50,12 @@ class ClipSheet:
 
     def rects(self, row: int, cell: int, count: int) -> tuple[Rect, ...]:
         """`count` frames from a cell rightwards, going on at the start of the next row."""
-        row, cell, count = checks.whole(row, "row"), checks.whole(cell, "cell"), checks.whole(count, "count")
+        row = checks.whole(row, "row")
+        cell = checks.whole(cell, "cell")
+        count = checks.whole(count, "count")
         w, h = self.frame_size
-        cells, rows = self.sheet_size[0] // w, self.sheet_size[1] // h
+        cells = self.sheet_size[0] // w
+        rows = self.sheet_size[1] // h
         if not (1 <= row <= rows and 1 <= cell <= cells):
             raise ValueError(
                 f"row {row}, cell {cell} is off the sheet, which has rows 1..{rows} and cells 1..{cells}"

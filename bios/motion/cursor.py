@@ -51,7 +51,8 @@ class Cursor(ABC):
     @profile.setter
     def profile(self, profile: Cadence | None) -> None:
         profile = settle_profile(profile)
-        self._period, self._profile = period_of(profile), profile
+        self._period = period_of(profile)
+        self._profile = profile
         self._reload()
 
     @property

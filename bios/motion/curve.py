@@ -17,14 +17,15 @@ Pair = tuple[float, float]
 NOWHERE = (0.0, 0.0)
 
 
-class Span:
+class BezierSpan:
     """One segment, ready to evaluate."""
 
     __slots__ = ("end", "heading", "vertical", "x_terms", "xs", "y_terms", "ys")
 
     def __init__(self, controls: Sequence[Vec2]) -> None:
         self.xs, self.ys = zip(*controls, strict=True)
-        self.x_terms, self.y_terms = bezier.polynomial(self.xs), bezier.polynomial(self.ys)
+        self.x_terms = bezier.polynomial(self.xs)
+        self.y_terms = bezier.polynomial(self.ys)
         self.end: Pair = (self.xs[-1], self.ys[-1])
         self.heading: Pair | None = None
         if len(controls) == 2:
@@ -136,8 +137,8 @@ class Curve:
         return self._table.tangent_at_distance(s)
 
     @cached_property
-    def _spans(self) -> list[Span]:
-        return [Span(controls) for controls in self.segments or [(Vec2(0.0, 0.0), Vec2(0.0, 0.0))]]
+    def _spans(self) -> list[BezierSpan]:
+        return [BezierSpan(controls) for controls in self.segments or [(Vec2(0.0, 0.0), Vec2(0.0, 0.0))]]
 
     @cached_property
     def _table(self) -> ArcLengthTable:
@@ -147,7 +148,7 @@ class Curve:
         end = self.segments[-1][-1] if self.segments else Vec2(0.0, 0.0)
         return Curve((*self.segments, (end, *controls)))
 
-    def _locate(self, t: float) -> tuple[Span, float]:
+    def _locate(self, t: float) -> tuple[BezierSpan, float]:
         scaled = min(max(checks.finite(t, "t"), 0.0), 1.0) * len(self._spans)
         index = min(int(scaled), len(self._spans) - 1)
         return self._spans[index], scaled - index
@@ -186,7 +187,7 @@ class ArcLengthTable:
         span, u = self._locate(s)
         return Vec2(*span.tangent(u))
 
-    def _locate(self, s: float) -> tuple[Span, float]:
+    def _locate(self, s: float) -> tuple[BezierSpan, float]:
         return chords_of(self).locate(min(max(checks.finite(s, "s"), 0.0), self.length))
 
 
@@ -195,13 +196,22 @@ def chords_of(table: ArcLengthTable) -> Chords:
     return chords
 
 
+@dataclass(slots=True)
+class Chord:
+    """One of the straight `pieces` in which a segment is measured."""
+
+    span: BezierSpan
+    start_distance: float
+    place: int
+    pieces: int
+
+
 class Chords:
     """The chords of a curve that have any length, with the distance at which each ends."""
 
-    def __init__(self, spans: Sequence[Span]) -> None:
+    def __init__(self, spans: Sequence[BezierSpan]) -> None:
         self.ends: list[float] = []
-        #: For each chord: its segment, the distance at its start, its place in the segment, and of how many.
-        self.rows: list[tuple[Span, float, int, int]] = []
+        self._chords: list[Chord] = []
         self.length = 0.0
         for span in spans:
             lengths = [math.sqrt(square) for square in bezier.squared_chords(span.xs, span.ys)]
@@ -210,16 +220,19 @@ class Chords:
                 if not math.isfinite(end):
                     raise ValueError("the curve is too long to measure: bring its points closer together")
                 if end > self.length:
-                    self.rows.append((span, self.length, place, len(lengths)))
+                    self._chords.append(Chord(span, self.length, place, len(lengths)))
                     self.ends.append(end)
                     self.length = end
         if self.length < bezier.SHORTEST:
             first = Vec2(spans[0].xs[0], spans[0].ys[0])
-            self.length, self.ends, self.rows = 0.0, [1.0], [(Span((first, first)), 0.0, 0, 1)]
-        self.vertical = all(row[0].vertical for row in self.rows)
+            self.length = 0.0
+            self.ends = [1.0]
+            self._chords = [Chord(BezierSpan((first, first)), 0.0, 0, 1)]
+        self.vertical = all(chord.span.vertical for chord in self._chords)
 
-    def locate(self, distance: float) -> tuple[Span, float]:
+    def locate(self, distance: float) -> tuple[BezierSpan, float]:
         """The segment and its parameter at a distance in 0..length."""
         index = bisect_left(self.ends, distance)
-        span, start, place, count = self.rows[index]
-        return span, (place + (distance - start) / (self.ends[index] - start)) / count
+        chord = self._chords[index]
+        start = chord.start_distance
+        return chord.span, (chord.place + (distance - start) / (self.ends[index] - start)) / chord.pieces

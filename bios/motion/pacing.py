@@ -80,7 +80,8 @@ class SpeedPace(Pace):
         if length == 0:
             self.ticks = 0
         elif self.step == 0 or math.isinf(length / self.step):
-            self.ticks, self.step = None, 0.0
+            self.ticks = None
+            self.step = 0.0
         else:
             self.ticks = math.ceil(length / self.step - SLACK)
 
@@ -132,7 +133,8 @@ class TweenPace(Pace):
         return tick != UNSTARTED and self.reversed[self.track.segment_at(tick)]
 
     def still_since(self, tick: int) -> int:
-        index, values = self.track.segment_at(tick), self.track.values
+        index = self.track.segment_at(tick)
+        values = self.track.values
         return self.track.starts[index] if values[index] == values[min(index + 1, len(values) - 1)] else tick
 
 

@@ -70,7 +70,8 @@ class SheetPlayer(RatePlayer):
     @property
     def frame_index(self) -> int:
         """The number of the rectangle that shows."""
-        index, count = math.floor(self._phase), len(self._slots)
+        index = math.floor(self._phase)
+        count = len(self._slots)
         return index % count if self._animation.loop else min(index, count - 1)
 
     @property

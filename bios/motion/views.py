@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from bios.motion.paths.leg import Leg
+from bios.motion.paths.playback import Playback
 from vconsole.hardware.api import RouteLeg, RouteView, Watched, running_console
-
-if TYPE_CHECKING:
-    from bios.motion.paths.level import Level
 
 _POINTS_PER_SEGMENT = 12
 
@@ -19,29 +15,32 @@ def watch(thing: Watched) -> None:
         console.debug.watch(thing)
 
 
-def route_view(top: Level, playing: bool, sprite_key: str | None) -> RouteView:
-    levels = [top]
-    while levels[-1].below is not None:
-        levels.append(levels[-1].below)
-    levels.reverse()
-    legs = tuple(tuple(_leg_view(level, *pair) for pair in enumerate(level.route.legs)) for level in levels)
-    notes = tuple(
-        _note(level, "suspended" if level is not top else "" if playing else "paused") for level in levels
-    )
+def route_view(top: Playback, playing: bool, sprite_key: str | None) -> RouteView:
+    stack = [top]
+    while stack[-1].below is not None:
+        stack.append(stack[-1].below)
+    stack.reverse()
+    legs = tuple(_leg_views(playback) for playback in stack)
+    top_state = "" if playing else "paused"
+    notes = tuple(_note(playback, top_state if playback is top else "suspended") for playback in stack)
     return RouteView(top.position, legs, notes, sprite_key)
 
 
-def _leg_view(level: Level, index: int, leg: Leg) -> RouteLeg:
+def _leg_views(playback: Playback) -> tuple[RouteLeg, ...]:
+    return tuple(_leg_view(playback, index, leg) for index, leg in enumerate(playback.route.legs))
+
+
+def _leg_view(playback: Playback, index: int, leg: Leg) -> RouteLeg:
     segments = leg.curve.segments
     steps = len(segments) * (1 if all(len(controls) == 2 for controls in segments) else _POINTS_PER_SEGMENT)
-    points = tuple(leg.curve.at(step / steps) + level.drift for step in range(steps + 1))
-    return RouteLeg(leg.node.label or f"node {index}", points, index == level.index)
+    points = tuple(leg.curve.at(step / steps) + playback.drift for step in range(steps + 1))
+    return RouteLeg(leg.node.label or f"node {index}", points, index == playback.index)
 
 
-def _note(level: Level, state: str) -> str:
-    parts = ["base" if level.below is None else level.resume.name, f"tick {level.elapsed}"]
-    parts.append(repr(level.mode).removeprefix("PlaybackMode.").removesuffix("()"))
-    if any(level.drift):
-        parts.append(f"drift {level.drift[0]:+.0f},{level.drift[1]:+.0f}")
-    parts += ["finished" if level.finished else "", state]
+def _note(playback: Playback, state: str) -> str:
+    parts = ["base" if playback.below is None else playback.resume.name, f"tick {playback.elapsed}"]
+    parts.append(repr(playback.mode).removeprefix("PlaybackMode.").removesuffix("()"))
+    if any(playback.drift):
+        parts.append(f"drift {playback.drift[0]:+.0f},{playback.drift[1]:+.0f}")
+    parts += ["finished" if playback.finished else "", state]
     return ", ".join(filter(None, parts))

@@ -68,13 +68,16 @@ class PathWalker(Cursor):
             tick, self._finished = locate(
                 self._mode, self._elapsed, self._elapsed + 1 if total is None else total, self._period
             )
-            self._distance, backwards = self._pace.distance(tick), self._pace.backwards(tick)
+            self._distance = self._pace.distance(tick)
+            backwards = self._pace.backwards(tick)
         x, y = self._table.tangent_at_distance(self._distance)
         if x or y:
             self._facing = Vec2(0.0 - x, 0.0 - y) if backwards else Vec2(x, y)
 
     def _wrap_distance(self, lap: Fraction) -> tuple[float, bool]:
-        mode, tick, finished = self._mode, self._elapsed, False
+        mode = self._mode
+        tick = self._elapsed
+        finished = False
         if mode.laps is not None and tick >= math.ceil(mode.laps * lap - Fraction(SLACK)):
             return (self._table.length if mode.laps else 0.0), True
         if mode.duration is not None:

@@ -27,6 +27,8 @@ class Tracks:
 
 
 class Leg(Tracks):
+    """One node of a route, ready to play."""
+
     def __init__(self, node: SpritePathNode, origin: Pair, period: Fraction) -> None:
         super().__init__(node, period)
         self.node = node
@@ -35,11 +37,11 @@ class Leg(Tracks):
         self.chords = chords_of(self.curve.arc_table())
         self.pace = make_pace(node.pacing, self.chords.length, period)
         self.ticks = self.pace.ticks
-        #: The last tick that differs from the one before: a sentinel never leaves its first.
+        #: The last tick that differs from the one before. A leg that never ends stays on its first.
         self.last_tick = self.ticks or 0
         self.end = self.travel(self.last_tick)[0]
-        self.any_heading = LookBack(self, sideways=False)
-        self.sideways_heading = LookBack(self, sideways=True)
+        self.any_heading = HeadingSearch(self, sideways=False)
+        self.sideways_heading = HeadingSearch(self, sideways=True)
 
     def travel(self, tick: int) -> tuple[Pair, Pair, float]:
         """The position, heading and distance at a local tick."""
@@ -51,15 +53,16 @@ class Leg(Tracks):
         return span.point(u), heading, distance
 
 
-class LookBack:
+class HeadingSearch:
     """Finds a leg's latest heading that is not zero or, if `sideways`, that has a part along x."""
 
     def __init__(self, leg: Leg, sideways: bool) -> None:
         self.leg = leg
         self.sideways = sideways
-        self.never = not leg.mirrors or leg.chords.vertical if sideways else leg.chords.length == 0
-        # The last question and its answer, so that a long dead stretch is not searched on every tick.
-        self.known: tuple[int, Pair | None] = (-1, None)
+        self.never = (not leg.mirrors or leg.chords.vertical) if sideways else leg.chords.length == 0
+        # The last question and its answer, so that a long standstill is not searched on every tick.
+        self._known_tick = -1
+        self._known_heading: Pair | None = None
 
     def latest(self, tick: int) -> Pair | None:
         if self.never:
@@ -67,24 +70,26 @@ class LookBack:
         if tick == UNSTARTED:
             return self._usable(tick)
         tick = min(tick, self.leg.last_tick)
-        floor, found = self.known if self.known[0] <= tick else (-1, None)
+        floor, found = (self._known_tick, self._known_heading) if self._known_tick <= tick else (-1, None)
         probe = tick
         while probe > floor:
             heading = self._usable(probe)
             if heading is not None:
                 found = heading
                 break
-            probe = self._dead_since(probe) - 1
-        self.known = (tick, found)
+            probe = self._unusable_since(probe) - 1
+        self._known_tick = tick
+        self._known_heading = found
         return found
 
     def _usable(self, tick: int) -> Pair | None:
         x, y = heading = self.leg.travel(tick)[1]
         return heading if (abs(x) > bezier.SHORTEST if self.sideways else x or y) else None
 
-    def _dead_since(self, tick: int) -> int:
-        """Skip back over ticks that must be as useless as this one."""
-        pace, chords = self.leg.pace, self.leg.chords
+    def _unusable_since(self, tick: int) -> int:
+        """The earliest tick known to have no usable heading from then until `tick`."""
+        pace = self.leg.pace
+        chords = self.leg.chords
         if self.sideways and isinstance(pace, SpeedPace) and tick < 2**62:
             span = chords.locate(pace.distance(tick))[0]
             if span.vertical:

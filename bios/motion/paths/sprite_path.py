@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import copy
 from typing import TYPE_CHECKING
 
 from bios.geometry.primitives import Vec2
@@ -13,9 +12,9 @@ from bios.motion.animation import AnimationFrame, show_frame
 from bios.motion.checks import Number, Point
 from bios.motion.cursor import check_advance
 from bios.motion.curve import Pair
-from bios.motion.paths.level import Level
 from bios.motion.paths.nodes import ResumePolicy, SpritePathNode, SpritePathSample, check_nodes
-from bios.motion.paths.route import NOTHING_HELD, UNIT_SCALE, Held, Route
+from bios.motion.paths.playback import Playback
+from bios.motion.paths.route import NO_BEARING, UNIT_SCALE, Bearing, Route
 from bios.motion.timing import (
     LOOP,
     ONCE,
@@ -48,18 +47,18 @@ class SpritePath:
         self.profile = profile
         self.playing = True
         self._mode = LOOP
-        self._top: Level | None = None
+        self._top: Playback | None = None
         self._applied_to: str | None = None
         watch(self)
 
     def __copy__(self) -> SpritePath:
         """A path in the same state that plays on by itself, for looking ahead."""
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, _nodes=list(self._nodes), _top=copy(self._top))
-        level = twin._top
-        while level is not None:
-            level.below = copy(level.below)
-            level = level.below
+        twin.__dict__.update(self.__dict__, _nodes=list(self._nodes), _top=self._top and self._top.clone())
+        playback = twin._top
+        while playback is not None and playback.below is not None:
+            playback.below = playback.below.clone()
+            playback = playback.below
         return twin
 
     @property
@@ -93,20 +92,20 @@ class SpritePath:
         """Add ticks, unless paused. `mode` governs the base route; each interrupt keeps its own."""
         if type(mode) is not PlaybackMode or type(delta_ticks) is not int or delta_ticks < 0:
             delta_ticks = check_advance(mode, delta_ticks)
-        level = self._top or self._level()
+        playback = self._top or self._current()
         self._mode = mode
         if self.playing:
-            level.elapsed += delta_ticks
-        while level.below is not None:
-            end = level.route.finishing_tick(level.mode)
-            if end is None or level.elapsed < end:
-                level.pose = level.route.pose(level.elapsed, level.mode)
+            playback.elapsed += delta_ticks
+        while playback.below is not None:
+            end = playback.route.finishing_tick(playback.mode)
+            if end is None or playback.elapsed < end:
+                playback.route.write_pose(playback.pose, playback.elapsed, playback.mode)
                 return
-            level.pose = level.route.pose(end, level.mode)
-            level.below.elapsed += level.elapsed - end
-            level = self._top = level.hand_down(level.below)
-        level.mode = mode
-        level.pose = level.route.pose(level.elapsed, mode)
+            playback.route.write_pose(playback.pose, end, playback.mode)
+            playback.below.elapsed += playback.elapsed - end
+            playback = self._top = playback.resume_below(playback.below)
+        playback.mode = mode
+        playback.route.write_pose(playback.pose, playback.elapsed, mode)
 
     def interrupt(
         self,
@@ -120,16 +119,17 @@ class SpritePath:
             raise TypeError(f"the second argument of interrupt is a PlaybackMode: write resume={mode}")
         check_mode(mode)
         checks.instance(resume, ResumePolicy, "resume", "ResumePolicy.RETURN")
-        below = self._level()
-        self._top = Level(Route(nodes, below.position, below.route.period, below.held), mode, resume, below)
+        below = self._current()
+        route = Route(nodes, below.position, below.route.period, below.bearing)
+        self._top = Playback(route, mode, resume, below)
         if self.finished:
             self.pop_interrupt()
 
     def pop_interrupt(self) -> None:
         """End the top interrupt now, if there is one."""
-        level = self._level()
-        if level.below is not None:
-            self._top = level.hand_down(level.below)
+        playback = self._current()
+        if playback.below is not None:
+            self._top = playback.resume_below(playback.below)
 
     def play(self) -> None:
         """Let `advance` add ticks again."""
@@ -146,46 +146,49 @@ class SpritePath:
 
     def restart(self) -> None:
         """Drop interrupts and drift, bake `nodes` again, and play from the start."""
-        self._top = self._bake(NOTHING_HELD if self._top is None else self._top.held)
+        self._top = self._bake(NO_BEARING if self._top is None else self._top.bearing)
         self.playing = True
 
     def seek(self, seconds: Number) -> None:
         """Set the clock of the top of the stack. A finished interrupt pops on the next `advance`."""
-        self.elapsed_ticks = to_ticks(checks.amount(seconds, "seconds"), self._level().route.period)
+        self.elapsed_ticks = to_ticks(checks.amount(seconds, "seconds"), self._current().route.period)
 
     def apply_to(self, sprite: Sprite) -> None:
         """Write the position, and the art, mirror and transform if the nodes use them."""
-        level = self._top or self._level()
-        (x, y), _, rotation, scale, flip_x, frame, _, _, index = level.pose
-        sprite.x = lround(x + level.drift[0])
-        sprite.y = lround(y + level.drift[1])
+        playback = self._top or self._current()
+        pose = playback.pose
+        x, y = pose.position
+        drift_x, drift_y = playback.drift
+        sprite.x = lround(x + drift_x)
+        sprite.y = lround(y + drift_y)
         self._applied_to = getattr(sprite, "key", None)
-        if frame is not None:
-            show_frame(frame, sprite)
-        if level.mirrors:
-            sprite.flip_x = flip_x
-        if level.transforms:
-            if rotation == 0 and scale == UNIT_SCALE:
+        if pose.frame is not None:
+            show_frame(pose.frame, sprite)
+        if playback.mirrors:
+            sprite.flip_x = pose.flip_x
+        if playback.transforms:
+            if pose.rotation == 0 and pose.scale == UNIT_SCALE:
                 sprite.transform = IDENTITY
             else:
-                sprite.transform = _transform(sprite, level.route.legs[index].node.pivot, rotation, scale)
+                pivot = playback.route.legs[pose.node_index].node.pivot
+                sprite.transform = _transform(sprite, pivot, pose.rotation, pose.scale)
 
     def debug_view(self) -> RouteView:
         """Internal: the route as the debugger draws it. Looking does not bake it."""
-        return route_view(self._top or self._bake(NOTHING_HELD), self.playing, self._applied_to)
+        return route_view(self._top or self._bake(NO_BEARING), self.playing, self._applied_to)
 
     @property
     def elapsed_ticks(self) -> int:
         """The clock of the top of the stack. Setting it seeks, in ticks."""
-        return self._level().elapsed
+        return self._current().elapsed
 
     @elapsed_ticks.setter
     def elapsed_ticks(self, ticks: int) -> None:
-        level = self._level()
-        level.elapsed = checks.count(ticks, "elapsed_ticks")
-        if level.below is None:
-            level.mode = self._mode
-        level.pose = level.route.pose(level.elapsed, level.mode)
+        playback = self._current()
+        playback.elapsed = checks.count(ticks, "elapsed_ticks")
+        if playback.below is None:
+            playback.mode = self._mode
+        playback.route.write_pose(playback.pose, playback.elapsed, playback.mode)
 
     @property
     def sample(self) -> SpritePathSample:
@@ -198,72 +201,72 @@ class SpritePath:
     @property
     def position(self) -> Vec2:
         """Where the sprite is, unrounded."""
-        return self._level().position
+        return self._current().position
 
     @property
     def facing(self) -> Vec2:
         """The latest unit direction of travel."""
-        return Vec2(*self._level().pose[1])
+        return Vec2(*self._current().pose.facing)
 
     @property
     def rotation_degrees(self) -> float:
         """The rotation track, plus the angle of travel under ROTATE_TO_FACING."""
-        return self._level().pose[2]
+        return self._current().pose.rotation
 
     @property
     def scale_value(self) -> Vec2:
         """The scale track, as (x, y)."""
-        return Vec2(*self._level().pose[3])
+        return Vec2(*self._current().pose.scale)
 
     @property
     def flip_x(self) -> bool:
         """Whether the art is mirrored, as FLIP_X last left it."""
-        return self._level().pose[4]
+        return self._current().pose.flip_x
 
     @property
     def frame(self) -> AnimationFrame | None:
         """The frame of the node's animation; None if it has none."""
-        return self._level().pose[5]
+        return self._current().pose.frame
 
     @property
     def distance(self) -> float:
         """How far along the current node's move the sprite is."""
-        return self._level().pose[6]
+        return self._current().pose.distance
 
     @property
     def finished(self) -> bool:
         """Whether the movement is over. Tracks may play on."""
-        return self._level().finished
+        return self._current().finished
 
     @property
     def current_node_index(self) -> int:
         """The place of `current_node` in its own list of nodes."""
-        return self._level().index
+        return self._current().index
 
     @property
     def current_node(self) -> SpritePathNode | None:
         """The node that is playing at the top of the stack; None if there are no nodes."""
-        legs = self._level().route.legs
+        legs = self._current().route.legs
         return legs[self.current_node_index].node if legs else None
 
     @property
     def interrupted(self) -> bool:
         """Whether a detour is playing."""
-        return self._level().below is not None
+        return self._current().below is not None
 
     @property
     def interrupt_depth(self) -> int:
         """How many detours are stacked on the base route."""
-        return self._level().depth
+        return self._current().depth
 
-    def _level(self) -> Level:
+    def _current(self) -> Playback:
         if self._top is None:
-            self._top = self._bake(NOTHING_HELD)
+            self._top = self._bake(NO_BEARING)
         return self._top
 
-    def _bake(self, held: Held) -> Level:
-        route = Route(check_nodes(self._nodes), self._start, period_of(self._profile), held)
-        return Level(route, self._mode, ResumePolicy.CONTINUE, None)
+    def _bake(self, bearing: Bearing) -> Playback:
+        route = Route(check_nodes(self._nodes), self._start, period_of(self._profile), bearing)
+        return Playback(route, self._mode, ResumePolicy.CONTINUE, None)
 
 
 def _transform(sprite: Sprite, pivot: Pair | None, degrees: float, scale: Pair) -> Transform:
@@ -271,5 +274,8 @@ def _transform(sprite: Sprite, pivot: Pair | None, degrees: float, scale: Pair) 
     x, y = (sprite.size[0] / 2, sprite.size[1] / 2) if pivot is None else pivot
     x, y = x - sprite.pivot[0], y - sprite.pivot[1]
     turn = Transform.rotation(degrees)
-    a, b, c, d = turn.m00 * scale[0], turn.m01 * scale[1], turn.m10 * scale[0], turn.m11 * scale[1]
+    a = turn.m00 * scale[0]
+    b = turn.m01 * scale[1]
+    c = turn.m10 * scale[0]
+    d = turn.m11 * scale[1]
     return Transform(a, b, x - (a * x + b * y), c, d, y - (c * x + d * y))

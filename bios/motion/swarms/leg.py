@@ -16,8 +16,8 @@ from bios.motion.paths.nodes import FacingPolicy, SpritePathNode
 from bios.motion.swarms.tables import ENDLESS, Floats, Ticks, TickTable
 
 
-class OwnLeg:
-    """`who` is always an array of member numbers, and `tick` their local ticks."""
+class PerMemberLeg:
+    """`members` is always an array of member numbers, and `tick` their local ticks."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class OwnLeg:
     ) -> None:
         self.count = count
         self.mirrors = node.facing is FacingPolicy.FLIP_X
-        # By axis, control or term, and then segment * count + member.
+        # These are indexed by axis, then by control point or term, then by segment * count + member.
         self.controls = np.array([self._pack(xs), self._pack(ys)])
         self.terms = np.array([self._pack([bezier.polynomial(span) for span in axis]) for axis in (xs, ys)])
         self._measure(xs, ys)
@@ -37,6 +37,7 @@ class OwnLeg:
         self.last_tick = np.where(self.ticks == ENDLESS, 0, self.ticks)
         self.end = self.position(np.arange(count), self.last_tick)
         level = np.all([np.broadcast_to(x == xs[0][0], count) for span in xs for x in span], axis=0)
+        # Both are indexed by `sideways`: who never has such a heading, and the last search with its answer.
         self.never = (self.length == 0, (self.length == 0) | level)
         self.known = [(np.full(count, -1, np.int64), np.full(count, np.nan)) for _ in self.never]
 
@@ -61,11 +62,13 @@ class OwnLeg:
         if not np.isfinite(self.length).all():
             raise ValueError("the curve is too long to measure: bring its points closer together")
         still = self.length < bezier.SHORTEST
-        self.length[still], ends[still, 1:] = 0.0, 1.0
+        self.length[still] = 0.0
+        ends[still, 1:] = 1.0
         self.ends = ends.ravel()
 
     def _lay_out(self, node: SpritePathNode, period: Fraction) -> None:
-        # Eased over one pixel, distance is the share covered. A tween over no limit is not yet clamped.
+        # Each member's leg has its own length, so one pace is made that fits them all. An eased pace is
+        # laid over one pixel and scaled later. A tween is laid over no limit and clamped later.
         self.pace = pace = make_pace(node.pacing, 1.0 if node.pacing.tween is None else np.inf, period)
         if isinstance(pace, SpeedPace):
             with np.errstate(all="ignore"):
@@ -76,56 +79,65 @@ class OwnLeg:
         self.distances = TickTable(pace.distance, pace.ticks or 0)
         self.directions = TickTable(lambda tick: -1 if pace.backwards(tick) else 1, pace.ticks or 0)
 
-    def _locate(self, who: Ticks, tick: Ticks) -> tuple[Ticks, Floats]:
-        length = self.length.take(who)
+    def _locate(self, members: Ticks, tick: Ticks) -> tuple[Ticks, Floats]:
+        length = self.length.take(members)
         if isinstance(self.pace, SpeedPace):
-            distance = np.where(tick >= self.ticks.take(who), length, self.pace.step * np.maximum(tick, 0))
+            distance = np.where(
+                tick >= self.ticks.take(members), length, self.pace.step * np.maximum(tick, 0)
+            )
         else:
             distance = self.distances(tick) * (length if isinstance(self.pace, EasedPace) else 1.0)
         distance = np.minimum(distance, length)
-        first = who * self.stride
+        first = members * self.stride
         if self.chords == 1:
-            return who, distance / self.ends.take(first + 1)
+            return members, distance / self.ends.take(first + 1)
         # Asking for a hair more than 0 passes over leading chords of no length.
-        wanted, at, jump = np.maximum(distance, np.finfo(float).tiny), first, self.stride // 2
+        wanted = np.maximum(distance, np.finfo(float).tiny)
+        at = first
+        jump = self.stride // 2
         while jump:
             at = at + (self.ends.take(at + jump) < wanted) * jump
             jump //= 2
-        start, chord = self.ends.take(at), at - first
+        start = self.ends.take(at)
+        chord = at - first
         span = chord // self.chords_per_span
         along = chord - span * self.chords_per_span + (distance - start) / (self.ends.take(at + 1) - start)
-        return span * self.count + who, along / self.chords_per_span
+        return span * self.count + members, along / self.chords_per_span
 
-    def position(self, who: Ticks, tick: Ticks) -> tuple[Floats, Floats]:
-        rows, u = self._locate(who, tick)
+    def position(self, members: Ticks, tick: Ticks) -> tuple[Floats, Floats]:
+        rows, u = self._locate(members, tick)
         arrived = np.flatnonzero(u >= 1)
         x, y = (bezier.value([term.take(rows) for term in axis], u) for axis in self.terms)
         x[arrived], y[arrived] = self.controls[:, -1, rows[arrived]]
         return x, y
 
-    def latest(self, who: Ticks, tick: Ticks, sideways: bool) -> Floats:
+    def latest(self, members: Ticks, tick: Ticks, sideways: bool) -> Floats:
         """The latest heading's angle or, if `sideways`, 1 for left and 0 for right. NaN for none."""
-        result = np.full(len(who), np.nan)
+        result = np.full(len(members), np.nan)
         if sideways and not self.mirrors:
             return result
         known_tick, known_value = self.known[sideways]
-        pending = np.flatnonzero(~self.never[sideways].take(who))
+        pending = np.flatnonzero(~self.never[sideways].take(members))
         probe = tick.take(pending)
         while len(pending):
-            members = who.take(pending)
-            found = self._heading(members, probe, sideways)
+            searching = members.take(pending)
+            found = self._heading(searching, probe, sideways)
             result[pending] = found
-            dead = np.flatnonzero(np.isnan(found) & (probe > 0))
-            pending, probe, members = pending[dead], probe[dead] - 1, members[dead]
-            remembered = probe <= known_tick[members]
-            remembered &= tick[pending] >= known_tick[members]
-            result[pending[remembered]] = known_value[members[remembered]]
-            pending, probe = pending[~remembered], probe[~remembered]
-        known_tick[who], known_value[who] = tick, result
+            unusable = np.flatnonzero(np.isnan(found) & (probe > 0))
+            pending = pending[unusable]
+            probe = probe[unusable] - 1
+            searching = searching[unusable]
+            remembered = probe <= known_tick[searching]
+            remembered &= tick[pending] >= known_tick[searching]
+            result[pending[remembered]] = known_value[searching[remembered]]
+            pending = pending[~remembered]
+            probe = probe[~remembered]
+        known_tick[members] = tick
+        known_value[members] = result
         return result
 
-    def _heading(self, who: Ticks, tick: Ticks, sideways: bool) -> Floats:
-        rows, u = self._locate(who, tick)
+    def _heading(self, members: Ticks, tick: Ticks, sideways: bool) -> Floats:
+        rows, u = self._locate(members, tick)
         x, y = (bezier.slope([control.take(rows) for control in axis], u) for axis in self.controls)
         if not isinstance(self.pace, SpeedPace | EasedPace):
             direction = self.directions(tick)

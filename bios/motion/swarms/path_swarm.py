@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -74,17 +74,18 @@ class PathSwarm(Cursor):
     def apply_to(self, batch: Any) -> None:
         """Write a SpriteBatch's `x` and `y`, and whichever of its other arrays the nodes drive."""
         self._check_fits(batch)
-        places, route = self._locate(), self._route
+        places = self._locate()
+        route = self._route
         batch.x[:], batch.y[:] = _lround(self.positions).T
         if self._tiles:
             tiles = self._play(self._tiles, _KEEP_TILE)
             batch.tile[:] = np.where(tiles == _KEEP_TILE, batch.tile, tiles)
         if self._mirrors:
-            batch.flip_x[:] = route.held(places, sideways=True) != 0
+            batch.flip_x[:] = route.bearings(places, sideways=True) != 0
         if self._transforms:
             angles = self._play(self._rotations, 0.0)
             if self._aims.any():
-                angles += route.held(places, sideways=False) * self._aims.take(places.node)
+                angles += route.bearings(places, sideways=False) * self._aims.take(places.node)
             batch.angle[:] = angles
             batch.scale[:] = self._play(self._scales, 1.0)
 
@@ -100,7 +101,7 @@ class PathSwarm(Cursor):
         self._rotations = _group([(n.rotation_degrees, n.rotation_mode, t.rotation) for n, t in pairs])
         self._scales = _group([(n.scale, n.scale_mode, t.scale) for n, t in pairs])
         self._tiles = _group([(n.animation, n.animation_mode, t.animation) for n, t in pairs])
-        self._fits: tuple[object, ...] | None = None
+        self._checked_art: dict[str, Any] | None = None
 
     def _resample(self) -> None:
         self._places = self._positions = None
@@ -113,7 +114,8 @@ class PathSwarm(Cursor):
         return self._places
 
     def _play(self, tracks: list[SwarmTrack], otherwise: float) -> Floats:
-        values, places = np.full(len(self), otherwise, float), self._locate()
+        values = np.full(len(self), otherwise, float)
+        places = self._locate()
         for track in tracks:
             track.write(values, places.node, places.clock)
         return values
@@ -127,13 +129,13 @@ class PathSwarm(Cursor):
                 f"the swarm has {len(self)} members and the batch {len(batch.x)}: make them equal"
             )
         art = {"atlas": batch.atlas, "palette": batch.palette, "size": tuple(batch.size)}
-        if self._fits == tuple(art.values()):
+        if self._checked_art == art:
             return
         for index, node in enumerate(self._nodes):
             problem = _misfit(node, art)
             if problem:
                 raise ValueError(f"node {node.label or index!r} {problem}: change it, or use SpritePaths")
-        self._fits = tuple(art.values())
+        self._checked_art = art
 
 
 def _misfit(node: SpritePathNode, art: dict[str, Any]) -> str:
@@ -150,15 +152,14 @@ def _misfit(node: SpritePathNode, art: dict[str, Any]) -> str:
     return ""
 
 
-def _group(uses: list[tuple[object, PlaybackMode, TweenTrack | AnimationTrack | None]]) -> list[SwarmTrack]:
+def _group(uses: list[tuple[Hashable, PlaybackMode, TweenTrack | AnimationTrack | None]]) -> list[SwarmTrack]:
     """One SwarmTrack for all the nodes that play the same content in the same mode."""
-    groups: dict[tuple[int, PlaybackMode], SwarmTrack] = {}
+    groups: dict[Hashable, SwarmTrack] = {}
     for index, (content, mode, track) in enumerate(uses):
         if track is not None:
-            key = (id(content), mode)
-            if key not in groups:
-                groups[key] = SwarmTrack(track, mode, _reader(track), len(uses))
-            groups[key].plays[index] = True
+            if (content, mode) not in groups:
+                groups[content, mode] = SwarmTrack(track, mode, _reader(track), len(uses))
+            groups[content, mode].plays[index] = True
     return list(groups.values())
 
 

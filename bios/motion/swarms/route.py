@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from bios.motion.paths.leg import Leg
 from bios.motion.paths.nodes import SpritePathNode, controls_of
 from bios.motion.paths.route import angle_of
-from bios.motion.swarms.leg import OwnLeg
+from bios.motion.swarms.leg import PerMemberLeg
 from bios.motion.swarms.tables import ENDLESS, Floats, Ticks, TickTable, wrap
 from bios.motion.timing import UNSTARTED, PlaybackMode, to_ticks
 
@@ -42,34 +42,34 @@ class SwarmRoute:
         self.period = period
         self.count = len(start)
         self.members = np.arange(self.count)
-        self.legs: list[Leg | OwnLeg] = []
+        self.legs: list[Leg | PerMemberLeg] = []
         x, y = _collapse(start[:, 0]), _collapse(start[:, 1])
         for node in nodes:
             xs, ys = controls_of(node.move, 0, x), controls_of(node.move, 1, y)
             if np.ndim(xs[0][0]) or np.ndim(ys[0][0]):
-                own = OwnLeg(node, xs, ys, self.count, period)
+                own = PerMemberLeg(node, xs, ys, self.count, period)
                 x, y = _collapse(own.end[0]), _collapse(own.end[1])
                 self.legs.append(own)
             else:
                 shared = Leg(node, (x, y), period)
                 x, y = shared.end
                 self.legs.append(shared)
-        self.own = [(index, leg) for index, leg in enumerate(self.legs) if isinstance(leg, OwnLeg)]
+        self.own = [(index, leg) for index, leg in enumerate(self.legs) if isinstance(leg, PerMemberLeg)]
 
         # By node and member: the tick at which each leg is entered, and the last tick of its movement.
         entries = np.zeros((len(nodes) + 1, self.count), np.int64)
         self.last_ticks = np.zeros((len(nodes), self.count), np.int64)
         for index, leg in enumerate(self.legs):
-            ticks = (
-                leg.ticks
-                if isinstance(leg, OwnLeg)
-                else ENDLESS
-                if leg.ticks is None
-                else min(leg.ticks, ENDLESS)
-            )
+            ticks: Ticks | int
+            if isinstance(leg, PerMemberLeg):
+                ticks = leg.ticks
+                self.last_ticks[index] = leg.last_tick
+            else:
+                ticks = ENDLESS if leg.ticks is None else min(leg.ticks, ENDLESS)
+                self.last_ticks[index] = min(leg.last_tick, ENDLESS)
             entries[index + 1] = np.minimum(entries[index] + ticks, ENDLESS)
-            self.last_ticks[index] = leg.last_tick if isinstance(leg, OwnLeg) else min(leg.last_tick, ENDLESS)
-        self.entries, self.total = entries[:-1], entries[-1]
+        self.entries = entries[:-1]
+        self.total = entries[-1]
         self.divisor = _collapse(np.maximum(self.total, 1))
         self.instant = self.total == 0
 
@@ -93,16 +93,19 @@ class SwarmRoute:
             return Places(zeros, zeros + UNSTARTED, zeros, nobody, ~nobody)
         if mode.duration is not None:
             limit = min(to_ticks(mode.duration, self.period), ENDLESS)
-            finished, elapsed = elapsed >= limit, np.minimum(elapsed, max(limit - 1, 0))
-        resting, laps = self.instant, min(mode.laps or 0, ENDLESS)
+            finished = elapsed >= limit
+            elapsed = np.minimum(elapsed, max(limit - 1, 0))
+        resting = self.instant
+        laps = min(mode.laps or 0, ENDLESS)
         if laps:
             finished = resting = resting | (elapsed // self.divisor >= laps)
 
         in_lap = wrap(elapsed, self.divisor)
-        small = np.zeros(self.count, np.min_scalar_type(len(self.legs)))
+        # Counting the legs that were entered is quickest in the narrowest type.
+        entered = np.zeros(self.count, np.min_scalar_type(len(self.legs)))
         for entry in self.entries[1:]:
-            small += in_lap >= entry
-        node = small.astype(np.int64)
+            entered += in_lap >= entry
+        node = entered.astype(np.int64)
         cell = node * self.count + self.members
         clock = in_lap - self.entries.take(cell)
         tick = np.minimum(clock, self.last_ticks.take(cell))
@@ -115,52 +118,54 @@ class SwarmRoute:
     def positions(self, places: Places) -> Floats:
         positions = self.points(self._rows(places))
         for index, leg in self.own:
-            who = np.flatnonzero(places.node == index)
-            if len(who):
-                positions[:, 0][who], positions[:, 1][who] = leg.position(who, places.tick.take(who))
+            chosen = np.flatnonzero(places.node == index)
+            if len(chosen):
+                positions[:, 0][chosen], positions[:, 1][chosen] = leg.position(
+                    chosen, places.tick.take(chosen)
+                )
         return positions
 
-    def held(self, places: Places, sideways: bool) -> Floats:
+    def bearings(self, places: Places, sideways: bool) -> Floats:
         """Each member's angle of facing or, if `sideways`, its mirror state as 0 or 1."""
         values = self.headings[sideways](self._rows(places))
         for index, leg in self.own:
-            who = np.flatnonzero(places.node == index)
-            if len(who):
-                values[who] = leg.latest(who, places.tick.take(who), sideways)
-        who = np.flatnonzero(np.isnan(values))
+            chosen = np.flatnonzero(places.node == index)
+            if len(chosen):
+                values[chosen] = leg.latest(chosen, places.tick.take(chosen), sideways)
+        chosen = np.flatnonzero(np.isnan(values))
         earlier = self._mirror_on_entry if sideways else self._angle_on_entry
-        values[who] = earlier.take(
-            (places.lapped[who] * len(self.legs) + places.node[who]) * self.count + who
+        values[chosen] = earlier.take(
+            (places.lapped[chosen] * len(self.legs) + places.node[chosen]) * self.count + chosen
         )
         return values
 
     @cached_property
     def _angle_on_entry(self) -> Floats:
-        return self._trace_holds(False)
+        return self._trace_bearings(False)
 
     @cached_property
     def _mirror_on_entry(self) -> Floats:
-        return self._trace_holds(True)
+        return self._trace_bearings(True)
 
-    def _trace_holds(self, sideways: bool) -> Floats:
-        """By lap (first or later), node and member: what is held on entering."""
+    def _trace_bearings(self, sideways: bool) -> Floats:
+        """By lap (first or later), node and member: the bearing on entering."""
         exits = [
             leg.latest(self.members, leg.last_tick, sideways)
-            if isinstance(leg, OwnLeg)
+            if isinstance(leg, PerMemberLeg)
             else self._heading(self.first_rows[index + 1] - 1, sideways)
             for index, leg in enumerate(self.legs)
         ]
-        held = [np.zeros(self.count)]
+        bearings = [np.zeros(self.count)]
         for value in (exits * 2)[:-1]:
-            held.append(np.where(np.isnan(value), held[-1], value))
-        return np.array(held)
+            bearings.append(np.where(np.isnan(value), bearings[-1], value))
+        return np.array(bearings)
 
     def _rows(self, places: Places) -> Ticks:
         tick = places.tick * self.is_shared.take(places.node) if self.own else places.tick
         rows: Ticks = self.tick_zero_rows.take(places.node) + tick
         return rows
 
-    def _leg_at(self, row: int) -> tuple[Leg | OwnLeg, int]:
+    def _leg_at(self, row: int) -> tuple[Leg | PerMemberLeg, int]:
         index = bisect_right(self.first_rows, max(row, 0)) - 1
         return self.legs[index], max(row, 0) - self.first_rows[index] - 1
 
@@ -170,10 +175,12 @@ class SwarmRoute:
 
     def _heading(self, row: int, sideways: bool) -> float:
         leg, tick = self._leg_at(row)
-        if isinstance(leg, OwnLeg):
+        if isinstance(leg, PerMemberLeg):
             return math.nan
         heading = (leg.sideways_heading if sideways else leg.any_heading).latest(tick)
-        return math.nan if heading is None else float(heading[0] < 0) if sideways else angle_of(heading)
+        if heading is None:
+            return math.nan
+        return float(heading[0] < 0) if sideways else angle_of(heading)
 
 
 def _collapse(values: NDArray[Any]) -> Any:
