@@ -22,20 +22,34 @@ CHIME = "t180 l16 @bell o5 g > c e g4"
 TICK = "t240 v7 @pluck o6 e32"
 RAINBOW = ("#f86878", "#f8a048", "#f8d858", "#88e070", "#58d8c8", "#58a8f8", "#9888f8", "#e880e0")
 # Columns of tiles in parts.png, which starts with the name's letters.
-NARROW_LETTERS_GAP, CARTRIDGE_TILE, THUMB_TILE, PARTS_ACROSS = 13, 16, 18, 20
+NARROW_LETTERS_GAP = 13
+CARTRIDGE_TILE = 16
+THUMB_TILE = 18
+PARTS_ACROSS = 20
 
-WHITE, QUIET, MINT = "#f8f8f8", "#9898d0", "#98f0c0"
-DUSK, BAND, CURSOR = (48, 40, 96), (8, 8, 32), (104, 88, 216)
+WHITE = "#f8f8f8"
+QUIET = "#9898d0"
+MINT = "#98f0c0"
+DUSK = (48, 40, 96)
+BAND = (8, 8, 32)
+CURSOR = (104, 88, 216)
 SKY = ((25, 25, 58), (25, 25, 66), (33, 33, 74), (33, 33, 82), (41, 41, 90), (41, 41, 99))
-SHELLS = {"gbc": "#58d8c8", "nes": "#f86878", "snes": "#c0a8f8", "genesis": "#f8c050", "": "#9898b0"}
-ROWS, ROW_HEIGHT, LIST_TOP, FOOTER_TOP = 6, 16, 20, 117
-TITLE_X, TITLE_WIDTH = 24, 128
-REPEAT_AFTER, REPEAT_EVERY = 18, 4
+SHELL_COLORS = {"gbc": "#58d8c8", "nes": "#f86878", "snes": "#c0a8f8", "genesis": "#f8c050", "": "#9898b0"}
+ROWS = 6
+ROW_HEIGHT = 16
+LIST_TOP = 20
+FOOTER_TOP = 117
+TITLE_X = 24
+TITLE_WIDTH = 128
+REPEAT_AFTER = 18
+REPEAT_EVERY = 4
+MARQUEE_STEP_FRAMES = 7
+MARQUEE_PAUSE_STEPS = 8
 
 
 @lru_cache(maxsize=256)
-def spelt(text: str) -> str:
-    """In Latin letters, where the font has no others."""
+def transliterate(text: str) -> str:
+    """Spell in Latin letters whatever the font cannot show."""
     font = bios.Font.builtin()
     if all(letter in font for letter in text):
         return text
@@ -45,7 +59,8 @@ def spelt(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def fitted(text: str, width: int) -> str:
+def ellipsize(text: str, width: int) -> str:
+    """Cut a line short with an ellipsis if it is wider than `width` pixels."""
     font = bios.Font.builtin()
     if font.line_width(text) <= width:
         return text
@@ -55,24 +70,28 @@ def fitted(text: str, width: int) -> str:
     return text[:length].rstrip() + "…"
 
 
-def passing(text: str, width: int, age: int) -> str:
+def marquee(text: str, width: int, age: int) -> str:
     """A line that is too long waits, moves through, waits and starts again."""
-    text = spelt(text)
-    if fitted(text, width) == text:
+    text = transliterate(text)
+    if ellipsize(text, width) == text:
         return text
-    last = len(text) - len(fitted(text[::-1], width)) + 1
-    return fitted(text[min(max(age // 7 % (last + 16) - 8, 0), last) :], width)
+    last = len(text) - len(ellipsize(text[::-1], width)) + 1
+    step = age // MARQUEE_STEP_FRAMES % (last + 2 * MARQUEE_PAUSE_STEPS)
+    first = min(max(step - MARQUEE_PAUSE_STEPS, 0), last)
+    return ellipsize(text[first:], width)
 
 
-class Screen:
+class BootScreen:
+    """The art, video and sound that the splash and the menu share."""
+
     def __init__(self, console: Console) -> None:
         self.console = console
         self.video = bios.Video(console)
         self.sound = bios.Sound(console)
         self.parts = self.video.load("parts.png", frame_size=(16, 16)).atlas
-        self.sky = [self.raw(color) for color in SKY for _ in range(console.profile.height // len(SKY))]
+        self.sky = [self.encode(color) for color in SKY for _ in range(console.profile.height // len(SKY))]
 
-    def raw(self, color: tuple[int, int, int]) -> int:
+    def encode(self, color: tuple[int, int, int]) -> int:
         return self.console.profile.color.encode(color)
 
     def part(self, key: str, tile: int, x: int, y: float, palette: bios.Palette) -> bios.Sprite:
@@ -85,7 +104,7 @@ class Screen:
         self.console.hdma("BACKDROP", backdrop)
 
 
-def splash(screen: Screen) -> Iterator[None]:
+def splash(screen: BootScreen) -> Iterator[None]:
     """The name is a tile layer, because it is wider than a line's sprites may be."""
     device = screen.video.load("device.png").sprite("device", x=64)
     inks = [screen.video.upload_palette([BAND, color, color, BAND]) for color in RAINBOW]
@@ -113,67 +132,80 @@ def splash(screen: Screen) -> Iterator[None]:
         yield
 
 
-class Menu:
-    def __init__(self, screen: Screen) -> None:
+class BootMenu:
+    def __init__(self, screen: BootScreen) -> None:
         self.screen = screen
         self.shells = {
             profile: screen.video.upload_palette([BAND, WHITE, color, DUSK])
-            for profile, color in SHELLS.items()
+            for profile, color in SHELL_COLORS.items()
         }
         self.tick = bios.SoundEffect(TICK)
-        self.top = self.age = self.held_for = 0
-        self.bar: float | None = None
+        self.top_row = 0
+        self.frames_on_entry = 0
+        self.frames_held = 0
+        self.cursor_y: float | None = None
 
     def update(self, shared: dict[str, Any]) -> None:
-        pad, count, cursor = self.screen.console.pad, len(shared["entries"]), shared["cursor"]
-        self.age += 1
-        self.held_for = 0 if pad.pressed else self.held_for + 1
-        repeats = self.held_for >= REPEAT_AFTER and self.held_for % REPEAT_EVERY == 0
+        pad = self.screen.console.pad
+        count = len(shared["entries"])
+        cursor = shared["cursor"]
+        self.frames_on_entry += 1
+        self.frames_held = 0 if pad.pressed else self.frames_held + 1
+        repeats = self.frames_held >= REPEAT_AFTER and self.frames_held % REPEAT_EVERY == 0
         if count and pad.pressed & (Button.UP | Button.DOWN):
             cursor = (cursor + pad.dy) % count
         elif count and (repeats or pad.pressed & (Button.LEFT | Button.RIGHT)):
             cursor = min(max(cursor + pad.dy + ROWS * pad.dx, 0), count - 1)
         if cursor != shared["cursor"]:
-            shared["cursor"], self.age = cursor, 0
+            shared["cursor"] = cursor
+            self.frames_on_entry = 0
             self.screen.sound.play(self.tick)
         if pad.pressed & (Button.A | Button.START):
             shared["request"] = "play"
         elif pad.pressed & Button.SELECT:
             shared["request"] = "settings"
         # The list moves a row early, so that what comes next is in view.
-        self.top = max(min(max(self.top, cursor - ROWS + 2), cursor - 1, count - ROWS), 0)
-        wanted = LIST_TOP + (cursor - self.top) * ROW_HEIGHT
-        self.bar = wanted if self.bar is None else (self.bar + wanted) / 2
+        self.top_row = max(min(max(self.top_row, cursor - ROWS + 2), cursor - 1, count - ROWS), 0)
+        wanted = LIST_TOP + (cursor - self.top_row) * ROW_HEIGHT
+        self.cursor_y = wanted if self.cursor_y is None else (self.cursor_y + wanted) / 2
 
     def backdrop(self, with_cursor: bool) -> list[int]:
-        lines, raw = self.screen.sky.copy(), self.screen.raw
-        lines[: LIST_TOP - 1] = [raw(BAND)] * (LIST_TOP - 2) + [raw(CURSOR)]
-        lines[FOOTER_TOP:] = [raw(CURSOR)] + [raw(BAND)] * (len(lines) - FOOTER_TOP - 1)
-        if with_cursor and self.bar is not None:
-            top = round(self.bar)
-            lines[top + 1 : top + ROW_HEIGHT - 1] = [raw(CURSOR)] * (ROW_HEIGHT - 2)
+        lines = self.screen.sky.copy()
+        encode = self.screen.encode
+        lines[: LIST_TOP - 1] = [encode(BAND)] * (LIST_TOP - 2) + [encode(CURSOR)]
+        lines[FOOTER_TOP:] = [encode(CURSOR)] + [encode(BAND)] * (len(lines) - FOOTER_TOP - 1)
+        if with_cursor and self.cursor_y is not None:
+            top = round(self.cursor_y)
+            lines[top + 1 : top + ROW_HEIGHT - 1] = [encode(CURSOR)] * (ROW_HEIGHT - 2)
         return lines
 
     def draw(self, shared: dict[str, Any]) -> None:
-        entries, cursor, (play_key, settings_key) = shared["entries"], shared["cursor"], shared["keys"]
+        entries = shared["entries"]
+        cursor = shared["cursor"]
+        play_key, settings_key = shared["keys"]
         sprites = []
         texts = [
             bios.Text("vconsole", 6, 5, MINT),
-            bios.Text(fitted(play_key, 46) + " play", 6, 133, MINT),
-            bios.Text(fitted(settings_key, 34) + " settings", 154, 133, MINT, align="right"),
+            bios.Text(ellipsize(play_key, 46) + " play", 6, 133, MINT),
+            bios.Text(ellipsize(settings_key, 34) + " settings", 154, 133, MINT, align="right"),
         ]
-        for index, (title, profile, _, _) in enumerate(entries[self.top : self.top + ROWS], self.top):
-            y, chosen = LIST_TOP + (index - self.top) * ROW_HEIGHT, index == cursor
-            hop = chosen and self.age % 40 < 20
+        for index, (title, profile, _, _) in enumerate(
+            entries[self.top_row : self.top_row + ROWS], self.top_row
+        ):
+            y = LIST_TOP + (index - self.top_row) * ROW_HEIGHT
+            chosen = index == cursor
+            hop = chosen and self.frames_on_entry % 40 < 20
             sprites.append(
                 self.screen.part(f"entry {index}", CARTRIDGE_TILE, 3, y - hop, self.shells[profile])
             )
-            line = passing(title, TITLE_WIDTH, self.age * chosen)
+            line = marquee(title, TITLE_WIDTH, self.frames_on_entry * chosen)
             texts.append(bios.Text(line, TITLE_X, y + 4, WHITE if chosen else QUIET))
         if entries:
             _, profile, name, bundled = entries[cursor]
             texts.append(bios.Text(f"{cursor + 1}/{len(entries)}", 154, 5, QUIET, align="right"))
-            texts.append(bios.Text("Built in" if bundled else passing(name, 100, self.age), 6, 122, QUIET))
+            texts.append(
+                bios.Text("Built in" if bundled else marquee(name, 100, self.frames_on_entry), 6, 122, QUIET)
+            )
             texts.append(bios.Text(profile.upper(), 154, 122, WHITE, align="right"))
         else:
             texts.append(
@@ -187,16 +219,16 @@ class Menu:
 
 def main(console: Console) -> Iterator[None]:
     def shared() -> dict[str, Any]:
-        alone = {"entries": [], "cursor": 0, "splash": True, "keys": ("START", "SELECT")}
-        found: dict[str, Any] = console.system.setdefault("menu", alone)
+        defaults = {"entries": [], "cursor": 0, "splash": True, "keys": ("START", "SELECT")}
+        found: dict[str, Any] = console.system.setdefault("menu", defaults)
         return found
 
-    screen = Screen(console)
+    screen = BootScreen(console)
     if shared()["splash"]:
         yield from splash(screen)
         shared()["splash"] = False
         yield  # The press that skipped the splash must not choose a game.
-    menu = Menu(screen)
+    menu = BootMenu(screen)
     while True:
         menu.update(shared())
         menu.draw(shared())

@@ -20,7 +20,8 @@ def _json(value: Any) -> bytes:
 
 
 def encode(values: dict[str, Any], size: int) -> bytes:
-    body, room = _json(values), size - _HEADER.size
+    body = _json(values)
+    room = size - _HEADER.size
     if len(body) > room:
         largest = sorted(((len(_json(value)), key) for key, value in values.items()), reverse=True)[:3]
         listed = ", ".join(f"{key[:40]!r} ({length:,})" for length, key in largest)

@@ -15,6 +15,8 @@ Commit = Callable[[], None]
 
 
 class LiveList(list[Any]):
+    """A list that calls `commit` after each change. The end of this module wraps its methods."""
+
     commit: Commit
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
@@ -85,31 +87,33 @@ def _fill(container: Any, contents: Any) -> None:
         list.__setitem__(container, slice(None), contents)
 
 
-def _adopt_newcomers(container: Any, residents: list[Any]) -> None:
-    """Residents keep their identity, because the game may hold them. A second use of one is a copy."""
-    unclaimed = {id(item) for item in residents if isinstance(item, LiveList | LiveDict)}
+def _adopt_new_items(container: Any, old_items: list[Any]) -> None:
+    """Old items keep their identity, because the game may hold them. A second use of one is a copy."""
+    # Identity is the question here, since two equal lists are still different lists to the game.
+    unclaimed = {id(item) for item in old_items if isinstance(item, LiveList | LiveDict)}
     adopter = Adopter(container.commit)
 
-    def settle(item: Any) -> Any:
+    def keep_or_copy(item: Any) -> Any:
         if id(item) in unclaimed:
             unclaimed.remove(id(item))
             return item
         return adopter.adopt(item, 1)
 
     if isinstance(container, dict):
-        _fill(container, {_key(key): settle(item) for key, item in container.items()})
+        _fill(container, {_key(key): keep_or_copy(item) for key, item in container.items()})
     else:
-        _fill(container, [settle(item) for item in container])
+        _fill(container, [keep_or_copy(item) for item in container])
 
 
 def _saving(method: Callable[..., Any]) -> Callable[..., Any]:
     """Make a changing method of list or dict all or nothing, and have it write the save."""
 
     def change(container: Any, *arguments: Any, **options: Any) -> Any:
-        before, residents = container.copy(), _contents(container)
+        before = container.copy()
+        old_items = _contents(container)
         try:
             result = method(container, *arguments, **options)
-            _adopt_newcomers(container, residents)
+            _adopt_new_items(container, old_items)
             container.commit()
         except BaseException:
             _fill(container, before)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from vconsole.hardware.api import Console
 
 
-class _Contents:
+class _SavedValues:
     """One console's values, shared by all its `Save` objects."""
 
     def __init__(self, console: Console) -> None:
@@ -48,8 +48,8 @@ class Save(MutableMapping[str, Any]):
         if not hasattr(console, "sram"):
             raise TypeError(f"Save needs the console, not {console!r}: write bios.Save(console)")
         contents = console.system.get("save")
-        if not isinstance(contents, _Contents):
-            contents = console.system["save"] = _Contents(console)
+        if not isinstance(contents, _SavedValues):
+            contents = console.system["save"] = _SavedValues(console)
         self._contents = contents
         self._defaults = self._contents.adopt(dict(defaults or {}))
         if reset:

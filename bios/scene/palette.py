@@ -34,7 +34,7 @@ class Palette:
         return f"<Palette {self.name + ' ' if self.name else ''}of {len(self.colors)} colours>"
 
     def __deepcopy__(self, memo: object) -> Palette:
-        return self  # a handle: a copied sprite still shows the same palette
+        return self  # This is a handle, so a copied sprite still shows the same palette.
 
 
 def replace_colors(palette: Palette, colors: Iterable[Color]) -> None:

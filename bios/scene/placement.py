@@ -107,7 +107,8 @@ def _clip_to_horizon(polygon: Polygon, transform: Transform) -> Polygon:
     if near > 0:
         for index, (x, y) in enumerate(polygon):
             last_x, last_y = polygon[index - 1]
-            last_depth, depth = depths[index - 1], depths[index]
+            last_depth = depths[index - 1]
+            depth = depths[index]
             if (last_depth > near) != (depth > near):
                 share = (near - last_depth) / (depth - last_depth)
                 kept.append((last_x + share * (x - last_x), last_y + share * (y - last_y)))

@@ -24,16 +24,19 @@ if TYPE_CHECKING:
 _START = attrgetter("start")
 
 
-class _Performance:
-    """One playing of a score."""
+class _PlayingScore:
+    """A score and how far it has played."""
 
     def __init__(
         self, score: Score, frame_seconds: float, loop: bool, gain: float = 1, priority: int = 0
     ) -> None:
-        self.score, self.gain, self.priority = score, gain, priority
+        self.score = score
+        self.gain = gain
+        self.priority = priority
         self.loops = loop
         self.seconds = 0.0
-        self.lap = object()  # Tells a note from the same note on another lap, which must be struck anew.
+        # Each lap gets a new token, so that a voice triggers the same note again when it comes round.
+        self.lap = object()
         self._frame_seconds = frame_seconds
 
     @property
@@ -82,10 +85,10 @@ class Sound:
             NoiseVoice(console, 4),
         )
         self._samples = SamplePlayer(console)
-        self._music: _Performance | None = None
+        self._music: _PlayingScore | None = None
         self._music_paused = False
         self._music_volume = 1.0
-        self._effects: list[_Performance | None] = [None] * len(self._voices)
+        self._effects: list[_PlayingScore | None] = [None] * len(self._voices)
         console.on_vblank(self._tick)
 
     def load_music(self, path: PathLike, *, instruments: Mapping[str, Instrument] | None = None) -> Music:
@@ -113,7 +116,7 @@ class Sound:
                 f"play_music takes Music, not {type(music).__name__}: make it with bios.Music(mml) or "
                 "sound.load_music(path); a recording plays with sound.play(sample, loop=True)"
             )
-        self._music = _Performance(music, self._frame_seconds, loop, self._music_volume)
+        self._music = _PlayingScore(music, self._frame_seconds, loop, self._music_volume)
         self._music_paused = False
         self._update()
 
@@ -159,7 +162,8 @@ class Sound:
         self, effect: SoundEffect | Sample | str, *, volume: float = 1.0, pan: float = 0.0, loop: bool = False
     ) -> bool:
         """Start an effect, a sample, or a ready effect by name. Return False if it found no channel."""
-        volume, pan = float(volume), float(pan)
+        volume = float(volume)
+        pan = float(pan)
         check_number("volume", volume, 0, 1)
         check_number("pan", pan, -1, 1)
         playable = self._playable(effect)
@@ -171,9 +175,9 @@ class Sound:
         holders = [self._effects[channel] for channel in channels]
         if any(holder and holder.priority > playable.priority for holder in holders):
             return False
-        performance = _Performance(playable, self._frame_seconds, loop, volume, playable.priority)
+        playing = _PlayingScore(playable, self._frame_seconds, loop, volume, playable.priority)
         for channel in channels:
-            self._effects[channel] = performance
+            self._effects[channel] = playing
         self._update()
         return True
 

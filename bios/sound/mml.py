@@ -125,7 +125,8 @@ class Parser:
             raise self._scanner.error(at, "this ']' closes no loop", "open one with '[', or remove it")
         passes = self._scanner.number("number of passes", 1, 999, default=2)
         loop = self._loops.pop()
-        body, last = self._part[loop.first :], self._part[loop.first : loop.exit]
+        body = self._part[loop.first :]
+        last = self._part[loop.first : loop.exit]
         self._check_size(len(body) * (passes - 2) + len(last), at)
         self._part[loop.first :] = body * (passes - 1) + last
 
@@ -151,7 +152,8 @@ class Parser:
             raise self._scanner.error(at, f"there is no instrument '@{name[:32]}'", remedy)
 
     def _definition(self) -> Instrument:
-        scanner, instrument = self._scanner, Instrument()
+        scanner = self._scanner
+        instrument = Instrument()
         names = [field.name for field in dataclasses.fields(Instrument)]
         while not scanner.take(_LINE_END):
             match = scanner.take(_FIELD)

@@ -16,7 +16,8 @@ def resample(frames: NDArray[np.int16], rate: int, new_rate: int) -> NDArray[np.
     if rate == new_rate:
         return frames.copy()
     # The same offsets between old and new samples come round every `phases` new ones.
-    phases, stride = new_rate // math.gcd(rate, new_rate), rate // math.gcd(rate, new_rate)
+    phases = new_rate // math.gcd(rate, new_rate)
+    stride = rate // math.gcd(rate, new_rate)
     narrowing = min(1, new_rate / rate)
     reach = math.ceil(_REACH / narrowing)
     output = np.empty((-(-len(frames) * phases // stride), frames.shape[1]), np.int16)

@@ -24,15 +24,15 @@ class Note(NamedTuple):
 
     start: float
     stop: float
-    attack: float  # when its envelope began: before `start` if it is slurred from the last note
-    pitch: float  # MIDI numbering: 69 is 440 Hz
+    attack: float  # Its envelope begins here, which is before `start` in a slur.
+    pitch: float  # This is a MIDI note number, so 69 is 440 Hz.
     volume: int
     pan: int
     instrument: Instrument
 
 
 @dataclass
-class _Written:
+class _UntimedNote:
     """A note before the tempo is known. Times are positions."""
 
     start: int
@@ -52,16 +52,16 @@ class _Timeline:
         self.tempos: dict[int, int] = {}
         self.loop_point: int | None = None
         self._positions: list[int] = []
-        self._stretches: list[tuple[float, int]] = []
+        self._tempo_starts: list[tuple[float, int]] = []
 
-    def settle(self) -> None:
+    def apply_tempos(self) -> None:
         for position, tempo in sorted(({0: _DEFAULT_TEMPO} | self.tempos).items()):
-            self._stretches.append((self.seconds(position) if position else 0.0, tempo))
+            self._tempo_starts.append((self.seconds(position) if position else 0.0, tempo))
             self._positions.append(position)
 
     def seconds(self, position: int) -> float:
         index = bisect_right(self._positions, position) - 1
-        start, tempo = self._stretches[index]
+        start, tempo = self._tempo_starts[index]
         return start + (position - self._positions[index]) * 240 / (_WHOLE * tempo)
 
 
@@ -69,12 +69,15 @@ class _Part:
     """Follows one channel's commands."""
 
     def __init__(self, channel: str, scanner: Scanner, timeline: _Timeline) -> None:
-        self._channel, self._scanner, self._timeline = channel, scanner, timeline
+        self._channel = channel
+        self._scanner = scanner
+        self._timeline = timeline
+        # These are named by their MML letters: octave, volume, gate, transposition and pan.
         self._settings = {"o": 4, "v": 12, "q": 8, "k": 0, "p": 0}
         self._instrument = PLAIN
         self._length = _WHOLE // 4
         self._tie: Command | None = None
-        self._notes: list[_Written] = []
+        self._notes: list[_UntimedNote] = []
         self.position = 0
 
     def follow(self, commands: list[Command]) -> None:
@@ -120,7 +123,7 @@ class _Part:
         plain = _WHOLE // command.length if command.length else self._length
         return 2 * plain - (plain >> command.dots)
 
-    def _sounding(self) -> _Written | None:
+    def _sounding(self) -> _UntimedNote | None:
         return self._notes[-1] if self._notes and self._notes[-1].stop == self.position else None
 
     def _wait(self, command: Command) -> None:
@@ -133,7 +136,8 @@ class _Part:
             held.stop = self.position
 
     def _note(self, command: Command) -> None:
-        settings, start = self._settings, self.position
+        settings = self._settings
+        start = self.position
         pitch = self._pitch(command)
         tied = self._sounding() if self._tie else None
         self._tie = None
@@ -144,8 +148,17 @@ class _Part:
         if tied:
             tied.gate = 8
         attack = tied.attack if tied else start
-        style = (settings["v"], settings["p"], self._instrument, settings["q"])
-        self._notes.append(_Written(start, self.position, attack, pitch, *style))
+        note = _UntimedNote(
+            start,
+            self.position,
+            attack,
+            pitch,
+            volume=settings["v"],
+            pan=settings["p"],
+            instrument=self._instrument,
+            gate=settings["q"],
+        )
+        self._notes.append(note)
 
     def _pitch(self, command: Command) -> float:
         if self._instrument.pitch is not None:
@@ -184,7 +197,8 @@ class Score:
     ) -> None:
         if not isinstance(text, str):
             raise TypeError(f"text must be MML, not {type(text).__name__}: for a file, use sound.load_music")
-        scanner, timeline = Scanner(text, name), _Timeline()
+        scanner = Scanner(text, name)
+        timeline = _Timeline()
         if text.lower().endswith(".mml") and "\n" not in text and ";" not in text:
             remedy = "read it with sound.load_music(path) or sound.load_effect(path)"
             raise scanner.error(0, "this is the name of a file, not MML", remedy)
@@ -198,7 +212,7 @@ class Score:
         if timeline.loop_point == end:
             at = next(command.at for part in commands.values() for command in part if command.letter == "$")
             raise scanner.error(at, "nothing follows this '$'", "put it where the repeated part begins")
-        timeline.settle()
+        timeline.apply_tempos()
         self.name = name
         self.seconds = timeline.seconds(end)
         self.loop_seconds = timeline.seconds(timeline.loop_point or 0)

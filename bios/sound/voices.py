@@ -15,16 +15,20 @@ if TYPE_CHECKING:
 _TRIGGER = 0x80
 _SILENT = 0x08  # Volume 0 with the DAC still on: switching it off would pop.
 _PANS = {-1: 0x10, 0: 0x11, 1: 0x01}
-_WAVE_LEVELS = (0, 0) + (3,) * 4 + (2,) * 5 + (1,) * 5  # the nearest NR32 level to each volume
-# NR43 values by the pitch of their short noise, which repeats every 127 clocks.
-_NOISES = sorted(
-    {
-        round(69 + 12 * math.log2(262144 / ((divider or 0.5) * 2**shift) / 127 / 440), 6): shift << 4
-        | divider
-        for shift in range(14)
-        for divider in range(8)
-    }.items()
-)
+# The nearest NR32 level to each volume from 0 to 15.
+_WAVE_LEVELS = (0, 0) + (3,) * 4 + (2,) * 5 + (1,) * 5
+
+
+def _noise_pitch(shift: int, divider: int) -> float:
+    """The pitch of short noise, which repeats every 127 clocks."""
+    hz = 262144 / ((divider or 0.5) * 2**shift) / 127
+    return round(69 + 12 * math.log2(hz / 440), 6)
+
+
+_NR43_BY_PITCH = {
+    _noise_pitch(shift, divider): shift << 4 | divider for shift in range(14) for divider in range(8)
+}
+_NOISE_PITCHES = sorted(_NR43_BY_PITCH)
 
 
 def _period_value(pitch: float, clock_hz: int) -> int:
@@ -57,24 +61,29 @@ class Voice:
         self._registers = console.reg
         self._frame_seconds = float(console.profile.frame_period)
         self._number = number
-        self._names = [f"NR{number}{index}" for index in range(5)]
+        self._duty_register = f"NR{number}1"
+        self._envelope_register = f"NR{number}2"
+        self._period_register = f"NR{number}3"
+        self._control_register = f"NR{number}4"
         self._written: dict[str, int] = {}
-        self._key: object = None  # what was last triggered; None while silent
+        # The channel is triggered again only when this changes. It is None while the channel is silent.
+        self._triggered: object = None
         self._note: Note | None = None
         self._onset = self._attack = 0.0
         self._pan: int | None = None
 
-    def play(self, note: Note, seconds: float, gain: float, performance: object) -> None:
+    def play(self, note: Note, seconds: float, gain: float, lap: object) -> None:
         """Sound `note` as it should be at that time in its piece."""
         volume = round(note.volume * gain)
-        key = (performance, note.attack, volume, note.instrument)
-        trigger = key != self._key
+        key = (lap, note.attack, volume, note.instrument)
+        trigger = key != self._triggered
         if trigger or note is not self._note:
             # Ages count from the frame on which a note was first heard, unless it is joined midway.
             self._onset = seconds if seconds - note.start < self._frame_seconds else note.start
             if trigger:
                 self._attack = self._onset if note.attack == note.start else note.attack
-            self._key, self._note = key, note
+            self._triggered = key
+            self._note = note
             self._set_pan(note.pan)
         age = seconds - self._onset
         pitch = _bent_pitch(note, age, round(age / self._frame_seconds))
@@ -82,8 +91,8 @@ class Voice:
         self._sound(note.instrument, pitch, volume, trigger)
 
     def rest(self) -> None:
-        if self._key is not None:
-            self._key = None
+        if self._triggered is not None:
+            self._triggered = None
             self._silence()
 
     def forget(self) -> None:
@@ -95,8 +104,8 @@ class Voice:
         raise NotImplementedError
 
     def _silence(self) -> None:
-        self._set(self._names[2], _SILENT)
-        self._trigger(self._written.get(self._names[4], 0))
+        self._set(self._envelope_register, _SILENT)
+        self._trigger(self._written.get(self._control_register, 0))
 
     def _set(self, name: str, value: int) -> None:
         if self._written.get(name) != value:
@@ -104,24 +113,25 @@ class Voice:
             setattr(self._registers, name, value)
 
     def _trigger(self, period_high: int) -> None:
-        self._written[self._names[4]] = period_high
-        setattr(self._registers, self._names[4], _TRIGGER | period_high)
+        self._written[self._control_register] = period_high
+        setattr(self._registers, self._control_register, _TRIGGER | period_high)
 
     def _set_period(self, value: int, trigger: bool) -> None:
-        self._set(self._names[3], value & 0xFF)
+        self._set(self._period_register, value & 0xFF)
         if trigger:
             self._trigger(value >> 8)
         else:
-            self._set(self._names[4], value >> 8)
+            self._set(self._control_register, value >> 8)
 
     def _set_envelope(self, instrument: Instrument, volume: int) -> None:
         movement = 8 | instrument.swell if instrument.swell else instrument.fade
-        self._set(self._names[2], volume << 4 | movement if volume else _SILENT)
+        self._set(self._envelope_register, volume << 4 | movement if volume else _SILENT)
 
     def _set_pan(self, pan: int) -> None:
         if pan != self._pan:
             self._pan = pan
-            shift, current = self._number - 1, self._registers.NR51
+            shift = self._number - 1
+            current = self._registers.NR51
             wanted = current & ~(0x11 << shift) | _PANS[pan] << shift
             if wanted != current:
                 self._registers.NR51 = wanted
@@ -132,7 +142,7 @@ class PulseVoice(Voice):
         if trigger:
             if self._number == 1:
                 self._set("NR10", 0)
-            self._set(self._names[1], DUTIES.index(instrument.duty) << 6)
+            self._set(self._duty_register, DUTIES.index(instrument.duty) << 6)
             self._set_envelope(instrument, volume)
         self._set_period(_period_value(pitch, 131072), trigger)
 
@@ -156,9 +166,9 @@ class WaveVoice(Voice):
 
 class NoiseVoice(Voice):
     def _sound(self, instrument: Instrument, pitch: float, volume: int, trigger: bool) -> None:
-        above = min(max(bisect_left(_NOISES, (pitch, 0)), 1), len(_NOISES) - 1)
-        _, clock = min(_NOISES[above - 1 : above + 1], key=lambda noise: abs(noise[0] - pitch))
-        self._set("NR43", clock | 8 * instrument.metallic)
+        above = min(max(bisect_left(_NOISE_PITCHES, pitch), 1), len(_NOISE_PITCHES) - 1)
+        nearest = min(_NOISE_PITCHES[above - 1 : above + 1], key=lambda noise: abs(noise - pitch))
+        self._set("NR43", _NR43_BY_PITCH[nearest] | 8 * instrument.metallic)
         if trigger:
             self._set_envelope(instrument, volume)
             self._trigger(0)

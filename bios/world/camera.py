@@ -45,18 +45,20 @@ class Camera:
         self.x = self._clamp(0.0, 0)
         self.y = self._clamp(0.0, 1)
         self._placed = False
-        self._shake_pixels, self._shake_frames, self._shake_end = 0.0, 1, 0
+        self._shake_pixels = 0.0
+        self._shake_frames = 1
+        self._shake_end = 0
 
     @property
     def scroll(self) -> tuple[int, int]:
         """The world pixel at the screen's top-left corner, shake included."""
         x, y = self.x, self.y
         if strength := self._shake_now():
-            # Not console.rng: a shake must not change what happens in the game.
+            # Drawing on console.rng would let a shake change what happens in the game.
             step = self._console.steps
-            dice = random.Random(step)
-            x = self._shaken(x, strength * dice.uniform(0.5, 1) * (1 if step & 2 else -1), 0)
-            y = self._shaken(y, strength * dice.uniform(-1, 1), 1)
+            rng = random.Random(step)
+            x = self._shaken(x, strength * rng.uniform(0.5, 1) * (1 if step & 2 else -1), 0)
+            y = self._shaken(y, strength * rng.uniform(-1, 1), 1)
         return round_half_up(x), round_half_up(y)
 
     def follow(self, target: Target) -> None:
@@ -82,7 +84,8 @@ class Camera:
                 f"a shake needs 0 or more pixels and 1 or more frames, not {pixels} and {frames}"
             )
         if pixels >= self._shake_now():
-            self._shake_pixels, self._shake_frames = pixels, frames
+            self._shake_pixels = pixels
+            self._shake_frames = frames
             self._shake_end = self._console.steps + frames
 
     def to_screen(self, point: Sequence[float]) -> Vec2:
@@ -101,8 +104,9 @@ class Camera:
         return -margin <= x - self.x < self.size[0] + margin and -margin <= y - self.y < self.size[1] + margin
 
     def shows(self, sprite: Sprite) -> bool:
-        """Whether any of a sprite's box is on screen. One that is not still takes its share of the limits."""
-        (width, height), (left, top) = sprite.size, self.scroll
+        """Whether any of a sprite's box is on screen. One off screen still counts against the limits."""
+        width, height = sprite.size
+        left, top = self.scroll
         if sprite.transform is IDENTITY:
             x, y = round_half_up(sprite.x) - sprite.origin[0], round_half_up(sprite.y) - sprite.origin[1]
         else:
@@ -117,7 +121,7 @@ class Camera:
         goal = self._clamp(position + offset - min(max(offset, -slack), slack), axis)
         return self._clamp(goal + (position - goal) * self.smoothing, axis)
 
-    def _travel(self, axis: int) -> tuple[float, float]:
+    def _scroll_range(self, axis: int) -> tuple[float, float]:
         if self.bounds is None:
             return -math.inf, math.inf
         if len(self.bounds) not in (2, 4):
@@ -127,12 +131,12 @@ class Camera:
         return (start, start + spare) if spare >= 0 else (start + spare / 2,) * 2
 
     def _clamp(self, position: float, axis: int) -> float:
-        low, high = self._travel(axis)
+        low, high = self._scroll_range(axis)
         return min(max(position, low), high)
 
     def _shaken(self, position: float, offset: float, axis: int) -> float:
         # Bounce off the bounds where there is room. A world of one screen must still shake.
-        low, high = self._travel(axis)
+        low, high = self._scroll_range(axis)
         bounce = not low <= position + offset <= high and low <= position - offset <= high
         return position - offset if bounce else position + offset
 

@@ -74,16 +74,17 @@ class Walls:
         ride = body.riding
         if ride in body._platforms and ride in before and _stands(body, *before[ride], ride.width):
             self._slide(body, ride.x - before[ride][0], ride.y - before[ride][1], False)
-            before = before | {ride: (ride.x, ride.y)}  # Not in place: a copy of the body shares it.
+            before = before | {ride: (ride.x, ride.y)}  # A copy of the body may share the old dict.
 
-        start_x, start_bottom = body.x, body.bottom
+        start_x = body.x
+        start_bottom = body.bottom
         hit_x, hit_y = self._slide(body, dx, dy, drop)
         if slip and (hit_x or hit_y) and not (dx and dy):
             self._slip(body, dx, dy, slip)
         body.riding = None if drop else _landing(body, start_x, start_bottom, before)
         if body.riding is not None:
             if self._move_y(body, body.riding.y - body.bottom, False):
-                body.riding = None  # Lifted into a ceiling: the platform goes on without it.
+                body.riding = None  # It hit a ceiling, so the platform goes on without it.
             else:
                 hit_y = hit_y or dy > 0
         body.on_wall = (1 if dx > 0 else -1) if hit_x else 0
@@ -106,7 +107,9 @@ class Walls:
 
     def raycast(self, start: Sequence[float], end: Sequence[float]) -> Vec2 | None:
         """The first point of a segment that is in a solid cell of the map, or None for a clear line."""
-        (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+        x, y = start
+        dx = end[0] - start[0]
+        dy = end[1] - start[1]
         if not math.isfinite(dx + dy):
             raise ValueError(f"cannot cast a ray from {start} to {end}; give finite numbers")
         rows, columns = self.solid.shape
@@ -177,9 +180,13 @@ class Walls:
     def _slip(self, body: Body, dx: float, dy: float, slip: float) -> None:
         """Step sideways, no faster than the body was going, if a gap lies within `slip`."""
         if dx:
-            low, high, size = body.y, body.bottom, self._tile_height
+            low = body.y
+            high = body.bottom
+            size = self._tile_height
         else:
-            low, high, size = body.x, body.right, self._tile_width
+            low = body.x
+            high = body.right
+            size = self._tile_width
         ahead = math.copysign(2 * _TOUCH, dx + dy)
         for shift in sorted((-low % size, -(high % size)), key=abs):
             x, y = (ahead, shift) if dx else (shift, ahead)
@@ -268,14 +275,15 @@ def _covered(low: float, high: float, size: float) -> range:
 
 def _entered(low: float, high: float, delta: float, size: float, count: int) -> range:
     """The cells that a span newly reaches, nearest first, up to one beyond each end of the map."""
-    now, later = _covered(low, high, size), _covered(low + delta, high + delta, size)
+    now = _covered(low, high, size)
+    later = _covered(low + delta, high + delta, size)
     if delta > 0:
         return range(max(now.stop, -1), min(later.stop, max(count, now.stop) + 1))
     return range(min(now.start - 1, count), max(later.start - 1, min(now.start, 0) - 2), -1)
 
 
 def _stands(body: Body, x: float, y: float, width: float) -> bool:
-    # False once the game has put the body somewhere else, as on a respawn.
+    # This is false once the game has put the body somewhere else, as on a respawn.
     return abs(body.bottom - y) <= _TOUCH and body.x < x + width and x < body.right
 
 
@@ -286,7 +294,8 @@ def _landing(
     found = None
     for platform in body._platforms:
         old_x, old_y = before.get(platform, (platform.x, platform.y))
-        above, below = old_y - start_bottom, body.bottom - platform.y
+        above = old_y - start_bottom
+        below = body.bottom - platform.y
         if platform is body or above < -_TOUCH or below < -_TOUCH:
             continue
         # Feet that began on the platform stay on it only if they are still over it at the end.

@@ -45,7 +45,8 @@ def simplex_noise(
     total = np.zeros((height, width), np.float32)
     xs, ys = np.arange(width) + float(origin[0]), (np.arange(height) + float(origin[1]))[:, None]
     rows = max(_BLOCK_SAMPLES // width, 1)  # Blocks keep the temporaries in cache.
-    weight, weights = 1.0, 0.0
+    weight = 1.0
+    weights = 0.0
     for octave in range(octaves):
         # The shift keeps the octaves' lattices, where noise is zero, from lining up at the origin.
         key, shift_x, shift_y = seed_words(seed, octave)

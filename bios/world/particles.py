@@ -60,8 +60,11 @@ class Particles(SpriteBatch):
             x, y, width, height = (0, 0, *within)[-4:]
             self._limits = x - art.size.width, y - art.size.height, x + width, y + height
         self.visible[:] = False
-        self.vx, self.vy, self.age = np.zeros(count), np.zeros(count), np.zeros(count)
-        self.life, self.frame = np.full(count, math.inf), np.zeros(count, np.int64)
+        self.vx = np.zeros(count)
+        self.vy = np.zeros(count)
+        self.age = np.zeros(count)
+        self.life = np.full(count, math.inf)
+        self.frame = np.zeros(count, np.int64)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("vx", "vy", "age", "life", "frame") and hasattr(self, name):
@@ -101,11 +104,18 @@ class Particles(SpriteBatch):
         born = (~self.visible).nonzero()[0][: table.shape[1]]
         x, y, headings, speeds, frames, lives = table[:, : len(born)]
         radians = np.radians(headings)
-        self.x[born], self.y[born] = x - self.size[0] / 2, y - self.size[1] / 2
-        self.vx[born], self.vy[born] = speeds * np.cos(radians), speeds * np.sin(radians)
-        self.frame[born], self.life[born], self.age[born] = frames, lives, 0
+        self.x[born] = x - self.size[0] / 2
+        self.y[born] = y - self.size[1] / 2
+        self.vx[born] = speeds * np.cos(radians)
+        self.vy[born] = speeds * np.sin(radians)
+        self.frame[born] = frames
+        self.life[born] = lives
+        self.age[born] = 0
         self.tile[born] = self._tiles[self.frame[born]]
-        self.angle[born], self.scale[born], self.alpha[born], self.flip_x[born] = 0, 1, 1, False
+        self.angle[born] = 0
+        self.scale[born] = 1
+        self.alpha[born] = 1
+        self.flip_x[born] = False
         self.visible[born] = True
         self.generation[born] += 1
         return born
@@ -116,7 +126,10 @@ class Particles(SpriteBatch):
             return
         # The lowest free indices are used first, so the tail of a roomy pool is never touched.
         used = slice(alive[-1] + 1)
-        x, y, age, living = self.x[used], self.y[used], self.age[used], self.visible[used]
+        x = self.x[used]
+        y = self.y[used]
+        age = self.age[used]
+        living = self.visible[used]
         x += self.vx[used]
         y += self.vy[used]
         age += 1
@@ -152,7 +165,7 @@ class Particles(SpriteBatch):
             return alive[:0]
         x, y = self.centers(alive)
         left, top, width, height = np.array([mask.bounds() for mask in masks]).T[..., None]
-        # A pixel's slack, since masks nudge points that lie exactly on an edge.
+        # The boxes get a pixel of slack, since masks nudge points that lie exactly on an edge.
         close = (x >= left - 1) & (x <= left + width) & (y >= top - 1) & (y <= top + height)
         hit = np.zeros(len(alive), np.bool_)
         for number in close.any(axis=1).nonzero()[0]:
@@ -167,10 +180,11 @@ class Particles(SpriteBatch):
 
     def _check(self, table: Floats) -> None:
         last = len(self._tiles) - self._animate
-        if not np.isfinite(table[:5]).all():
+        frames = table[-2]
+        lives = table[-1]
+        if not np.isfinite(table[:-1]).all():
             raise ValueError(f"particles {self.key!r}: a position, direction, speed or frame is not finite")
-        lowest = table[4:].min(axis=1)
-        if lowest[0] < 0 or table[4].max() > last:
+        if frames.min() < 0 or frames.max() > last:
             raise IndexError(f"particles {self.key!r}: frame must be 0 to {last}")
-        if not lowest[1] > 0:
+        if not lives.min() > 0:
             raise ValueError(f"particles {self.key!r}: life must be more than 0 frames")

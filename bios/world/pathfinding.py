@@ -1,4 +1,4 @@
-"""The shortest way between two cells of a grid."""
+"""The shortest path between two cells of a grid."""
 
 from __future__ import annotations
 
@@ -20,10 +20,12 @@ def cells_towards(solid: NDArray[Any], start: Cell, goal: Cell) -> list[Cell]:
     def is_open(column: int, row: int) -> bool:
         return 0 <= column < columns and 0 <= row < rows and not solid.item(row, column)
 
-    costs, came_from = {start: 0.0}, dict[Cell, Cell]()
-    waiting = [(0.0, 0.0, start)]
-    while waiting:
-        _, cost, here = heapq.heappop(waiting)
+    costs = {start: 0.0}
+    came_from: dict[Cell, Cell] = {}
+    # The heap holds (estimated total cost, cost so far, cell).
+    frontier = [(0.0, 0.0, start)]
+    while frontier:
+        _, cost, here = heapq.heappop(frontier)
         if here == goal:
             break
         if cost > costs[here]:
@@ -35,9 +37,10 @@ def cells_towards(solid: NDArray[Any], start: Cell, goal: Cell) -> list[Cell]:
                 continue
             if across and down and not (is_open(column + across, row) and is_open(column, row + down)):
                 continue
-            costs[there], came_from[there] = cost + length, here
-            heapq.heappush(waiting, (cost + length + math.dist(there, goal), cost + length, there))
-    way = [goal if goal in costs else min(costs, key=lambda cell: (math.dist(cell, goal), costs[cell]))]
-    while way[-1] != start:
-        way.append(came_from[way[-1]])
-    return way[::-1]
+            costs[there] = cost + length
+            came_from[there] = here
+            heapq.heappush(frontier, (cost + length + math.dist(there, goal), cost + length, there))
+    path = [goal if goal in costs else min(costs, key=lambda cell: (math.dist(cell, goal), costs[cell]))]
+    while path[-1] != start:
+        path.append(came_from[path[-1]])
+    return path[::-1]

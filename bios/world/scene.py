@@ -146,10 +146,12 @@ class SceneStack:
             raise ValueError(f"fade is a whole number of frames, such as 16, not {fade!r}")
         self._changes.append((leave, scene))
         if fade > self._fade_frames:
-            self._fade_frames, self._fade_brightness = fade, _FADE_BRIGHTNESS[through]
+            self._fade_frames = fade
+            self._fade_brightness = _FADE_BRIGHTNESS[through]
 
     def _change(self) -> Iterator[None]:
-        frames, hidden = self._fade_frames, self._fade_brightness
+        frames = self._fade_frames
+        hidden = self._fade_brightness
         if frames and self._scenes:
             self.video.submit(self._frame())
             yield from self._fade(NORMAL_BRIGHTNESS, hidden, frames)
@@ -180,7 +182,9 @@ class SceneStack:
             return
         if any(scene is other for other in self._scenes):
             raise ValueError(f"this {type(scene).__name__} is already on the stack; push a new one")
-        scene.console, scene.video, scene.stack = self.console, self.video, self
+        scene.console = self.console
+        scene.video = self.video
+        scene.stack = self
         if not hasattr(scene, "camera"):
             scene.camera = Camera(self.console)
         self._scenes.append(scene)

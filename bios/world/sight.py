@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bios.geometry.primitives import Vec2
 
-Cell = tuple[float, float]
+Pair = tuple[float, float]
 
 _ARC_STEP = math.radians(12)
 # A ray just to each side of a corner finds both the corner and whatever lies past it.
@@ -18,7 +18,7 @@ _GRAZE = 1e-4
 
 
 def field_of_view(
-    solid: NDArray[Any], cell: Cell, eye: Sequence[float], reach: float, heading: float, spread: float
+    solid: NDArray[Any], cell_size: Pair, eye: Sequence[float], reach: float, heading: float, spread: float
 ) -> list[Vec2]:
     """The outline of the lit fan, clockwise. Angles are in radians."""
     x, y = eye
@@ -30,7 +30,7 @@ def field_of_view(
     ys = [y, *(y + reach * math.sin(first + turn) for turn in turns)]
     margin = reach / 100
     box = min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
-    for corner_x, corner_y in _corners(solid, cell, box):
+    for corner_x, corner_y in _corners(solid, cell_size, box):
         if math.hypot(corner_x - x, corner_y - y) >= reach:
             continue
         turn = (math.atan2(corner_y - y, corner_x - x) - first) % math.tau
@@ -38,7 +38,7 @@ def field_of_view(
     outline = [Vec2(x, y)] if spread < math.tau else []
     for turn in sorted(turns):
         across, down = math.cos(first + turn), math.sin(first + turn)
-        distance = _clear_distance(solid, cell, x, y, across, down, reach)
+        distance = _clear_distance(solid, cell_size, x, y, across, down, reach)
         point = Vec2(x + across * distance, y + down * distance)
         # A polygon costs by its vertices, and a straight wall needs only two.
         if len(outline) > 1 and _in_line(outline[-2], outline[-1], point):
@@ -47,11 +47,13 @@ def field_of_view(
     return outline
 
 
-def _corners(solid: NDArray[Any], cell: Cell, box: tuple[float, float, float, float]) -> list[Cell]:
+def _corners(solid: NDArray[Any], cell_size: Pair, box: tuple[float, float, float, float]) -> list[Pair]:
     """The points at which the outline of the walls in a box turns."""
     rows, columns = solid.shape
-    left, right = max(int(box[0] // cell[0]), 0), min(int(box[2] // cell[0]) + 1, columns)
-    top, bottom = max(int(box[1] // cell[1]), 0), min(int(box[3] // cell[1]) + 1, rows)
+    width, height = cell_size
+    box_left, box_top, box_right, box_bottom = box
+    left, right = max(int(box_left // width), 0), min(int(box_right // width) + 1, columns)
+    top, bottom = max(int(box_top // height), 0), min(int(box_bottom // height) + 1, rows)
     if left >= right or top >= bottom:
         return []
     above = clear = [False] * (right - left + 2)
@@ -60,20 +62,22 @@ def _corners(solid: NDArray[Any], cell: Cell, box: tuple[float, float, float, fl
     for row, below in enumerate([*near, clear], top):
         if above != below:
             for place in range(len(below) - 1):
+                # The four cells around a point make a corner when their two diagonals differ in sum.
                 if above[place] + below[place + 1] != above[place + 1] + below[place]:
-                    found.append(((left + place) * cell[0], row * cell[1]))
+                    found.append(((left + place) * width, row * height))
         above = below
     return found
 
 
 def _clear_distance(
-    solid: NDArray[Any], cell: Cell, x: float, y: float, across: float, down: float, reach: float
+    solid: NDArray[Any], cell_size: Pair, x: float, y: float, across: float, down: float, reach: float
 ) -> float:
     """How far a ray gets, crossing one cell at a time."""
     rows, columns = solid.shape
-    column, row = math.floor(x / cell[0]), math.floor(y / cell[1])
-    next_x = ((column + (across > 0)) * cell[0] - x) / across if across else math.inf
-    next_y = ((row + (down > 0)) * cell[1] - y) / down if down else math.inf
+    width, height = cell_size
+    column, row = math.floor(x / width), math.floor(y / height)
+    next_x = ((column + (across > 0)) * width - x) / across if across else math.inf
+    next_y = ((row + (down > 0)) * height - y) / down if down else math.inf
     distance = 0.0
     while distance < reach:
         if 0 <= row < rows and 0 <= column < columns:
@@ -82,10 +86,12 @@ def _clear_distance(
         elif _leaving(column, across, columns) or _leaving(row, down, rows):
             break
         if next_x < next_y:
-            distance, next_x = next_x, next_x + cell[0] / abs(across)
+            distance = next_x
+            next_x = next_x + width / abs(across)
             column += 1 if across > 0 else -1
         else:
-            distance, next_y = next_y, next_y + cell[1] / abs(down)
+            distance = next_y
+            next_y = next_y + height / abs(down)
             row += 1 if down > 0 else -1
     return reach
 
@@ -95,5 +101,8 @@ def _leaving(index: int, direction: float, count: int) -> bool:
 
 
 def _in_line(a: Vec2, b: Vec2, c: Vec2) -> bool:
-    run, rise, next_run, next_rise = b[0] - a[0], b[1] - a[1], c[0] - b[0], c[1] - b[1]
+    run = b[0] - a[0]
+    rise = b[1] - a[1]
+    next_run = c[0] - b[0]
+    next_rise = c[1] - b[1]
     return abs(run * next_rise - rise * next_run) < 1e-7 and run * next_run + rise * next_rise >= 0

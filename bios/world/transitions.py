@@ -39,7 +39,7 @@ class Transitions:
         self._counts = np.array([len(self.tiles[layout]) for layout in ordered])
         self._starts = np.cumsum(self._counts) - self._counts
         self._numbers = np.array([number for layout in ordered for number in self.tiles[layout]], np.int32)
-        self._steps, self._depth = self._tree()
+        self._steps, self._depth = self._border_tree()
 
     @staticmethod
     def chain(count: int, *, diagonals: bool = True, variants: int = 0) -> Transitions:
@@ -71,18 +71,22 @@ class Transitions:
         """
         grid = self._checked(corners)
         width = grid.shape[1] - 1
-        rows, columns = np.nonzero(~self._find(_codes(grid))[1])
+        _, found = self._find(_codes(grid))
+        rows, columns = np.nonzero(~found)
         while rows.size:
             where = rows[:, None] + _ROW_OF_CORNER, columns[:, None] + _COLUMN_OF_CORNER
             codes = (grid[where].astype(np.uint32) << _SHIFTS).sum(axis=1, dtype=np.uint32)
-            faulty = ~self._find(codes)[1]
+            _, found = self._find(codes)
+            faulty = ~found
             if not faulty.any():
                 break
             distinct, inverse = np.unique(codes[faulty], return_inverse=True)
             wanted = np.array([self._nearest(code) for code in distinct])[inverse]
             row, column = where[0][faulty], where[1][faulty]
             changed = wanted != grid[row, column]
-            row, column, wanted = row[changed], column[changed], wanted[changed]
+            row = row[changed]
+            column = column[changed]
+            wanted = wanted[changed]
             # Where cells disagree about a corner, the one that goes furthest wins.
             for depth in np.unique(self._depth[wanted])[::-1]:
                 chosen = self._depth[wanted] == depth
@@ -104,8 +108,8 @@ class Transitions:
             )
         height, width = index.shape
         columns, rows = np.arange(width, dtype=np.uint32), np.arange(height, dtype=np.uint32)[:, None]
-        dice = scramble(columns, rows, seed_words(seed, -1)[0])
-        tiles: NDArray[np.int32] = self._numbers[self._starts[index] + dice % self._counts[index]]
+        hashes = scramble(columns, rows, seed_words(seed, -1)[0])
+        tiles: NDArray[np.int32] = self._numbers[self._starts[index] + hashes % self._counts[index]]
         return tiles
 
     def _find(self, codes: NDArray[np.uint32]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
@@ -117,20 +121,22 @@ class Transitions:
         layout: NDArray[np.uint8] = self._layouts[costs.argmin()]
         return layout
 
-    def _tree(self) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    def _border_tree(self) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
         """Steps from each terrain to those between it and the lowest (else infinite), and its depth."""
         kinds = sorted({kind for layout in self.tiles for kind in layout})
         for kind in kinds:
             if (kind,) * 4 not in self.tiles:
                 raise ValueError(f"terrain {kind} has no plain tile; add the layout {(kind,) * 4}")
         borders = {frozenset(layout) for layout in self.tiles}
-        steps, depth = np.full((256, 256), np.inf), np.full(256, -1, np.intp)
+        steps = np.full((256, 256), np.inf)
+        depth = np.full(256, -1, np.intp)
         steps[kinds[0], kinds[0]] = depth[kinds[0]] = 0
         reached = [kinds[0]]
         for parent in reached:
             for kind in kinds:
                 if depth[kind] < 0 and frozenset((parent, kind)) in borders:
-                    steps[kind], depth[kind] = steps[parent] + 1, depth[parent] + 1
+                    steps[kind] = steps[parent] + 1
+                    depth[kind] = depth[parent] + 1
                     steps[kind, kind] = 0
                     reached.append(kind)
         if apart := sorted(set(kinds) - set(reached)):

@@ -80,7 +80,8 @@ class Dialogue:
             self._typed = self._length() if pressed else min(self._typed + self._speed, self._length())
         elif pressed:
             del self._pages[0]
-            self._age, self._typed = 0, 0.0
+            self._age = 0
+            self._typed = 0.0
 
     def view(self) -> list[Text]:
         """The items for `Frame.layers`; none once it is done."""

@@ -108,7 +108,8 @@ class Font:
 
     def _fill(self, paragraph: str, width: int) -> list[str]:
         room = width + self.spacing
-        lines, used = [""], 0
+        lines = [""]
+        used = 0
         for word in _WORD.findall(paragraph.rstrip(" ")):
             if used + self._advance(word) > room:
                 word = word.lstrip(" ")

@@ -182,7 +182,8 @@ def _rasterise(
     np.copyto(pixels, letters, where=letters > 0)
 
     # Keep only the margin that the outline and the shadow can reach, since every line taken has a cost.
-    before, after = max(scale * bool(outline) - padding, 0), max(margin - padding, 0)
+    before = max(scale * bool(outline) - padding, 0)
+    after = max(margin - padding, 0)
     start = margin - before
     pixels = pixels[start : margin + box_height + after, start : margin + box_width + after]
     left = 0 if width is not None else -(box_width * _HALVES[align] // 2)

@@ -34,7 +34,8 @@ def read_aseprite(path: Path, data: bytes) -> Picture:
             colors[document.transparent_index, 3] = 0
         # Opacity, blend modes and palette changes make colours that no index stands for.
         if all(_looks_same(colors[index], frame) for index, frame in zip(indices, frames, strict=True)):
-            picture.indices, picture.colors = indices, colors
+            picture.indices = indices
+            picture.colors = colors
     return picture
 
 
