@@ -13,9 +13,9 @@ class BuildKernels(build_ext):
 
     def build_extension(self, extension):
         if self.compiler.compiler_type == "msvc":
-            extension.extra_compile_args = ["/O2", "/fp:precise"]
+            extension.extra_compile_args = ["/O2", "/std:c11", "/fp:precise"]
         else:
-            extension.extra_compile_args = ["-O3", "-ffp-contract=off", "-fwrapv"]
+            extension.extra_compile_args = ["-O3", "-ffp-contract=off", "-fwrapv", "-fvisibility=hidden"]
             extension.libraries = ["m"]
         super().build_extension(extension)
 

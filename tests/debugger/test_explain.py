@@ -14,7 +14,7 @@ from vconsole import GBC, SNES, Console
 from vconsole.debugger import decode, explain
 from vconsole.debugger.pixel_trace import trace
 from vconsole.hardware import PROFILES, BlendMode, render
-from vconsole.hardware.ppu.plan import MapSource
+from vconsole.hardware.ppu.passes import MapSource
 from vconsole.hardware.profiles.map_formats import CELL_TILE
 from vconsole.hardware.record.maps import read_map
 from vconsole.hardware.record.pages import COLOR

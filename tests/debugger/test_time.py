@@ -10,8 +10,7 @@ from vconsole import GBC, NES, Button, Console, load
 from vconsole.cartridge.recording import read_recording
 from vconsole.debugger import PANELS, timeline
 from vconsole.hardware import PROFILES
-from vconsole.hardware.ppu.painter import Painter
-from vconsole.hardware.ppu.renderer import Renderer
+from vconsole.hardware.ppu.plan import Planner
 from vconsole.host.session.session import Session
 from vconsole.host.session.startup import Setup
 
@@ -225,7 +224,7 @@ def test_the_chart_ends_each_line_where_the_machine_did(tmp_path):
     console.step(15)
     record = console.record
     handlers = [event for event in record.events if event.target == "hblank"]
-    ends = timeline.hblank_starts(Painter(Renderer(GBC), record)).tolist()
+    ends = timeline.hblank_starts(Planner(GBC).plan(record)).tolist()
     assert ends == [record.clock.position(event.cycle)[1] for event in handlers]
     assert len(set(ends)) >= 4
 

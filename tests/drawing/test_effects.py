@@ -148,7 +148,7 @@ def test_blurs_are_shared_and_work_follows_the_footprint(studio, monkeypatch):
 
 def test_a_frame_without_effects_never_enters_the_fx_unit(studio, monkeypatch):
     studio.show([studio.block("a", RED, effects=[Glow()])])
-    monkeypatch.setattr(compositor, "composite", None)
+    monkeypatch.setattr(compositor.Compositor, "draw", None)
     assert studio.show([studio.block("a", RED, alpha=0.5, blend=BlendMode.ADD)])[0, 0, 0] == 128
 
 

@@ -1,4 +1,4 @@
-"""The FX kernels: the same bits from every back end, and nothing past the extension's door."""
+"""The FX kernels: the same bits from every back end, and no bad argument reaches the C loops."""
 
 import math
 
@@ -77,7 +77,7 @@ def test_back_ends_agree(name):
 
 @needs_native
 @pytest.mark.parametrize("name", MAKERS)
-def test_the_door_refuses_arrays_that_do_not_fit(name):
+def test_the_extension_refuses_arrays_that_do_not_fit(name):
     rng = np.random.default_rng(0)
     good = list(MAKERS[name](rng, (6, 9)))
     with kernels.use("native"):

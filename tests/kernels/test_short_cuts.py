@@ -140,7 +140,7 @@ def test_packing_a_batch(loops):
     ("order", "changes", "turns"),
     [([4], {}, None), ([-1], {}, None), ([0], {"y": np.zeros(3)}, None), ([0, 1], {}, np.zeros(3))],
 )
-def test_the_door_refuses_a_batch_that_does_not_add_up(order, changes, turns):
+def test_the_extension_refuses_a_batch_that_does_not_add_up(order, changes, turns):
     require_backend("native")
     with kernels.use("native"), pytest.raises(ValueError, match="outside the batch|wrong length"):
         kernels.active.pack_batch(BLANK_ENTRY, np.array(order), batch_arrays(**changes), turns)

@@ -38,7 +38,7 @@ def tile_arguments(**changes):
     paint = Paint(np.ones((4, 8, 8), np.uint8), np.full((2, 256), 0xFF0000FF, np.uint32), np.int32([[0, 1]]))
     arguments = {
         "image": np.zeros((16, 16), np.uint32),
-        "cover": None,
+        "priorities": None,
         "first": 0,
         "last": 16,
         "paint": paint._replace(**changes.pop("paint", {})),
@@ -57,21 +57,21 @@ def tile_arguments(**changes):
         {"image": np.zeros((16, 16), np.uint8)},
         {"image": np.zeros((16, 32), np.uint32)[:, ::2]},
         {"image": bytes(1024)},
-        {"cover": np.zeros(255, np.uint8)},
+        {"priorities": np.zeros(255, np.uint8)},
         {"first": -1},
         {"last": 17},
         {"left": -1},
         {"right": 17},
         {"cells": np.zeros((0, 2), np.uint32)},
         {"placements": bytes(88 * 3)},
-        {"paint": {"rows": np.int32([[0, 2]])}},
-        {"paint": {"rows": np.int32([[0, -1]])}},
-        {"paint": {"rows": np.zeros((3, 2), np.int32)}},
+        {"paint": {"palette_rows": np.int32([[0, 2]])}},
+        {"paint": {"palette_rows": np.int32([[0, -1]])}},
+        {"paint": {"palette_rows": np.zeros((3, 2), np.int32)}},
         {"style": LayerStyle(1, 0, 0, -1, 0, 0, 255, 0)},
     ],
     ids=lambda changes: next(iter(changes)),
 )
-def test_the_door_refuses_bad_buffers(changes):
+def test_the_extension_refuses_bad_buffers(changes):
     with kernels.use("native"):
         good = tile_arguments()
         kernels.active.draw_tiles(*good)
@@ -80,12 +80,18 @@ def test_the_door_refuses_bad_buffers(changes):
             kernels.active.draw_tiles(*tile_arguments(**dict(changes)))
 
 
-def test_the_door_refuses_a_sheet_smaller_than_it_claims():
-    image, cover, first, last, paint, _, placement, *_ = tile_arguments()
+def test_the_extension_refuses_a_sheet_smaller_than_it_claims():
+    image, priorities, first, last, paint, _, placement, *_ = tile_arguments()
     entry = np.zeros(1, ENTRY)
     entry["source"] = 1
     sheets, style = (None, Sheet(bytes(64), 16, 8, 0)), PlaneStyle(0, 255, 0, 2, 0)
     with kernels.use("native"), pytest.raises(ValueError, match="does not match"):
         kernels.active.draw_sprites(
-            image, cover, first, last, paint, entry.tobytes(), sheets, placement, None, style
+            image, priorities, first, last, paint, entry.tobytes(), sheets, placement, None, style
         )
+
+
+def test_the_extension_lays_out_an_entry_as_python_does():
+    from vconsole.hardware.ppu.kernels import _native
+
+    assert _native.entry_layout() == (ENTRY.itemsize, {name: ENTRY.fields[name][1] for name in ENTRY.names})

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware import BlendMode, FrameRecord, Profile
-from vconsole.hardware.ppu.plan import MapSource
+from vconsole.hardware import FrameRecord, Profile
+from vconsole.hardware.ppu.passes import MapSource
 from vconsole.hardware.profiles.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PRIORITY, CELL_TRANSPOSE
 from vconsole.hardware.record.pages import Pages
+from vconsole.hardware.record.sprite_art import tile_steps
 
 _CELL_FLAGS = {
     "flip_x": CELL_FLIP_X,
@@ -28,11 +29,6 @@ def hex_color(color: tuple[int, ...]) -> str:
 def rgba_of(pixel: Any) -> tuple[int, int, int, int]:
     red, green, blue, alpha = int(pixel).to_bytes(4, "little")
     return red, green, blue, alpha
-
-
-def blend_of(value: int) -> BlendMode:
-    """The PPU takes an unknown mode as NORMAL."""
-    return BlendMode(value if value < len(BlendMode) else 0)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -92,25 +88,10 @@ def sprite_palette(profile: Profile, entry: np.void) -> int:
     return profile.first_sprite_palette + int(entry["palette"]) % profile.sprite_palettes
 
 
-def art_size(entry: np.void) -> tuple[int, int]:
-    """The width and height of an entry's art, before its quarter turn."""
-    width, height = int(entry["width"]) & ~7, int(entry["height"]) & ~7
-    return (height, width) if entry["turn"] & 1 else (width, height)
-
-
-def art_point(entry: np.void, u: int, v: int) -> tuple[int, int]:
-    """The pixel of the art that a pixel of the quad shows."""
-    turn = int(entry["turn"]) & 3
-    x = (int(entry["width"]) & ~7) - 1 - u if bool(entry["flip_x"]) != (turn in (1, 2)) else u
-    y = (int(entry["height"]) & ~7) - 1 - v if bool(entry["flip_y"]) != (turn >= 2) else v
-    return (y, x) if turn & 1 else (x, y)
-
-
 def sprite_tile(profile: Profile, entry: np.void, x: int, y: int) -> int:
     """The VRAM tile that holds a pixel of an entry's art."""
-    width, height = art_size(entry)
-    steps = {"rows": (1, width // 8), "columns": (height // 8, 1), "grid": (1, 16)}[profile.sprite_tile_order]
-    return int(entry["tile"]) + x // 8 * steps[0] + y // 8 * steps[1]
+    across, down = tile_steps(entry, profile.sprite_tile_order)
+    return int(entry["tile"]) + x // 8 * across + y // 8 * down
 
 
 def program_name(program: object) -> str:

@@ -10,7 +10,7 @@ from vconsole.hardware import BlendMode
 from vconsole.hardware.profiles.colors import Rgb
 from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
-Fate = Literal["shown", "blended", "covered", "behind", "masked", "dropped", "hole"]
+Fate = Literal["shown", "blended", "covered", "behind", "masked", "dropped", "lens", "hole"]
 
 FATES: dict[Fate, str] = {
     "shown": "shown",
@@ -19,6 +19,7 @@ FATES: dict[Fate, str] = {
     "behind": "lost to a tile's priority",
     "masked": "masked by a sprite that lost to a tile",
     "dropped": "dropped: the line had no room",
+    "lens": "a lens, which shows what is behind it",
     "hole": "a hole here",
 }
 
@@ -53,6 +54,8 @@ class Contribution:
     plane_alpha: int = 255
     plane_blend: BlendMode = BlendMode.NORMAL
     """Unless NORMAL, the plane is drawn apart and then blended whole, by this and `plane_alpha`."""
+    moved_from: tuple[int, int] | None = None
+    """Where on the screen it was drawn, if an effect then moved it to the pixel."""
 
     @property
     def name(self) -> str:
@@ -85,6 +88,8 @@ class Contribution:
             parts.append(f"sheet {self.sheet} at {self.sheet_point}")
         if self.index is not None:
             parts.append(f"index {self.index} of palette {self.palette}")
+        if self.moved_from is not None:
+            parts.append(f"moved here from {self.moved_from}")
         return f"{self.name} ({FATES[self.fate]}): {', '.join(filter(None, [*parts, self.mixing]))}"
 
 
@@ -116,7 +121,7 @@ class Explanation:
     color: Rgb
     """What the PPU drew."""
     recomputed: Rgb
-    """What `contributions` and `brightness` come to. Only effects make it differ from `color`."""
+    """What `contributions` and `brightness` come to. It is `color` unless an effect changed colours."""
     contributions: tuple[Contribution, ...]
     """Front to back, the backdrop last. Empty on a line drawn with the display off."""
     effects: tuple[Effect, ...] = ()

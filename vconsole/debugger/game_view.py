@@ -87,11 +87,9 @@ class GameView:
     def draw_marks(self, screen: Screen) -> None:
         """The chosen line and pixel, the beam, and the lines that lost a sprite."""
         bench, (canvas, rect, scale) = self._bench, screen
-        for band in bench.painter.bands:
-            if (clips := bench.painter.clips(band)) is not None:
-                lost = (clips[:, band.first : band.last] < bench.profile.width).any(axis=0)
-                for line in (np.flatnonzero(lost) + band.first).tolist():
-                    canvas.fill((rect.right + 2, rect.y + line * scale, GUTTER - 3, scale), theme.RED)
+        for band, dropped in bench.plan.drops():
+            for line in (np.flatnonzero(dropped.any(axis=0)) + band.first).tolist():
+                canvas.fill((rect.right + 2, rect.y + line * scale, GUTTER - 3, scale), theme.RED)
         x, y = rect.x - 2, rect.y + bench.line * scale + scale // 2
         pygame.draw.polygon(canvas.surface, theme.YELLOW, [(x - 5, y - 4), (x, y), (x - 5, y + 4)])
         if bench.lines_drawn < bench.profile.height:
@@ -127,7 +125,7 @@ class GameView:
 
     def _draw_switches(self, canvas: Canvas, rect: Rect) -> None:
         bench, bar = self._bench, Bar(canvas, rect.x, rect.y)
-        units = {unit.name: band.first for band in bench.painter.bands for unit in band.plan.units}
+        units = {unit.name: band.first for band in bench.plan.bands for unit in band.passes}
         names = [*units, *sorted(bench.hidden - units.keys())]
         bar.label("show" if names else "No layer or plane is on.")
         room = (rect.right - bar.x - 50) // (7 * font.WIDTH + 13)
@@ -155,7 +153,7 @@ class GameView:
         canvas.text(rect.x + 18, rect.y, title if answer.contributions else f"{title}: the display is off")
         link(canvas, rect.right - 7 * font.WIDTH, rect.y, "details", partial(bench.go, "pixel"))
         parts = [part for part in answer.contributions if part.fate != "hole"]
-        altered = answer.color != answer.recomputed
+        altered = answer.color != answer.recomputed or any(part.moved_from for part in parts)
         effects = [effect for effect in answer.effects if altered and effect.without != answer.color]
         rows = Rect(rect.x, rect.y + ROW + 1, rect.width, rect.height - ROW - 1)
         for row, place in self._answer.rows(canvas, rows, len(effects) + len(parts)):

@@ -142,7 +142,15 @@ class DebugOverlay:
         bench, canvas, session = self.bench, self.canvas, self.bench.session
         bench.refresh()
         progress = session.rerun.progress if session.rerun else None
-        scene = (bench.painter, bench.panel, bench.line, bench.pixel, canvas.mouse, self._input.changes)
+        scene = (
+            bench.plan,
+            bench.hidden,
+            bench.panel,
+            bench.line,
+            bench.pixel,
+            canvas.mouse,
+            self._input.changes,
+        )
         state = (
             *scene,
             *vars(bench.choice).values(),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,55 +10,68 @@ import numpy as np
 from vconsole.debugger import decode
 from vconsole.debugger.edits import EntryEdit, RegisterEdit
 from vconsole.debugger.explanation import Effect
-from vconsole.hardware import FrameRecord
+from vconsole.debugger.pixel_route import Point
+from vconsole.hardware import FrameRecord, render
 from vconsole.hardware.ppu.bands import Band
-from vconsole.hardware.ppu.painter import Painter
+from vconsole.hardware.ppu.passes import PlanePass
 from vconsole.hardware.profiles.colors import Rgb
 
 _NEAREST_SPRITES = 16
 
+Trial = Callable[[Effect], Rgb]
 
-def effects_at(
-    painter: Painter,
-    band: Band,
-    x: int,
-    y: int,
-    color: Rgb,
-    altered: bool,
-    hidden: frozenset[str],
-    trying: bool,
+
+def trial_of(record: FrameRecord, point: Point, hidden: frozenset[str]) -> Trial:
+    """A function that gives the pixel's colour when one effect is left out."""
+    x, y = point
+
+    def color_without(effect: Effect) -> Rgb:
+        red, green, blue = render(_without(record, effect, y), hidden)[y, x].tolist()
+        return red, green, blue
+
+    return color_without
+
+
+def effects_on(
+    record: FrameRecord, band: Band, point: Point, color: Rgb, trial: Trial | None
 ) -> tuple[Effect, ...]:
     """Those carried by whatever lies at the pixel, and those of nearby sprites that turn out to change it."""
     found = []
-    for effect, at_pixel in _candidates(painter, band, x, y):
-        if trying and altered:
-            record = _without(painter.record, effect, y)
-            red, green, blue = painter.renderer.render(record, hidden)[y, x].tolist()
-            effect = replace(effect, without=(red, green, blue))
+    for effect, at_pixel in _candidates(record, band, point):
+        if trial:
+            effect = replace(effect, without=trial(effect))
         if at_pixel or effect.without not in (None, color):
             found.append(effect)
     return tuple(sorted(found, key=lambda effect: effect.without == color))
 
 
-def _candidates(painter: Painter, band: Band, x: int, y: int) -> Iterator[tuple[Effect, bool]]:
-    record, programs, entries = painter.record, band.latch.fx, band.latch.entries
-    if (slot := band.plan.frame_fx) in programs:
+def _candidates(record: FrameRecord, band: Band, point: Point) -> Iterator[tuple[Effect, bool]]:
+    """Each effect, and whether its carrier lies at the pixel."""
+    x, y = point
+    programs = band.latch.fx
+    entries = band.latch.entries
+    if (slot := band.composition.frame_fx) in programs:
         yield Effect(decode.program_name(programs[slot]), "the frame", slot), True
-    for unit in reversed(band.plan.units):
-        if unit.fx in programs:
-            key = decode.layer_key(record, unit.name, y)
-            owner = f"{unit.name} {key!r}" if key else unit.name
-            yield Effect(decode.program_name(programs[unit.fx]), owner, unit.fx, unit.name), True
+    for draw_pass in reversed(band.passes):
+        if draw_pass.fx in programs:
+            key = decode.layer_key(record, draw_pass.name, y)
+            owner = f"{draw_pass.name} {key!r}" if key else draw_pass.name
+            yield (
+                Effect(decode.program_name(programs[draw_pass.fx]), owner, draw_pass.fx, draw_pass.name),
+                True,
+            )
     if not programs or not len(entries):
         return
-    left, top, right, bottom = painter.boxes(band).astype(np.int64).T
-    planes = [int(unit.name.removeprefix("PLANE")) for unit in band.plan.units if not unit.source]
-    carriers = np.isin(entries["effect"], list(programs)) & np.isin(entries["plane"], planes) & (left < right)
-    numbers = np.flatnonzero(carriers)
+    left, top, right, bottom = band.sprites.boxes.astype(np.int64).T
+    planes = {plane.style.number: plane.name for plane in band.passes if isinstance(plane, PlanePass)}
+    drawn = np.isin(entries["plane"], list(planes)) & (left < right)
+    numbers = np.flatnonzero(drawn & np.isin(entries["effect"], list(programs)))
     gaps = np.max([left - x, x - right + 1, top - y, y - bottom + 1], axis=0)
     for number in numbers[gaps[numbers].argsort(kind="stable")[:_NEAREST_SPRITES]].tolist():
-        key, slot = decode.sprite_key(record, number), int(entries["effect"][number])
-        owner, plane = f"sprite {key!r}" if key else f"sprite {number}", f"PLANE{entries['plane'][number]}"
+        key = decode.sprite_key(record, number)
+        owner = f"sprite {key!r}" if key else f"sprite {number}"
+        slot = int(entries["effect"][number])
+        plane = planes[int(entries["plane"][number])]
         yield Effect(decode.program_name(programs[slot]), owner, slot, plane, number), bool(gaps[number] <= 0)
 
 

@@ -18,6 +18,7 @@ FATE_COLORS: dict[Fate, theme.Color] = {
     "behind": theme.ORANGE,
     "masked": theme.ORANGE,
     "dropped": theme.RED,
+    "lens": theme.VIOLET,
     "hole": theme.FAINT,
 }
 

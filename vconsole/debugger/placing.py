@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -13,9 +14,11 @@ from numpy.typing import NDArray
 from vconsole.debugger.decode import sprite_key
 from vconsole.hardware.debug_port import MarkerView, Point
 from vconsole.hardware.ppu.bands import Band
-from vconsole.hardware.ppu.kernels.interface import PLACEMENT
+from vconsole.hardware.ppu.kernels.interface import FAINTEST_PIXEL, PLACEMENT
 from vconsole.hardware.ppu.kernels.numpy.placement import IDENTITY
 from vconsole.hardware.ppu.painter import Painter
+from vconsole.hardware.ppu.passes import PlanePass
+from vconsole.hardware.record.sprite_art import orientation_of
 
 _KEYS_SEARCHED = 4096
 
@@ -34,8 +37,9 @@ class Placing:
     """The planes and entries of one band."""
 
     def __init__(self, painter: Painter, band: Band) -> None:
-        self._record, self._entries = painter.record, band.latch.entries
-        planes = np.frombuffer(band.registers[painter.renderer.layout.plane_placements], PLACEMENT)
+        self._record = painter.plan.record
+        self._entries = band.latch.entries
+        planes = np.frombuffer(band.registers[painter.layout.plane_placements], PLACEMENT)
         self._planes = [(x, y, matrix.tolist()) for x, y, matrix in planes.tolist()]
 
     @cached_property
@@ -59,8 +63,7 @@ class Placing:
             entry, key = self._entries[number], sprite_key(self._record, number)
             width, height = int(entry["width"]), int(entry["height"])
             for label, x, y in anchors:
-                x, y = ((x, y), (width - y, x), (width - x, height - y), (y, height - x))[entry["turn"] & 3]
-                x, y = width - x if entry["flip_x"] else x, height - y if entry["flip_y"] else y
+                x, y = orientation_of(entry).to_quad(x, y, width, height)
                 yield MarkerView(label, _in_layer(entry, x, y), "anchor", None, key)
         turned = (self._entries["transform"] != IDENTITY).any(axis=1) & (self._entries["enabled"] != 0)
         for number in np.flatnonzero(turned)[:most].tolist():
@@ -78,11 +81,12 @@ def _in_layer(entry: np.void, x: float, y: float) -> Point:
 def sprite_mask(painter: Painter, hidden: frozenset[str]) -> NDArray[np.bool_]:
     """The screen pixels on which some sprite's art is solid."""
     image = np.zeros((painter.profile.height, painter.profile.width), np.uint32)
-    for band in painter.bands:
+    for band in painter.plan.bands:
         entries = band.latch.entries.copy()
-        entries["alpha"], entries["blend"] = 255, 0
-        solid = band._replace(latch=band.latch._replace(oam=entries.tobytes()))
-        for unit in band.plan.units:
-            if not unit.source and unit.name not in hidden:
-                painter.draw_plane(image, None, solid, unit, bare=True)
-    return image >= 1 << 24
+        entries["alpha"] = 255
+        entries["blend"] = 0
+        solid = replace(band, latch=band.latch._replace(oam=entries.tobytes()))
+        for plane in band.passes:
+            if isinstance(plane, PlanePass) and plane.name not in hidden:
+                painter.draw(image, None, solid, plane.unblended())
+    return image >= FAINTEST_PIXEL

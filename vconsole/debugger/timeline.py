@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware import FrameRecord
-from vconsole.hardware.ppu.painter import Painter
-from vconsole.hardware.ppu.penalties import objects_by_line, penalty_dots
+from vconsole.hardware.ppu.penalties import fetched_objects, penalty_dots
+from vconsole.hardware.ppu.plan import FramePlan
 from vconsole.hardware.record.events import Event
 from vconsole.host.session.history import History
 
@@ -57,20 +57,19 @@ class Overruns:
         return self._steps
 
 
-def hblank_starts(painter: Painter) -> NDArray[np.int64]:
+def hblank_starts(plan: FramePlan) -> NDArray[np.int64]:
     """For each visible line, the cycles into it at which drawing ended."""
-    profile = painter.profile
+    record = plan.record
+    profile = record.profile
     starts = np.full(profile.height, profile.timing.hblank_start, np.int64)
     if not profile.timing.draw_penalties:
         return starts
-    slot = painter.renderer.layout.slots["BG0_X"]
-    for band in painter.bands:
-        objects = objects_by_line(profile, painter.boxes(band).tolist())
-        for line in range(band.first, band.last) if band.plan.display_on else ():
-            scroll = painter.record.latch_on(line).word(slot, line)
-            starts[line] += penalty_dots(
-                scroll, band.window[0] if band.window else None, objects.get(line, [])
-            )
+    for band in plan.bands:
+        if band.composition.display_on:
+            objects = fetched_objects(band.sprites)
+            for line in range(band.first, band.end):
+                scroll_x = int(record.register("BG0_X", line))
+                starts[line] += penalty_dots(scroll_x, band.window_left, objects.get(line, []))
     return starts
 
 

@@ -11,10 +11,11 @@ from vconsole.debugger import decode
 from vconsole.debugger.edits import Edit
 from vconsole.debugger.explanation import Contribution, Explanation
 from vconsole.debugger.past import Past
-from vconsole.debugger.pixel_trace import renderer_for, trace
+from vconsole.debugger.pixel_trace import trace
 from vconsole.debugger.timeline import Overruns
-from vconsole.hardware import FrameRecord
+from vconsole.hardware import FrameRecord, Profile
 from vconsole.hardware.ppu.painter import Painter
+from vconsole.hardware.ppu.plan import Planner
 from vconsole.host.session.session import Session
 
 
@@ -51,24 +52,30 @@ class Workbench:
     """Panels read `record`, never the console, so that all of them show the same frame."""
 
     def __init__(self, session: Session, panel: str) -> None:
-        self.session, self.panel = session, panel
-        self.past, self.overruns = Past(session), Overruns()
-        self.profile = session.console.profile
-        self.choice = Choice()
-        self.line = 0
-        self.pixel: tuple[int, int] | None = None
-        self.hidden: frozenset[str] = frozenset()
+        self.session = session
+        self.panel = panel
+        self.past = Past(session)
+        self.overruns = Overruns()
+        self._use_profile(session.console.profile)
         self.edits: list[Edit] = []
         self._moment: object = None
         self._explained: tuple[object, Explanation] | None = None
         self.refresh()
 
+    def _use_profile(self, profile: Profile) -> None:
+        self.profile = profile
+        self.planner = Planner(profile)
+        self.painter = Painter(profile)
+        self.choice = Choice()
+        self.line = 0
+        self.pixel: tuple[int, int] | None = None
+        self.hidden: frozenset[str] = frozenset()
+
     def refresh(self) -> None:
         """Catch up with the session."""
         session, console = self.session, self.session.console
         if console.profile != self.profile:
-            self.profile, self.choice, self.pixel = console.profile, Choice(), None
-            self.line, self.hidden = 0, frozenset()
+            self._use_profile(console.profile)
         moment = (console, console.cycle, session.position, session.mid_step, session.rewound)
         if moment != self._moment:
             self._moment = moment
@@ -76,7 +83,7 @@ class Workbench:
             self._unedited = console.record_so_far() if session.mid_step else session.record
             self.lines_drawn = self._lines_drawn()
             self._rebuild()
-        self.band = next(band for band in self.painter.bands if self.line < band.last)
+        self.band = self.plan.band_on(self.line)
         self.latch = self.record.latch_on(self.line)
 
     def _lines_drawn(self) -> int:
@@ -90,7 +97,8 @@ class Workbench:
         for edit in self.edits:
             record = edit.patched(record)
         self.record = record
-        self.painter = Painter(renderer_for(self.profile), record)
+        self.plan = self.planner.plan(record)
+        self.painter.load(self.plan)
         plain = record is session.console.record and not self.hidden
         picture = session.picture() if plain else session.picture_of(record, self.hidden)
         self.drawn = picture is not None
@@ -135,7 +143,7 @@ class Workbench:
         if self.pixel is None:
             return None
         (x, y), trying = self.pixel, self.drawn and not self.session.playing
-        key = (self.painter, self.pixel, trying)
+        key = (self.plan, self.hidden, self.pixel, trying)
         if self._explained is None or self._explained[0] != key:
             red, green, blue = self.picture[y, x].tolist()
             self._explained = (

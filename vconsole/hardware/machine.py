@@ -37,7 +37,7 @@ class Machine:
         self.state = VideoState(profile)
         self.debug = DebugPort()
         self.renderer = Renderer(profile)
-        self._penalties = DrawPenalties(self.renderer)
+        self._penalties = DrawPenalties(profile)
 
         self.beam = Beam(profile, self._draw_penalty)
         self.interrupts = Interrupts(self.beam)
@@ -73,7 +73,7 @@ class Machine:
         return self._penalties.on_line(self.beam.frame, self.recorder.latches, line)
 
     def _first_dropped(self) -> int:
-        return first_dropped(self.renderer, self.recorder.record)
+        return first_dropped(self.renderer.planner.plan(self.recorder.record))
 
     def _end_frame(self, clock: FrameClock, lagged: bool) -> None:
         self.recorder.finish_frame(clock, lagged)
@@ -82,6 +82,6 @@ class Machine:
             self._report_drops()
 
     def _report_drops(self) -> None:
-        if message := describe_first_drop(self.renderer, self.recorder.record):
+        if message := describe_first_drop(self.renderer.planner.plan(self.recorder.record)):
             self.debug.report_drops = False
             print(f"vconsole: {message}", file=sys.stderr)

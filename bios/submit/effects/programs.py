@@ -10,6 +10,7 @@ import numpy as np
 from bios.effects.stock import Custom, Transparency
 from bios.submit.effects import displacement, light
 from bios.submit.effects.holdings import holdings_of
+from bios.submit.effects.movement import moving_steps
 from bios.submit.effects.sources import Carrier, DeferredSource, Site, Source
 from bios.submit.effects.steps import Step, kept_share, run_step
 from vconsole.hardware.api import (
@@ -57,6 +58,10 @@ class ImageProgram(_StockProgram):
     def __repr__(self) -> str:
         return f"<effects {_names(self.steps)}>"
 
+    def movement(self) -> ImageProgram | None:
+        program = ImageProgram(moving_steps(self.own), moving_steps(self.below))
+        return program if program.steps else None
+
     def run_on_layer(self, image: Image) -> None:
         source, site = _source_and_site(image, Carrier.LAYER)
         for step in self.own:
@@ -87,6 +92,10 @@ class ArtProgram(_StockProgram):
     def __repr__(self) -> str:
         return f"<effects {_names(self.steps)}>"
 
+    def movement(self) -> ArtProgram | None:
+        steps = moving_steps(self.steps)
+        return ArtProgram(steps, self.overhang) if steps else None
+
     def shade(self, art: Image) -> Shaded:
         source, site = _source_and_site(art, Carrier.SPRITE)
         pixels = art
@@ -115,6 +124,9 @@ class LensProgram(_StockProgram):
 
     def __repr__(self) -> str:
         return f"<lens {_names(self.steps)}>"
+
+    def movement(self) -> LensProgram:
+        return LensProgram(moving_steps(self.steps))
 
     def refract(self, view: LensView) -> tuple[Image, Weights | None]:
         source, site = _source_and_site(view.scene, Carrier.LENS, view)

@@ -143,7 +143,7 @@ class AtlasPanel(Panel):
 
     def draw_on_game(self, screen: Screen) -> None:
         if len(self._users):
-            for box in self.bench.painter.boxes(self.bench.band)[self._users[:100]].tolist():
+            for box in self.bench.band.sprites.boxes[self._users[:100]].tolist():
                 screen.canvas.frame(screen.box(*box), theme.GREEN)
 
 

@@ -12,9 +12,9 @@ from vconsole.debugger import decode
 from vconsole.debugger.game_view import Screen
 from vconsole.debugger.ui.canvas import Canvas
 from vconsole.debugger.workbench import Workbench
-from vconsole.hardware.ppu.kernels.interface import TILE_ORDERS
 from vconsole.hardware.ppu.kernels.numpy.fragments import read_art
 from vconsole.hardware.profiles.tile_formats import TileFormat
+from vconsole.hardware.record.sprite_art import TILE_ORDERS, quad_size
 
 OPAQUE = np.uint32(255 << 24)
 
@@ -66,20 +66,20 @@ def below(rect: Rect, y: int) -> Rect:
 def line_colors(bench: Workbench, tile_format: TileFormat | None = None) -> NDArray[np.uint32]:
     """The PPU's colours on the chosen line, as [palette, index]."""
     paint = bench.painter.paint(bench.band, tile_format)
-    colors: NDArray[np.uint32] = paint.colors[paint.rows[bench.line % len(paint.rows)]]
+    colors: NDArray[np.uint32] = paint.colors[paint.palette_rows[bench.line % len(paint.palette_rows)]]
     return colors
 
 
 def draw_sprite(canvas: Canvas, bench: Workbench, entry: np.void, rect: Rect) -> None:
     """An entry's art as the PPU reads it, before its transform and effects, as large as fits."""
-    width, height = int(entry["width"]) & ~7, int(entry["height"]) & ~7
+    width, height = quad_size(entry)
     if not (width and height):
         return
     stride = max(-(-width // rect.width), -(-height // rect.height))
     v, u = np.mgrid[0:height:stride, 0:width:stride]
     paint, order = bench.painter.paint(bench.band), TILE_ORDERS.index(bench.profile.sprite_tile_order)
     values, solid = read_art(entry, u, v, paint.tiles, bench.latch.sheets, order)
-    row = paint.rows[bench.line % len(paint.rows), decode.sprite_palette(bench.profile, entry)]
+    colors = paint.palette_on(bench.line, decode.sprite_palette(bench.profile, entry))
     scale = max(min(rect.width // u.shape[1], rect.height // len(u)), 1)
     x, y = rect.centerx - u.shape[1] * scale // 2, rect.centery - len(u) * scale // 2
-    canvas.picture(x, y, paint.colors[row].take(values, mode="clip") * solid, scale)
+    canvas.picture(x, y, colors.take(values, mode="clip") * solid, scale)

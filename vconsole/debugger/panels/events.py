@@ -15,7 +15,6 @@ from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware import FrameRecord
-from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.profiles.profile import Mode
 from vconsole.hardware.record.events import EVENT_LIMIT, Event, RawEvent
 
@@ -109,8 +108,8 @@ class EventsPanel(Panel):
         canvas.fill(chart, _MODES[Mode.HBLANK][1])
         canvas.frame(chart.inflate(2, 2), theme.RULE)
         canvas.fill((*chart.topleft, chart.width, timing.vblank_lines * pitch), _MODES[Mode.VBLANK][1])
-        painter = bench.painter if record is bench.record else Painter(bench.painter.renderer, record)
-        ends, start = timeline.hblank_starts(painter).tolist(), x_of(timing.draw_start)
+        plan = bench.plan if record is bench.record else bench.planner.plan(record)
+        ends, start = timeline.hblank_starts(plan).tolist(), x_of(timing.draw_start)
         for line in range(timing.vblank_line + timing.vblank_lines - timing.lines, timing.vblank_line):
             if line >= height:
                 canvas.fill((chart.x, y_of(line), chart.width, pitch), _MODES[Mode.IDLE][1])
@@ -236,7 +235,7 @@ class EventsPanel(Panel):
         facts.heading(timeline.describe(event), _KINDS[event.kind])
         facts.fact("at", f"line {line}, dot {dot}")
         facts.fact("took", decode.counted(event.cycles, "cycle"))
-        if event.kind in ("dma", "write") or event.target in bench.painter.renderer.layout.slots:
+        if event.kind in ("dma", "write") or event.target in bench.painter.layout.slots:
             first = None if record.held else timeline.first_line_after(record, event.cycle)
             facts.fact("shows", "in a later frame" if first is None else f"from line {first}", theme.YELLOW)
         offset = int(event.value) if event.kind != "register" else 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,7 +20,7 @@ from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.kernels.interface import EDGE_OPEN, PLACEMENT, Image, LayerStyle
 from vconsole.hardware.ppu.kernels.numpy.tiles import sample_tiles
-from vconsole.hardware.ppu.plan import Unit, layer_unit
+from vconsole.hardware.ppu.passes import LayerPass, read_layer
 from vconsole.hardware.profiles.map_formats import (
     CELL_EMPTY,
     CELL_PALETTE_SHIFT,
@@ -51,22 +52,21 @@ class MapsPanel(Panel):
         choice = self.bench.choice
         choice.layer = self._names[(self._names.index(choice.layer) + step) % len(self._names)]
 
-    def _unit(self) -> tuple[Unit, int | None]:
+    def _layer(self) -> tuple[LayerPass, int | None]:
         """The layer as on the chosen line, or else on the first line that it is on; and that line."""
         bench, name = self.bench, self.bench.choice.layer
-        for band in (bench.band, *bench.painter.bands):
-            for unit in band.plan.units:
-                if unit.name == name:
-                    return unit, bench.line if band is bench.band else band.first
-        return layer_unit(bench.painter.renderer.layout, bench.band.registers, name), None
+        for band in (bench.band, *bench.plan.bands):
+            for layer in band.passes:
+                if isinstance(layer, LayerPass) and layer.name == name:
+                    return layer, bench.line if band is bench.band else band.first
+        return read_layer(bench.painter.layout, bench.band.registers, name), None
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         bench, viewer, choice = self.bench, self._viewer, self.bench.choice
-        unit, line = self._unit()
-        assert unit.source
-        bench.painter.paint(bench.band)
-        cells = bench.painter.renderer.vram.cells(unit.source._replace(top=0, rows=0))[0]
-        side, (rows, columns) = 16 if unit.source.big_cells else 8, unit.source.shape
+        layer, line = self._layer()
+        cells = bench.painter.cells(bench.band, replace(layer, source=layer.source._replace(top=0, rows=0)))
+        side = layer.source.cell_side
+        rows, columns = layer.source.shape
         choice.cell = clamp(choice.cell[0], columns), clamp(choice.cell[1], rows)
         if self.newly(choice.cell):
             viewer.look_at(choice.cell[0] * side, choice.cell[1] * side)
@@ -78,7 +78,7 @@ class MapsPanel(Panel):
             (columns * side, rows * side),
             lambda x, y: bench.go("maps", cell=(x // side, y // side)),
         )
-        canvas.picture(area.x, area.y, self._picture(unit, cells), viewer.scale)
+        canvas.picture(area.x, area.y, self._picture(layer, cells), viewer.scale)
         canvas.frame(area.inflate(2, 2), theme.RULE)
         with canvas.within(viewer.rect):
             if self._tinting:
@@ -89,7 +89,7 @@ class MapsPanel(Panel):
                 stripes = (down + across) // viewer.stride % 4 == 0
                 high = cells[down // 8, across // 8] & CELL_PRIORITY != 0
                 canvas.stencil(area.x, area.y, high & stripes, theme.ORANGE, viewer.scale)
-            self._draw_viewport(canvas, unit)
+            self._draw_viewport(canvas, layer)
             canvas.mark(viewer.on_screen(choice.cell[0] * side, choice.cell[1] * side, side, side))
         bar = Bar(canvas, rect.x, rect.y)
         bar.stepper("layer", choice.layer, 4, self.page)
@@ -103,58 +103,61 @@ class MapsPanel(Panel):
             area.bottom + 8,
             keys | ({"window": theme.TEAL} if self.profile.has_window else {}),
         )
-        self._describe_layer(Facts(canvas, below(rect, area.bottom + 28)), unit, line)
+        self._describe_layer(Facts(canvas, below(rect, area.bottom + 28)), layer, line)
         hovered = viewer.hovered(canvas)
         cell = (hovered[0] // side, hovered[1] // side) if hovered else choice.cell
-        self._describe_cell(canvas, Rect(right.topleft, (right.width, _SIDE)), unit, cells, cell)
+        self._describe_cell(canvas, Rect(right.topleft, (right.width, _SIDE)), layer, cells, cell)
 
-    def _draw_cells(self, unit: Unit, cells: Cells, part: Rect, stride: int) -> Image:
+    def _draw_cells(self, layer: LayerPass, cells: Cells, part: Rect, stride: int) -> Image:
         """By the PPU's own kernel, with the chosen line's colours throughout."""
-        assert isinstance(unit.style, LayerStyle)
-        paint = self.bench.painter.paint(self.bench.band, unit.tile_format)
-        paint = paint._replace(rows=np.ascontiguousarray(paint.rows[self.bench.line % len(paint.rows)][None]))
+        paint = self.bench.painter.paint(self.bench.band, layer.tile_format)
+        rows = paint.palette_rows[self.bench.line % len(paint.palette_rows)]
+        paint = paint._replace(palette_rows=np.ascontiguousarray(rows[None]))
         image = np.zeros((-(-part.height // stride), -(-part.width // stride)), np.uint32)
         placement = np.array([(*part.topleft, np.diag([1 / stride, 1 / stride, 1]).ravel())], PLACEMENT)
-        style = LayerStyle(unit.style.solid_zero, 0, EDGE_OPEN, 0, 0, 0, 255, 0)
+        style = LayerStyle(layer.style.solid_zero, 0, EDGE_OPEN, 0, 0, 0, 255, 0)
         kernels.active.draw_tiles(
             image, None, 0, len(image), paint, cells, placement.tobytes(), 0, image.shape[1], style
         )
         return image
 
-    def _picture(self, unit: Unit, cells: Cells) -> Image:
+    def _picture(self, layer: LayerPass, cells: Cells) -> Image:
         latch, viewer = self.bench.latch, self._viewer
-        key = (latch.vram, latch.palettes, unit, tuple(viewer.part), viewer.stride)
+        key = (latch.vram, latch.palettes, layer, tuple(viewer.part), viewer.stride)
         if self._image is None or self._image[0] != key:
-            self._image = key, self._draw_cells(unit, cells, viewer.part, viewer.stride)
+            self._image = key, self._draw_cells(layer, cells, viewer.part, viewer.stride)
         return self._image[1]
 
-    def _sampled(self, unit: Unit) -> list[NDArray[np.int32]]:
+    def _sampled(self, layer: LayerPass) -> list[NDArray[np.int32]]:
         """For each screen pixel, the map's x and y there; -1 where this map was not drawn."""
-        painter, shape = self.bench.painter, (self.profile.height, self.profile.width)
-        if self._seen is not None and self._seen[0] == (painter, unit):
+        painter = self.bench.painter
+        shape = self.profile.height, self.profile.width
+        if self._seen is not None and self._seen[0] == (painter.plan, layer):
             return self._seen[1]
         map_x, map_y = np.full((2, *shape), -1, np.int32)
-        for band in painter.bands:
-            here = next((other for other in band.plan.units if other.name == unit.name), None)
-            if here is None or not (here.source and unit.source and here.source[:2] == unit.source[:2]):
+        for band in painter.plan.bands:
+            here = next((other for other in band.passes if other.name == layer.name), None)
+            if not isinstance(here, LayerPass) or here.left >= here.right:
                 continue
-            assert isinstance(here.style, LayerStyle)
-            left, right = painter.columns(band, here)
-            if left < right:
-                paint, cells = (
+            source = here.source
+            if source.base == layer.source.base and source.shape == layer.source.shape:
+                samples = sample_tiles(
+                    shape,
+                    range(band.first, band.end),
+                    range(here.left, here.right),
                     painter.paint(band, here.tile_format),
-                    painter.renderer.vram.cells(here.source)[0],
+                    painter.cells(band, here),
+                    painter.placement(band, here),
+                    here.style,
                 )
-                lines, placement = range(band.first, band.last), painter.placement(band, here)
-                samples = sample_tiles(shape, lines, range(left, right), paint, cells, placement, here.style)
-                top = here.source.top % here.source.shape[0] * (16 if here.source.big_cells else 8)
-                map_x[band.first : band.last, left:right] = samples.map_x
-                map_y[band.first : band.last, left:right] = samples.map_y + top
-        self._seen = (painter, unit), [map_x, map_y]
+                top = source.top % source.shape[0] * source.cell_side
+                map_x[band.lines, here.left : here.right] = samples.map_x
+                map_y[band.lines, here.left : here.right] = samples.map_y + top
+        self._seen = (painter.plan, layer), [map_x, map_y]
         return [map_x, map_y]
 
-    def _draw_viewport(self, canvas: Canvas, unit: Unit) -> None:
-        viewer, (map_x, map_y) = self._viewer, self._sampled(unit)
+    def _draw_viewport(self, canvas: Canvas, layer: LayerPass) -> None:
+        viewer, (map_x, map_y) = self._viewer, self._sampled(layer)
         shape = viewer.rect.height // viewer.scale, viewer.rect.width // viewer.scale
         drawn = map_x >= 0
 
@@ -171,43 +174,45 @@ class MapsPanel(Panel):
             canvas.shade(*viewer.rect.topleft, ~reached(drawn, 8 if sparse else 1), viewer.scale)
         padded = np.pad(drawn, 1)
         edge = drawn & ~(padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:])
-        color = theme.TEAL if unit.name == "WIN" else theme.PINK
+        color = theme.TEAL if layer.name == "WIN" else theme.PINK
         canvas.stencil(*viewer.rect.topleft, reached(edge), color, viewer.scale)
         on_line = drawn & (np.arange(len(drawn)) == self.bench.line)[:, None]
         canvas.stencil(*viewer.rect.topleft, reached(on_line), theme.YELLOW, viewer.scale)
 
-    def _describe_layer(self, facts: Facts, unit: Unit, line: int | None) -> None:
-        assert unit.source and unit.tile_format
-        record, (rows, columns) = self.bench.record, unit.source.shape
-        key = decode.layer_key(record, unit.name, line or 0)
-        text = f"{unit.name}{f' {key!r}' if key else ''}: {columns}x{rows} cells at {unit.source.base:#06x}, "
-        text += f"{unit.tile_format.bits} bpp, depth {unit.depth}. "
+    def _describe_layer(self, facts: Facts, layer: LayerPass, line: int | None) -> None:
+        record, (rows, columns) = self.bench.record, layer.source.shape
+        key = decode.layer_key(record, layer.name, line or 0)
+        text = (
+            f"{layer.name}{f' {key!r}' if key else ''}: {columns}x{rows} cells at {layer.source.base:#06x}, "
+        )
+        text += f"{layer.tile_format.bits} bpp, depth {layer.depth}. "
         if line is None:
             text += "It is off on every line."
         else:
-            x, y = (int(record.register(f"{unit.name}_{axis}", line)) for axis in "XY")
+            x, y = (int(record.register(f"{layer.name}_{axis}", line)) for axis in "XY")
             text += f"It is off on line {self.bench.line}. " * (line != self.bench.line)
-            text += f"On line {line} {'its corner is at' if unit.name == 'WIN' else 'the scroll is'} {x},{y}."
+            text += (
+                f"On line {line} {'its corner is at' if layer.name == 'WIN' else 'the scroll is'} {x},{y}."
+            )
         facts.note(text, theme.TEXT)
 
     def _describe_cell(
-        self, canvas: Canvas, rect: Rect, unit: Unit, cells: Cells, cell: tuple[int, int]
+        self, canvas: Canvas, rect: Rect, layer: LayerPass, cells: Cells, cell: tuple[int, int]
     ) -> None:
-        assert unit.source and unit.tile_format
-        bench, facts, side = self.bench, Facts(canvas, rect, 9), 16 if unit.source.big_cells else 8
+        bench, facts, side = self.bench, Facts(canvas, rect, 9), 16 if layer.source.big_cells else 8
         word = int(cells[cell[1] * side // 8, cell[0] * side // 8])
         facts.heading(f"Cell {cell[0]},{cell[1]}")
-        art = self._draw_cells(unit, cells, Rect(cell[0] * side, cell[1] * side, side, side), 1)
+        art = self._draw_cells(layer, cells, Rect(cell[0] * side, cell[1] * side, side, side), 1)
         canvas.frame(canvas.picture(rect.x, facts.y, art, 96 // side).inflate(2, 2), theme.RULE)
         facts.gap(96 + 8)
-        addresses = decode.cell_addresses(self.profile, unit.source, *cell)
+        addresses = decode.cell_addresses(self.profile, layer.source, *cell)
         tile, palette = word & CELL_TILE, word >> CELL_PALETTE_SHIFT & 255
-        facts.link("tile", str(tile), partial(bench.go, "vram", address=tile * unit.tile_format.size))
-        slot = (palette << unit.tile_format.bits) // self.profile.palette_size
+        facts.link("tile", str(tile), partial(bench.go, "vram", address=tile * layer.tile_format.size))
+        slot = (palette << layer.tile_format.bits) // self.profile.palette_size
         facts.link("palette", str(palette), partial(bench.go, "palettes", palette=slot))
-        colors = line_colors(bench, unit.tile_format)
+        colors = line_colors(bench, layer.tile_format)
         for index, color in enumerate(
-            colors[palette % len(colors), : min(2**unit.tile_format.bits, 16)].tolist()
+            colors[palette % len(colors), : min(2**layer.tile_format.bits, 16)].tolist()
         ):
             canvas.swatch(Rect(rect.x + index * 8, facts.y, 8, 10), decode.rgba_of(color)[:3])
         facts.gap(16)
@@ -223,15 +228,15 @@ class MapsPanel(Panel):
             byte = decode.read_bytes(bench.latch.vram, address, 1)[0]
             facts.link(f"{address:04x}", f"{byte:#04x}", partial(bench.go, "vram", address=address))
         facts.gap()
-        facts.link("scroll", f"{unit.name}_X", partial(bench.go, "registers", register=f"{unit.name}_X"))
+        facts.link("scroll", f"{layer.name}_X", partial(bench.go, "registers", register=f"{layer.name}_X"))
 
     def draw_on_game(self, screen: Screen) -> None:
-        unit, (column, row) = self._unit()[0], self.bench.choice.cell
-        assert unit.source
+        layer, (column, row) = self._layer()[0], self.bench.choice.cell
         shown = np.zeros((self.profile.height, self.profile.width), bool)
-        for band in self.bench.painter.bands:
-            for window in (other for other in band.plan.units if other.name == "WIN"):
-                shown[band.first : band.last, slice(*self.bench.painter.columns(band, window))] = True
+        for band in self.bench.plan.bands:
+            for window in band.passes:
+                if isinstance(window, LayerPass) and window.is_window:
+                    shown[band.lines, window.left : window.right] = True
         screen.outline(shown, theme.TEAL)
-        shift, (map_x, map_y) = 4 if unit.source.big_cells else 3, self._sampled(unit)
+        shift, (map_x, map_y) = 4 if layer.source.big_cells else 3, self._sampled(layer)
         screen.outline((map_x >> shift == column) & (map_y >> shift == row), theme.YELLOW)

@@ -17,6 +17,7 @@ from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, field, link, list_row
 from vconsole.debugger.workbench import Workbench
+from vconsole.hardware.record.blend import blend_mode
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY, FIELD_HELP
 
 _FILTERS = ("all", "in use", "on the line", "dropped")
@@ -69,7 +70,7 @@ class OamPanel(Panel):
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         bench = self.bench
-        self._boxes, clips = bench.painter.boxes(bench.band), bench.painter.clips(bench.band)
+        self._boxes, clips = bench.band.sprites.boxes, bench.band.sprites.clips
         self._lost = self._lost[:0] if clips is None else clips < self.profile.width
         top, bottom = self._boxes[:, 1], self._boxes[:, 3]
         choices = {
@@ -143,17 +144,17 @@ class OamPanel(Panel):
 
     def _loads(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
         """For each line: the sprites that count against it, their pixels, and whether any was lost."""
-        painter, width, height = self.bench.painter, self.profile.width, self.profile.height
+        width, height = self.profile.width, self.profile.height
         counts, pixels, lost = np.zeros(height, np.int64), np.zeros(height, np.int64), np.zeros(height, bool)
-        for band in painter.bands:
-            boxes = self._boxes if band is self.bench.band else painter.boxes(band)
+        for band in self.bench.plan.bands:
+            boxes = band.sprites.boxes
             (left, top, right, bottom), counted = boxes.T, self._counted(boxes)
             starts, ends = top[counted].clip(0, height), bottom[counted].clip(0, height)
-            lines = slice(band.first, band.last)
+            lines = band.lines
             for totals, weights in (counts, None), (pixels, (right - left)[counted].clip(0, width)):
                 changes = np.bincount(starts, weights, height + 1) - np.bincount(ends, weights, height + 1)
                 totals[lines] = changes.cumsum()[lines]
-            if (clips := painter.clips(band)) is not None:
+            if (clips := band.sprites.clips) is not None:
                 lost[lines] = (clips[:, lines] < width).any(axis=0)
         return counts, pixels, lost
 
@@ -218,7 +219,7 @@ class OamPanel(Panel):
         if program := bench.latch.fx.get(int(entry["effect"])):
             facts.fact("effects", decode.program_name(program), theme.VIOLET)
         if entry["blend"]:
-            facts.fact("blend", decode.blend_of(int(entry["blend"])).name, theme.VIOLET)
+            facts.fact("blend", blend_mode(int(entry["blend"])).name, theme.VIOLET)
 
     def _draw_fields(self, facts: Facts, number: int, names: tuple[str, ...]) -> None:
         def commit(name: str, text: str) -> None:

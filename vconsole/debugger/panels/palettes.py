@@ -167,7 +167,7 @@ class PalettesPanel(Panel):
         bench, choice = self.bench, self.bench.choice
         if not self._showing_uses:
             return
-        key = (bench.painter, choice.palette, choice.slot, bench.line)
+        key = (bench.plan, bench.hidden, choice.palette, choice.slot, bench.line)
         if self._uses is None or self._uses[0] != key:
             red, green, blue, alpha = decode.rgba_of(self._colors(choice.palette)["pixel"][choice.slot])
             edit = ColorEdit(

@@ -123,7 +123,7 @@ class PixelPanel(Panel):
     def draw_on_game(self, screen: Screen) -> None:
         answer = self.bench.explanation()
         entries = [part for part in (answer.contributions[:16] if answer else ()) if part.entry is not None]
-        boxes = self.bench.painter.boxes(self.bench.band) if entries else None
+        boxes = self.bench.band.sprites.boxes if entries else None
         for part in entries:
             assert boxes is not None
             screen.canvas.frame(screen.box(*boxes[part.entry].tolist()), FATE_COLORS[part.fate])

@@ -17,7 +17,8 @@ from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Facts, Scroller, field, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware import Button
-from vconsole.hardware.ppu.bands import by_line
+from vconsole.hardware.record.blend import blend_mode
+from vconsole.hardware.record.line_values import values_by_line
 from vconsole.hardware.register_map.addresses import APU_BASE
 from vconsole.hardware.register_map.layout import layout_of
 from vconsole.hardware.register_map.register import Field, Register
@@ -64,7 +65,7 @@ class RegistersPanel(Panel):
         """Its value on each line, if that varies."""
         if (slot := self._layout.slots.get(register.name)) is None:
             return None
-        words = by_line(self.bench.record, slot, 1)
+        words = values_by_line(self.bench.record, slot, 1)
         if isinstance(words, bytes) or (words == words[0]).all():
             return None
         values = words[:, 0].view(np.float64) if register.kind == "real" else words[:, 0].astype(np.float64)
@@ -183,7 +184,7 @@ class RegistersPanel(Panel):
     def _meaning(self, register: Register, value: int) -> str:
         bench, ending = self.bench, register.name.rpartition("_")[2]
         if ending == "BLEND":
-            return decode.blend_of(value).name
+            return blend_mode(value).name
         if ending == "FX" and value in bench.latch.fx:
             return decode.program_name(bench.latch.fx[value])
         if ending == "TAG" and value in bench.record.symbols.layer_keys:

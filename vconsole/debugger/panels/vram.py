@@ -14,9 +14,11 @@ from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
 from vconsole.debugger.workbench import Workbench
+from vconsole.hardware.ppu.passes import LayerPass
 from vconsole.hardware.profiles.map_formats import CELL_PALETTE_SHIFT, CELL_TILE
 from vconsole.hardware.profiles.tile_formats import TileFormat
 from vconsole.hardware.record.pages import changed_pages
+from vconsole.hardware.record.sprite_art import art_size
 from vconsole.hardware.register_map.addresses import VRAM_BASE
 
 _COLUMNS, _ROWS, _SCALE = 16, 32, 2
@@ -46,15 +48,18 @@ class VramPanel(Panel):
     def _choose(self, address: int) -> None:
         self.bench.choice.address = clamp(address, self.profile.vram_bytes)
 
+    def _layers(self) -> list[LayerPass]:
+        bands = self.bench.plan.bands
+        return [layer for band in bands for layer in band.passes if isinstance(layer, LayerPass)]
+
     def _owners(self) -> list[tuple[int, int, str]]:
         """What bios has named, or else the maps that the registers point at."""
         if named := self.bench.record.symbols.vram_owners:
             return sorted(named)
-        units = {unit.name: unit.source for band in self.bench.painter.bands for unit in band.plan.units}
+        sources = {layer.name: layer.source for layer in self._layers()}
         return sorted(
             (source.base + start, source.base + start + length, f"map of {name}")
-            for name, source in units.items()
-            if source
+            for name, source in sources.items()
             for start, length in self.profile.map_format.runs(*source.shape[::-1])
         )
 
@@ -144,20 +149,16 @@ class VramPanel(Panel):
         palettes, bench = np.full(count, max(self._palette, _GREYS)), self.bench
         if self._palette != _AS_USED:
             return palettes
-        known, units = (
-            len(line_colors(bench, self._format)),
-            [band.plan.units for band in bench.painter.bands],
-        )
-        for source in {unit.source for some in units for unit in some if unit.tile_format == self._format}:
-            assert source
-            cells = bench.painter.renderer.vram.cells(source)[0].ravel().view(np.int32)
+        known = len(line_colors(bench, self._format))
+        for source in {layer.source for layer in self._layers() if layer.tile_format == self._format}:
+            cells = bench.painter.vram.map(source).cells.ravel().view(np.int32)
             tiles = (cells & CELL_TILE) - first
             inside = (tiles >= 0) & (tiles < count)
             palettes[tiles[inside]] = (cells[inside] >> CELL_PALETTE_SHIFT & 255) % known
         entries = bench.latch.entries
         from_vram = np.flatnonzero((entries["source"] == 0) & (entries["enabled"] != 0))[:128]
         for entry in entries[from_vram] if self._format == self.profile.tile_formats[0] else ():
-            width, height = (min(side, 64) for side in decode.art_size(entry))
+            width, height = (min(side, 64) for side in art_size(entry))
             for x, y in np.ndindex(width // 8, height // 8):
                 if 0 <= (tile := decode.sprite_tile(self.profile, entry, 8 * x, 8 * y) - first) < count:
                     palettes[tile] = decode.sprite_palette(self.profile, entry)

@@ -1,119 +1,127 @@
-"""Cuts a record into bands: runs of lines that the kernels can draw in one call."""
+"""Cuts a frame into bands: runs of lines that are drawn by the same passes from the same memory."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import pairwise
 
-import numpy as np
-from numpy.typing import NDArray
-
-from vconsole.hardware.ppu.plan import Plan
-from vconsole.hardware.record.frame import FrameRecord, Latch
+from vconsole.hardware.ppu.line_limits import SpriteEvaluation
+from vconsole.hardware.ppu.passes import Composition, Passes, passes_with_window, read_composition
+from vconsole.hardware.record.frame import Latch
 from vconsole.hardware.register_map.layout import RegisterLayout, unpack_word
 
-_WORD = np.dtype(np.int64)
-_make = tuple.__new__  # A third of the time of a named tuple's own constructor.
 
-
-class Band(NamedTuple):
-    """Lines `first` to `last - 1`. Palettes, layer placements, backdrop and brightness may vary within it."""
+@dataclass(eq=False, slots=True)
+class Band:
+    """Lines `first` to `end - 1`. Palettes and the `Latching.LINE` registers may vary within it."""
 
     first: int
-    last: int
+    end: int
     latch: Latch
     registers: bytes
-    plan: Plan
-    window: tuple[int, int] | None
-    """Where the window shows: its left edge on the screen, and its own row on line `first`."""
+    """The latch's registers, with HDMA's values for the first line."""
+    composition: Composition
+    passes: Passes
+    """Back to front, with the window in place."""
+    window_left: int | None
+    """The window's left edge on the screen, if it shows."""
+    sprites: SpriteEvaluation
+
+    @property
+    def lines(self) -> slice:
+        """The band's rows in an image of the screen."""
+        return slice(self.first, self.end)
 
 
-def _starts(record: FrameRecord, layout: RegisterLayout) -> Iterator[tuple[int, Latch, bytes]]:
-    """Every line on which a band might start."""
-    for latch, end in record.spans():
-        tables = [table for slot, table in latch.hdma.items() if 8 * slot < layout.band_bytes]
-        if not tables:
-            yield latch.line, latch, latch.registers
-            continue
-        cuts = {latch.line}
-        for table in tables:
-            cuts.update(table.changes())
-        for line in sorted(cuts):
-            if latch.line <= line < end:
-                yield line, latch, latch.registers_on(line)
+class BandCutter:
+    """Takes a frame's lines from the top, and follows the window down them as the hardware does.
 
+    The window is armed once a line equals WIN_Y. Its own row advances only on lines where it shows.
+    """
 
-def cut_bands(record: FrameRecord, layout: RegisterLayout, plan_of: Callable[[bytes], Plan]) -> list[Band]:
-    """The record's bands, from the top."""
-    height, size, latch = record.profile.height, layout.band_bytes, record.latches[0]
-    if len(record.latches) == 1 and (not latch.hdma or 8 * min(latch.hdma) >= size):
-        bands = [_make(Band, (0, height, latch, latch.registers, plan := plan_of(latch.registers), None))]
-        return list(_with_window(bands, layout)) if plan.window else bands
-    bands = []
-    for line, latch, registers in _starts(record, layout):
-        if bands:
-            above, old = bands[-1], bands[-1].latch
-            same_memory = old.vram is latch.vram and old.oam is latch.oam and old.sheets is latch.sheets
-            if same_memory and old.fx is latch.fx and above.registers[:size] == registers[:size]:
-                continue
-            bands[-1] = _make(Band, (above.first, line, *above[2:]))
-        bands.append(_make(Band, (line, height, latch, registers, plan_of(registers), None)))
-    for band in bands:
-        if band.plan.window:
-            return list(_with_window(bands, layout))
-    return bands
+    __slots__ = ("_composition", "_hidden", "_layout", "_window_armed", "_window_row", "bands")
 
+    def __init__(self, layout: RegisterLayout, hidden: frozenset[str] = frozenset()) -> None:
+        self._layout = layout
+        self._hidden = hidden
+        self._composition = read_composition(layout, layout.power_on[: layout.plan_bytes], hidden)
+        self.start_frame()
 
-def _with_window(bands: list[Band], layout: RegisterLayout) -> Iterator[Band]:
-    """The window is armed once a line equals WIN_Y, and its row advances only on lines where it shows."""
-    armed, row = False, 0
-    for band in bands:
-        left, top, shift = (int(layout.read(band.registers, name)) for name in ("WIN_X", "WIN_Y", "WIN_ROW"))
-        if band.first == 0 and top < 0:
-            top, row = 0, -top
-        first = band.first
-        if not armed and first <= top < band.last:
-            armed, first = True, top
-        if not (armed and band.plan.window and left < layout.profile.width):
-            yield band
-            continue
-        if first > band.first:
-            yield band._replace(last=first)
-        yield band._replace(first=first, window=(left, row + shift))
-        row += band.last - first
+    def start_frame(self) -> None:
+        """Begin a new list of bands."""
+        self.bands: list[Band] = []
+        self._window_armed = False
+        self._window_row = 0
 
+    def add_lines(self, latch: Latch, first: int, end: int) -> None:
+        """Add the next lines of the frame, which were drawn from one latch."""
+        if not latch.hdma or 8 * min(latch.hdma) >= self._layout.band_bytes:
+            self._add_equal_lines(latch, latch.registers, first, end)
+            return
+        cuts = {first, end}
+        for slot, table in latch.hdma.items():
+            if 8 * slot < self._layout.band_bytes:
+                cuts.update(table.changes_between(first, end))
+        for top, bottom in pairwise(sorted(cuts)):
+            self._add_equal_lines(latch, latch.registers_on(top), top, bottom)
 
-def by_line(record: FrameRecord, slot: int, count: int) -> bytes | NDArray[np.int64]:
-    """Some neighbouring registers: their bytes if they hold all frame, or else an array [line, register]."""
-    latches, height, stop = record.latches, record.profile.height, slot + count
-    first = latches[0].registers[8 * slot : 8 * stop]
-    values = None
-    for latch in latches:
-        if latch.line:
-            held = latch.registers[8 * slot : 8 * stop]
-            if values is None and held != first:
-                values = np.ndarray((height, count), _WORD, bytearray(first) * height)
-            if values is not None:
-                values[latch.line :] = np.frombuffer(held, _WORD)
-        for other in latch.hdma:
-            if slot <= other < stop:
-                if values is None:
-                    values = np.ndarray((height, count), _WORD, bytearray(first) * height)
-                table = latch.hdma[other]
-                part = table.values[latch.line - table.first :] if latch.line > table.first else table.values
-                end = table.first + len(table.values)
-                values[end - len(part) : end, other - slot] = part
-    return first if values is None else values
+    def _add_equal_lines(self, latch: Latch, registers: bytes, first: int, end: int) -> None:
+        layout = self._layout
+        if not registers.startswith(self._composition.registers):
+            self._composition = read_composition(layout, registers[: layout.plan_bytes], self._hidden)
+        if layout.profile.has_window and not self._window_armed:
+            top = self._read(registers, "WIN_Y")
+            if first == 0 and top < 0:
+                self._window_row = -top
+                top = 0
+            if first < top < end:
+                self._extend(latch, registers, first, top)
+                first = top
+            self._window_armed = first == top
+        self._extend(latch, registers, first, end)
 
+    def _extend(self, latch: Latch, registers: bytes, first: int, end: int) -> None:
+        """Lengthen the last band if nothing has changed, or else start another."""
+        window_left = None
+        if self._window_armed and self._composition.window:
+            left = self._read(registers, "WIN_X")
+            window_left = left if left < self._layout.profile.width else None
+        above = self.bands[-1] if self.bands else None
+        if above and above.window_left == window_left and self._has_same_state(above, latch, registers):
+            above.end = end
+        else:
+            composition = self._composition
+            passes = composition.passes
+            if window_left is not None:
+                row = self._window_row + self._read(registers, "WIN_ROW")
+                passes = passes_with_window(composition, window_left, row - first)
+            sprites = self._evaluate_sprites(latch, registers, above)
+            self.bands.append(Band(first, end, latch, registers, composition, passes, window_left, sprites))
+        if window_left is not None:
+            self._window_row += end - first
 
-def runs_of(record: FrameRecord, slot: int) -> list[tuple[int, int, int]]:
-    """One register down the frame, as (first line, line after the last, value)."""
-    latches = record.latches
-    if len(latches) == 1 and slot not in latches[0].hdma:
-        return [(0, record.profile.height, unpack_word(latches[0].registers, 8 * slot)[0])]
-    values = by_line(record, slot, 1)
-    if isinstance(values, bytes):
-        return [(0, record.profile.height, int.from_bytes(values, "little", signed=True))]
-    column = values[:, 0]
-    starts = [0, *((column[1:] != column[:-1]).nonzero()[0] + 1).tolist()]
-    return list(zip(starts, [*starts[1:], len(column)], column[starts].tolist(), strict=True))
+    def _has_same_state(self, band: Band, latch: Latch, registers: bytes) -> bool:
+        old = band.latch
+        return (
+            old.vram is latch.vram
+            and old.oam is latch.oam
+            and old.sheets is latch.sheets
+            and old.fx is latch.fx
+            and registers.startswith(band.registers[: self._layout.band_bytes])
+        )
+
+    def _evaluate_sprites(self, latch: Latch, registers: bytes, above: Band | None) -> SpriteEvaluation:
+        """Bands whose sprites are alike share one evaluation."""
+        placements = registers[self._layout.plane_placements]
+        planes = self._composition.enabled_planes
+        first_entry = self._read(registers, "SPRITE_FIRST")
+        if above:
+            old = above.sprites
+            same_planes = old.placements == placements and old.enabled_planes == planes
+            if old.oam is latch.oam and same_planes and old.first_entry == first_entry:
+                return old
+        return SpriteEvaluation(self._layout.profile, latch.oam, placements, planes, first_entry)
+
+    def _read(self, registers: bytes, name: str) -> int:
+        value: int = unpack_word(registers, 8 * self._layout.slots[name])[0]
+        return value

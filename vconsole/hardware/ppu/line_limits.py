@@ -2,43 +2,79 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.kernels.interface import Buffer, LineLimits
+from vconsole.hardware.ppu.kernels.interface import Buffer
 from vconsole.hardware.profiles.profile import Profile
+
+Boxes = NDArray[np.int32]
+"""[entry] of (left, top, right, bottom) on the screen. An entry that is not drawn has zeros."""
+Clips = NDArray[np.int32]
+"""[entry, line] of the column at which the limits stop an entry. One that loses nothing has the width."""
 
 _NO_LIMIT = 1 << 30
 
 
-@cache
-def line_limits(profile: Profile) -> LineLimits | None:
-    """A profile's limits as the kernels take them, or None if it has none."""
-    if not (profile.sprites_per_line or profile.sprite_pixels_per_line):
-        return None
-    return LineLimits(
+def has_line_limits(profile: Profile) -> bool:
+    """Whether a line of this profile can run out of room for sprites."""
+    return bool(profile.sprites_per_line or profile.sprite_pixels_per_line)
+
+
+def clip_boxes(profile: Profile, boxes: Buffer, first_entry: int, width: int) -> Clips | None:
+    """Apply the limits to boxes on a screen of `width` columns. None if no pixel of that screen is lost."""
+    limits = (
         profile.sprites_per_line or profile.oam_entries,
         profile.sprite_pixels_per_line or _NO_LIMIT,
         profile.counts_off_side,
         profile.drops_earlier_pixels,
     )
+    clips = kernels.active.limit_sprites(boxes, width, profile.height, first_entry, *limits)
+    return None if clips is None else np.frombuffer(clips, np.int32).reshape(-1, profile.height)
 
 
 def sprite_clips(
     profile: Profile, oam: Buffer, placements: Buffer, enabled_planes: int, first_entry: int = 0
-) -> NDArray[np.int32] | None:
-    """The column at which the limits stop each OAM entry, as [entry, line], or None if no pixel is lost.
+) -> Clips | None:
+    """Where the limits stop each OAM entry, or None if no pixel is lost.
 
-    An entry that loses nothing on a line has the screen's width there. `placements` holds a `PLACEMENT` for
-    each of the 16 planes, `enabled_planes` a bit for each, and `first_entry` the value of SPRITE_FIRST.
+    `placements` holds a `PLACEMENT` for each of the 16 planes, `enabled_planes` a bit for each, and
+    `first_entry` the value of SPRITE_FIRST.
     """
-    limits = line_limits(profile)
-    if limits is None or not len(oam):
+    if not (len(oam) and has_line_limits(profile)):
         return None
-    clips = kernels.active.limit_sprites(
-        oam, placements, enabled_planes, profile.width, profile.height, first_entry, limits
-    )
-    return None if clips is None else np.frombuffer(clips, np.int32).reshape(-1, profile.height)
+    boxes = kernels.active.sprite_boxes(oam, placements, enabled_planes, profile.width, profile.height)
+    return clip_boxes(profile, boxes, first_entry, profile.width)
+
+
+class SpriteEvaluation:
+    """Where the entries of one OAM table land, and what the line limits leave of them."""
+
+    __slots__ = ("_boxes", "clips", "enabled_planes", "first_entry", "oam", "placements", "profile")
+
+    def __init__(
+        self, profile: Profile, oam: bytes, placements: bytes, enabled_planes: int, first_entry: int
+    ) -> None:
+        self.profile = profile
+        self.oam = oam
+        self.placements = placements
+        self.enabled_planes = enabled_planes
+        self.first_entry = first_entry
+        self.clips = sprite_clips(profile, oam, placements, enabled_planes, first_entry)
+        self._boxes: Boxes | None = None
+
+    @property
+    def boxes(self) -> Boxes:
+        """Each entry's box. A plain frame never needs them, so they are worked out on request."""
+        if self._boxes is None:
+            self._boxes = self.boxes_of(self.oam)
+        return self._boxes
+
+    def boxes_of(self, oam: bytes) -> Boxes:
+        """The boxes that other entries would have on the same planes."""
+        profile = self.profile
+        boxes = kernels.active.sprite_boxes(
+            oam, self.placements, self.enabled_planes, profile.width, profile.height
+        )
+        return np.frombuffer(boxes, np.int32).reshape(-1, 4)

@@ -1,164 +1,144 @@
-"""The steps that turn one record into pixels, each a call or two into the kernels."""
+"""Runs a plan's passes. Each pass is one call into the kernels."""
 
 from __future__ import annotations
 
-import struct
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.bands import Band, by_line, cut_bands, runs_of
-from vconsole.hardware.ppu.kernels.interface import (
-    Buffer,
-    Image,
-    LayerStyle,
-    Paint,
-    PlaneStyle,
-    PriorityBuffer,
-)
-from vconsole.hardware.ppu.plan import Unit
+from vconsole.hardware.ppu.bands import Band
+from vconsole.hardware.ppu.kernels.interface import Buffer, Image, Paint, PriorityBuffer
+from vconsole.hardware.ppu.mirrors import PaletteMirror, VramMirror
+from vconsole.hardware.ppu.passes import LayerPass, PlanePass
+from vconsole.hardware.ppu.plan import FramePlan
 from vconsole.hardware.profiles.colors import pack_pixel
+from vconsole.hardware.profiles.map_formats import Cells
+from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.profiles.tile_formats import TileFormat
-from vconsole.hardware.record.frame import FrameRecord
-from vconsole.hardware.record.oam_entry import field_bytes
-from vconsole.hardware.register_map.layout import PLACEMENT_SLOTS
-
-if TYPE_CHECKING:
-    from vconsole.hardware.ppu.renderer import Renderer
+from vconsole.hardware.record.line_values import value_runs, values_by_line
+from vconsole.hardware.record.oam_entry import BEHIND_TILES, field_bytes
+from vconsole.hardware.register_map.layout import PLACEMENT_SLOTS, layout_of
 
 _BLACK = pack_pixel((0, 0, 0))
-_BEHIND = 1
 _BYTE = np.dtype(np.uint8)
-_PLACEMENT = struct.Struct("<2q9d")
 
 
 class Painter:
-    """Draws the parts of one record, onto the scene or onto any image of the screen's size."""
+    """Draws the plan that it was last given. What it keeps between plans only saves decoding it again."""
 
-    def __init__(self, renderer: Renderer, record: FrameRecord, hidden: frozenset[str] = frozenset()) -> None:
-        self.renderer, self.record, self.profile = renderer, record, record.profile
-        self.bands = cut_bands(record, renderer.layout, renderer.plan)
-        if hidden:
-            self.bands = [_without(band, hidden) for band in self.bands]
-        self.colors, self.palette_rows = renderer.palettes.table(record)
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.layout = layout_of(profile)
+        self.vram = VramMirror(profile)
+        self._palettes = PaletteMirror(profile)
+        self._sprite_format = profile.tile_formats[0]
+        self._sprite_tiles = self.vram.tiles(self._sprite_format)
+        self._backdrop_pixel = lru_cache(1024)(lambda raw: pack_pixel(profile.color.decode(raw)))
+        self._paint = Paint(self._sprite_tiles, np.empty(0, np.uint32), np.empty(0, np.int32))
+
+    def load(self, plan: FramePlan) -> None:
+        """Get ready to draw a plan."""
+        self.plan = plan
+        colors, palette_rows = self._palettes.table(plan.record)
+        if colors is not self._paint.colors or palette_rows is not self._paint.palette_rows:
+            self._paint = Paint(self._sprite_tiles, colors, palette_rows)
         self._placements: dict[int, Buffer] = {}
-        self._paint = tuple.__new__(Paint, (renderer.own_tiles, self.colors, self.palette_rows))
 
-    def fill_backdrop(self, image: Image) -> None:
+    def fill_backdrop(self, scene: Image) -> None:
         """Start a scene. Lines on which the display is off are black."""
-        fill, pixel_of = kernels.active.fill, self.renderer.pixel_of
-        for first, last, raw in runs_of(self.record, self.renderer.layout.slots["BACKDROP"]):
-            fill(image, first, last, pixel_of(raw))
-        for band in self.bands:
-            if not band.plan.display_on:
-                fill(image, band.first, band.last, _BLACK)
+        for first, end, raw in value_runs(self.plan.record, self.layout.slots["BACKDROP"]):
+            kernels.active.fill(scene, first, end, self._backdrop_pixel(raw))
+        for band in self.plan.bands:
+            if not band.composition.display_on:
+                kernels.active.fill(scene, band.first, band.end, _BLACK)
 
-    def needs_cover(self, band: Band) -> bool:
-        """Whether priority can matter in a band. If so, it needs a zeroed `PriorityBuffer`."""
-        if not band.plan.priority:
-            return False
-        vram = self.renderer.vram
-        vram.show(band.latch.vram)
-        for unit in band.plan.units:
-            if unit.source and vram.cells(unit.source)[1]:
-                return True
-        return _BEHIND in field_bytes(band.latch.oam, "priority")
+    def draw_bands(self, scene: Image) -> None:
+        """Draw a frame that does not need the compositor."""
+        priorities = None
+        for band in self.plan.bands:
+            matters = self.priority_matters(band)
+            if matters and priorities is None:
+                priorities = np.zeros(scene.shape, _BYTE)
+            for draw_pass in band.passes:
+                self.draw(scene, priorities if matters else None, band, draw_pass)
 
-    def paint(self, band: Band, tile_format: TileFormat | None = None) -> Paint:
-        """The tiles and colours of a band; by default the sprites'. Good until the next band's."""
-        vram = self.renderer.vram
-        vram.show(band.latch.vram)
-        if tile_format is None or tile_format.bits == self.profile.tile_formats[0].bits:
-            return self._paint
-        regrouped = self.renderer.palettes.regrouped(self.colors, self.palette_rows, tile_format.bits)
-        return Paint(vram.tiles(tile_format), *regrouped)
-
-    def placement(self, band: Band, unit: Unit) -> Buffer:
-        """A unit's scroll and transform. A tile layer's may hold one for each line of the screen."""
-        slot = unit.placement_slot
-        if unit.source is None:
-            return band.registers[8 * slot : 8 * (slot + PLACEMENT_SLOTS)]
-        if unit.name == "WIN":
-            left, row = band.window or (0, 0)
-            return _PLACEMENT.pack(-left, row - band.first, 1, 0, 0, 0, 1, 0, 0, 0, 1)
-        if slot not in self._placements:
-            self._placements[slot] = by_line(self.record, slot, PLACEMENT_SLOTS)
-        return self._placements[slot]
-
-    def columns(self, band: Band, unit: Unit) -> tuple[int, int]:
-        """The first column that a tile layer is drawn on, and the one after its last."""
-        width, (left, right) = self.profile.width, unit.columns
-        if band.window is None and unit.name != "WIN":
-            return left, right if right < width else width
-        edge = max(band.window[0], 0) if band.window else width
-        if unit.name == "WIN":
-            return max(left, edge), min(right, width)
-        return left, min(right, edge if unit.name == "BG0" and band.plan.window_replaces else width)
-
-    def draw_layer(
-        self, image: Image, cover: PriorityBuffer | None, band: Band, unit: Unit, *, bare: bool = False
-    ) -> None:
-        """Draw a tile layer or the window. `bare` leaves out the layer's own alpha and blend."""
-        style = unit.style
-        assert unit.source and isinstance(style, LayerStyle)
-        paint = self.paint(band, unit.tile_format)
-        cells, (left, right) = self.renderer.vram.cells(unit.source)[0], self.columns(band, unit)
-        if bare:
-            style = style._replace(alpha=255, blend=0)
-        placement = self.placement(band, unit)
-        kernels.active.draw_tiles(
-            image, cover, band.first, band.last, paint, cells, placement, left, right, style
-        )
-
-    def clips(self, band: Band) -> NDArray[np.int32] | None:
-        """The column at which the line limits stop each OAM entry, [entry, line]. None if nothing is lost."""
-        return self.renderer.clips(band.latch.oam, band.registers, band.plan)
-
-    def boxes(self, band: Band) -> NDArray[np.int32]:
-        """Each OAM entry's (left, top, right, bottom) on the screen; all zero if it is not drawn."""
-        return self.renderer.boxes(band.latch.oam, band.registers, band.plan)
-
-    def draw_plane(
-        self,
-        image: Image,
-        cover: PriorityBuffer | None,
-        band: Band,
-        unit: Unit,
-        *,
-        bare: bool = False,
-        only: NDArray[np.intp] | None = None,
-    ) -> None:
-        """Draw a sprite plane, or `only` some ascending entries of it. `bare` leaves out its alpha."""
-        style, latch = unit.style, band.latch
-        assert isinstance(style, PlaneStyle)
-        oam = latch.oam
-        clips = self.renderer.clips(oam, band.registers, band.plan)
-        if only is not None:
-            oam, clips = latch.entries.take(only).tobytes(), None if clips is None else clips[only]
-        if bare:
-            style = style._replace(alpha=255)
-        if oam:
-            paint, placement = self.paint(band), self.placement(band, unit)
-            kernels.active.draw_sprites(
-                image, cover, band.first, band.last, paint, oam, latch.sheets, placement, clips, style
-            )
-
-    def to_screen(self, image: Image) -> NDArray[np.uint8]:
+    def to_screen(self, scene: Image) -> NDArray[np.uint8]:
         """The finished scene as read-only RGB, with BRIGHTNESS applied."""
-        screen = np.empty(self.renderer.screen_shape, _BYTE)
-        for first, last, brightness in runs_of(self.record, self.renderer.layout.slots["BRIGHTNESS"]):
-            kernels.active.to_screen(image, screen, first, last, brightness)
-        for band in self.bands:
-            if not band.plan.display_on:
-                screen[band.first : band.last] = 0
+        screen = np.empty((self.profile.height, self.profile.width, 3), _BYTE)
+        for first, end, brightness in value_runs(self.plan.record, self.layout.slots["BRIGHTNESS"]):
+            kernels.active.to_screen(scene, screen, first, end, brightness)
+        for band in self.plan.bands:
+            if not band.composition.display_on:
+                screen[band.lines] = 0
         screen.setflags(write=False)
         return screen
 
+    def priority_matters(self, band: Band) -> bool:
+        """Whether a band needs a zeroed `PriorityBuffer`. Drawing without one is quicker."""
+        if not band.composition.uses_priority:
+            return False
+        self.vram.load(band.latch.vram)
+        for draw_pass in band.passes:
+            if isinstance(draw_pass, LayerPass) and self.vram.map(draw_pass.source).has_priority:
+                return True
+        return BEHIND_TILES in field_bytes(band.latch.oam, "priority")
 
-def _without(band: Band, hidden: frozenset[str]) -> Band:
-    units = tuple(unit for unit in band.plan.units if unit.name not in hidden)
-    return band._replace(
-        plan=band.plan._replace(units=units), window=None if "WIN" in hidden else band.window
-    )
+    def paint(self, band: Band, tile_format: TileFormat | None = None) -> Paint:
+        """A band's tiles and colours, by default in the sprites' format. Valid until the next band's."""
+        self.vram.load(band.latch.vram)
+        if tile_format is None or tile_format is self._sprite_format:
+            return self._paint
+        colors, rows = self._palettes.regrouped(
+            self._paint.colors, self._paint.palette_rows, tile_format.bits
+        )
+        return Paint(self.vram.tiles(tile_format), colors, rows)
+
+    def cells(self, band: Band, layer: LayerPass) -> Cells:
+        """A layer's map in a band, as 8x8 cell words."""
+        self.vram.load(band.latch.vram)
+        return self.vram.map(layer.source).cells
+
+    def placement(self, band: Band, draw_pass: LayerPass | PlanePass) -> Buffer:
+        """A pass's scroll and transform. A tile layer's may hold one for each line of the screen."""
+        slot = draw_pass.placement_slot
+        if isinstance(draw_pass, PlanePass):
+            return band.registers[8 * slot : 8 * (slot + PLACEMENT_SLOTS)]
+        if draw_pass.fixed_placement:
+            return draw_pass.fixed_placement
+        if slot not in self._placements:
+            self._placements[slot] = values_by_line(self.plan.record, slot, PLACEMENT_SLOTS)
+        return self._placements[slot]
+
+    def draw(
+        self, image: Image, priorities: PriorityBuffer | None, band: Band, draw_pass: LayerPass | PlanePass
+    ) -> None:
+        """Draw one pass on a band's lines of an image."""
+        if isinstance(draw_pass, LayerPass):
+            if draw_pass.left < draw_pass.right:
+                kernels.active.draw_tiles(
+                    image,
+                    priorities,
+                    band.first,
+                    band.end,
+                    self.paint(band, draw_pass.tile_format),
+                    self.vram.map(draw_pass.source).cells,
+                    self.placement(band, draw_pass),
+                    draw_pass.left,
+                    draw_pass.right,
+                    draw_pass.style,
+                )
+        elif band.latch.oam:
+            kernels.active.draw_sprites(
+                image,
+                priorities,
+                band.first,
+                band.end,
+                self.paint(band),
+                band.latch.oam,
+                band.latch.sheets,
+                self.placement(band, draw_pass),
+                band.sprites.clips,
+                draw_pass.style,
+            )

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from operator import attrgetter
 
-from vconsole.hardware.ppu.renderer import Renderer
+import numpy as np
+
+from vconsole.hardware.ppu.bands import BandCutter
+from vconsole.hardware.ppu.line_limits import SpriteEvaluation, clip_boxes, has_line_limits
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.frame import Latch
+from vconsole.hardware.register_map.layout import layout_of
 
 _WINDOW_DOTS = 6
 _OBJECT_DOTS = 6
 _EDGE_OBJECT_DOTS = 11
+_OBJECT_WIDTH = 8
+_first_line_of = attrgetter("line")
 
 
-def penalty_dots(scroll_x: int, window_left: int | None, objects: list[int]) -> int:
+def penalty_dots(scroll_x: int, window_left: int | None, objects: Sequence[int]) -> int:
     """The extra dots for a line. `objects` holds the left edge of each 8 px object that is fetched."""
     dots = scroll_x % 8 + (0 if window_left is None else _WINDOW_DOTS)
     tiles_seen = set()
     for left in sorted(objects):
-        if left == -8:
+        if left == -_OBJECT_WIDTH:
             dots += _EDGE_OBJECT_DOTS
             continue
         in_window = window_left is not None and left >= window_left
@@ -30,61 +39,67 @@ def penalty_dots(scroll_x: int, window_left: int | None, objects: list[int]) -> 
     return dots
 
 
-def objects_by_line(profile: Profile, boxes: Iterable[Sequence[int]]) -> dict[int, list[int]]:
-    """For `penalty_dots`: the objects that each line fetches, from the sprites' boxes in OAM order."""
-    most = profile.sprites_per_line or 0
-    found: dict[int, list[int]] = {}
-    for left, top, right, bottom in boxes if most else ():
-        columns = range(left, right, 8)[:most]  # A wide sprite is several objects.
+def fetched_objects(sprites: SpriteEvaluation) -> dict[int, list[int]]:
+    """By line, the left edges of the objects that it fetches. A wide sprite is several objects."""
+    profile = sprites.profile
+    objects: dict[int, list[int]] = defaultdict(list)
+    if not (sprites.oam and has_line_limits(profile)):
+        return objects
+    # An object just off the left edge is fetched too, so the limits are asked about a wider screen.
+    margin = _OBJECT_WIDTH
+    width = profile.width + margin
+    boxes = sprites.boxes + np.array([margin, 0, margin, 0], np.int32)
+    clips = clip_boxes(profile, boxes, sprites.first_entry, width)
+    for entry, (left, top, right, bottom) in enumerate(boxes.tolist()):
+        first_column = max(left, left % _OBJECT_WIDTH)
+        columns = range(first_column - margin, min(right, width) - margin, _OBJECT_WIDTH)
         for line in range(max(top, 0), min(bottom, profile.height)):
-            found.setdefault(line, []).extend(columns)
-    return {line: [x for x in lefts[:most] if -8 <= x < profile.width] for line, lefts in found.items()}
+            stop = width if clips is None else clips.item(entry, line)
+            objects[line] += columns if stop == width else [x for x in columns if x + margin < stop]
+    return objects
 
 
 class DrawPenalties:
-    """Works out the penalty of the line that the beam is on, only when someone asks."""
+    """Plans a frame's lines as the beam reaches them, and only when someone asks how long one takes."""
 
-    def __init__(self, renderer: Renderer) -> None:
-        self._renderer, self._slots = renderer, renderer.layout.slots
-        self._answer = (-1, -1, 0)
-        self._window_search = (-1, 0, False)
-        self._objects_of: tuple[bytes, bytes] = (b"", b"")
+    def __init__(self, profile: Profile) -> None:
+        layout = layout_of(profile)
+        self._scroll_slot = layout.slots["BG0_X"]
+        self._cutter = BandCutter(layout)
+        self._frame = -1
+        self._lines_planned = 0
+        self._dots = 0
+        self._sprites: SpriteEvaluation | None = None
         self._objects: dict[int, list[int]] = {}
 
     def on_line(self, frame: int, latches: Sequence[Latch], line: int) -> int:
-        """Call once the line's drawing has begun."""
-        if self._answer[:2] != (frame, line):
-            latch = latches[-1]
-            dots = 0
-            if latch.word(self._slots["DISPLAY"], line) & 1:
-                scroll_x = latch.word(self._slots["BG0_X"], line)
-                dots = penalty_dots(
-                    scroll_x, self._window_left(frame, latches, line), self._objects_on(latch, line)
-                )
-            self._answer = frame, line, dots
-        return self._answer[2]
+        """The extra dots of a line whose drawing has begun. Ask about a frame's lines from the top down."""
+        if frame != self._frame:
+            self._frame = frame
+            self._lines_planned = 0
+            self._cutter.start_frame()
+        if line >= self._lines_planned:
+            self._dots = self._dots_on(self._plan_through(latches, line), line)
+        return self._dots
 
-    def _window_left(self, frame: int, latches: Sequence[Latch], line: int) -> int | None:
-        slots, latch = self._slots, latches[-1]
-        if "WIN_CONTROL" not in slots or not latch.word(slots["WIN_CONTROL"], line) & 1:
-            return None
-        searched, start, armed = self._window_search
-        if searched != frame:
-            start, armed = 0, False
-        for earlier in range(start, 0 if armed else line + 1):
-            state = next(state for state in reversed(latches) if state.line <= earlier)
-            armed = armed or max(state.word(slots["WIN_Y"], earlier), 0) == earlier
-        self._window_search = frame, line + 1, armed
-        left = latch.word(slots["WIN_X"], line)
-        return left if armed and left < self._renderer.profile.width else None
+    def _plan_through(self, latches: Sequence[Latch], line: int) -> Latch:
+        """Returns the latch that `line` is drawn from."""
+        while True:
+            following = bisect_right(latches, self._lines_planned, key=_first_line_of)
+            latch = latches[following - 1]
+            end = min(latches[following].line, line + 1) if following < len(latches) else line + 1
+            self._cutter.add_lines(latch, self._lines_planned, end)
+            self._lines_planned = end
+            if end > line:
+                return latch
 
-    def _objects_on(self, latch: Latch, line: int) -> list[int]:
-        profile, renderer = self._renderer.profile, self._renderer
-        if profile.sprites_per_line is None or not latch.oam:
-            return []
-        registers = latch.registers_on(line)
-        key = latch.oam, registers[: renderer.layout.band_bytes]
-        if key != self._objects_of:
-            boxes = renderer.boxes(latch.oam, registers, renderer.plan(registers))
-            self._objects_of, self._objects = key, objects_by_line(profile, boxes.tolist())
-        return self._objects.get(line, [])
+    def _dots_on(self, latch: Latch, line: int) -> int:
+        band = self._cutter.bands[-1]
+        if not band.composition.display_on:
+            return 0
+        if band.sprites is not self._sprites:
+            self._sprites = band.sprites
+            self._objects = fetched_objects(band.sprites)
+        return penalty_dots(
+            latch.word(self._scroll_slot, line), band.window_left, self._objects.get(line, ())
+        )

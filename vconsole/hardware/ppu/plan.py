@@ -1,109 +1,75 @@
-"""The plan: what a snapshot of the registers asks the PPU to draw, in order."""
+"""The frame plan: all that the PPU decides about a record before it draws a pixel.
+
+The painter, the compositor, the drop reports, the timing penalties and the debugger read the plan, and none
+of them decides anything again. A plain frame is just each band's passes in order, with every argument of
+the kernels settled.
+"""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from vconsole.hardware.ppu.kernels.interface import TILE_ORDERS, LayerStyle, PlaneStyle
+import numpy as np
+from numpy.typing import NDArray
+
+from vconsole.hardware.ppu.bands import Band, BandCutter
 from vconsole.hardware.profiles.profile import Profile
-from vconsole.hardware.profiles.tile_formats import TileFormat
-from vconsole.hardware.register_map.layout import RegisterLayout
-from vconsole.hardware.register_map.video import LAYER_FIELDS, PLANE_NAMES, REPLACES, layer_names
-
-_LAYER_PARTS = "DEPTH ALPHA BLEND FX MAP TILES BLANK TOP ROWS WIDTH HEIGHT LEFT RIGHT MOSAIC"
+from vconsole.hardware.record.frame import FrameRecord
+from vconsole.hardware.register_map.layout import layout_of
 
 
-class MapSource(NamedTuple):
-    """Where a layer's cells come from."""
+@dataclass(eq=False, slots=True)
+class FramePlan:
+    """A record's bands, from the top of the screen."""
 
-    base: int
-    shape: tuple[int, int]
-    tile_base: int
-    """In tiles."""
-    signed_tiles: bool
-    big_cells: bool
-    blank: int
-    top: int
-    rows: int
+    record: FrameRecord
+    bands: list[Band]
 
+    @property
+    def needs_compositor(self) -> bool:
+        """Whether the frame has effects or a blended plane, and so cannot be drawn band by band."""
+        for band in self.bands:  # noqa: SIM110, since a generator would double the cost on every frame.
+            if band.latch.fx or band.composition.blends_a_plane:
+                return True
+        return False
 
-class Unit(NamedTuple):
-    """A tile layer, the window or a sprite plane. `name` is its registers' prefix."""
+    def band_on(self, line: int) -> Band:
+        """The band that holds a line."""
+        return next(band for band in self.bands if line < band.end)
 
-    name: str
-    depth: int
-    alpha: int
-    blend: int
-    fx: int
-    placement_slot: int
-    style: LayerStyle | PlaneStyle
-    source: MapSource | None = None
-    tile_format: TileFormat | None = None
-    columns: tuple[int, int] = (0, 0)
-
-
-class Plan(NamedTuple):
-    """`units` holds those enabled, back to front. With the display off there are none."""
-
-    display_on: bool
-    units: tuple[Unit, ...]
-    planes: int
-    """A bit for each enabled plane."""
-    priority: bool
-    frame_fx: int
-    window: bool
-    window_replaces: bool
-    isolates: bool
-    """Some plane is blended as a whole, and so needs an image of its own."""
+    def drops(self) -> list[tuple[Band, NDArray[np.bool_]]]:
+        """Each band that loses a sprite's pixels, and which: [entry, line counted from the band's first]."""
+        found = []
+        for band in self.bands:
+            if band.sprites.clips is not None:
+                dropped = band.sprites.clips[:, band.lines] < self.record.profile.width
+                if dropped.any():
+                    found.append((band, dropped))
+        return found
 
 
-def _layer(profile: Profile, name: str, values: dict[str, int], slot: int) -> Unit:
-    control = {field.name: field.read(values[f"{name}_CONTROL"]) for field in LAYER_FIELDS}
-    depth, alpha, blend, fx, base, tiles, blank, top, rows, width, height, left, right, mosaic = (
-        values[f"{name}_{part}"] for part in _LAYER_PARTS.split()
-    )
-    tile_format = profile.tile_formats[control["format"] % len(profile.tile_formats)]
-    columns, map_rows = profile.map_sizes[control["size"] % len(profile.map_sizes)]
-    signed, big = bool(control["signed_tiles"]), bool(control["big_cells"])
-    source = MapSource(base, (map_rows, columns), tiles // tile_format.size, signed, big, blank, top, rows)
-    style = LayerStyle(
-        control["solid_zero"], control["wrap"], control["edge"], width, height, mosaic, alpha, blend
-    )
-    return Unit(name, depth, alpha, blend, fx, slot, style, source, tile_format, (left, right))
+class Planner:
+    """Plans a profile's records. The last plan is kept, since several readers ask about each frame."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._layout = layout_of(profile)
+        self._cutter = BandCutter(self._layout)
+        self._last_plan: FramePlan | None = None
+
+    def plan(self, record: FrameRecord, hidden: frozenset[str] = frozenset()) -> FramePlan:
+        """`hidden` names layers and planes to leave out, such as "BG0"."""
+        if hidden:
+            return _cut(BandCutter(self._layout, hidden), record)
+        if self._last_plan is None or self._last_plan.record is not record:
+            self._last_plan = _cut(self._cutter, record)
+        return self._last_plan
 
 
-def layer_unit(layout: RegisterLayout, snapshot: bytes, name: str) -> Unit:
-    """A tile layer as its registers describe it, enabled or not."""
-    values = dict(zip(layout.slots, memoryview(snapshot)[: layout.plan_bytes].cast("q"), strict=False))
-    return _layer(layout.profile, name, values, layout.slots[f"{name}_X"])
-
-
-def make_plan(layout: RegisterLayout, snapshot: bytes) -> Plan:
-    """Read the plan's registers."""
-    profile, order = layout.profile, TILE_ORDERS.index(layout.profile.sprite_tile_order)
-    values = dict(zip(layout.slots, memoryview(snapshot)[: layout.plan_bytes].cast("q"), strict=False))
-    if not values["DISPLAY"] & 1:
-        return Plan(False, (), 0, False, 0, False, False, False)
-    units = [
-        _layer(profile, name, values, layout.slots[f"{name}_X"])
-        for name in layer_names(profile)
-        if values[f"{name}_CONTROL"] & 1
-    ]
-    planes, isolates = 0, False
-    for number, name in enumerate(PLANE_NAMES):
-        if values[f"{name}_CONTROL"] & 1:
-            depth, alpha, blend, fx = (values[f"{name}_{part}"] for part in ("DEPTH", "ALPHA", "BLEND", "FX"))
-            style = PlaneStyle(number, alpha, profile.first_sprite_palette, profile.sprite_palettes, order)
-            units.append(Unit(name, depth, alpha, blend, fx, layout.slots[f"{name}_X"], style))
-            planes, isolates = planes | 1 << number, isolates or blend != 0
-    window = values.get("WIN_CONTROL", 0)
-    return Plan(
-        display_on=True,
-        units=tuple(sorted(units, key=lambda unit: unit.depth)),
-        planes=planes,
-        priority=bool(values["PRIORITY"]),
-        frame_fx=values["FRAME_FX"],
-        window=bool(window & 1),
-        window_replaces=bool(REPLACES.read(window)),
-        isolates=isolates,
-    )
+def _cut(cutter: BandCutter, record: FrameRecord) -> FramePlan:
+    cutter.start_frame()
+    latch = record.latches[0]
+    for following in record.latches[1:]:
+        cutter.add_lines(latch, latch.line, following.line)
+        latch = following
+    cutter.add_lines(latch, latch.line, record.profile.height)
+    return FramePlan(record, cutter.bands)

@@ -13,3 +13,8 @@ class BlendMode(IntEnum):
     SCREEN = 4
     HALF = 5
     HALF_SUBTRACT = 6
+
+
+def blend_mode(value: int) -> BlendMode:
+    """The mode that a stored value selects. The PPU takes an unknown one as NORMAL."""
+    return BlendMode(value if value < len(BlendMode) else 0)

@@ -43,6 +43,10 @@ class Latch(NamedTuple):
         """The OAM entries in use, read-only."""
         return np.frombuffer(self.oam, ENTRY)
 
+    def sheet(self, source: int) -> Sheet | None:
+        """The sheet that an OAM entry's `source` names, if there is one."""
+        return self.sheets[source] if source < len(self.sheets) else None
+
     def word(self, slot: int, line: int) -> int:
         """One whole-number register on a line, HDMA included."""
         table = self.hdma.get(slot)
@@ -105,7 +109,8 @@ class FrameRecord(NamedTuple):
         """About how many bytes this record keeps alive that `previous` does not."""
         total = 600 + _EVENT_BYTES * len(self.raw_events)
         for lagged in self.lag_records:
-            total, previous = total + lagged.footprint(previous), lagged
+            total += lagged.footprint(previous)
+            previous = lagged
         if previous is None or previous.symbols is not self.symbols:
             total += 400 + 8 * len(self.symbols.sprite_keys)
             total += sum(100 + 80 * len(anchors) for anchors in self.symbols.anchors.values())
@@ -131,6 +136,7 @@ def _holdings(programs: Mapping[int, Any]) -> dict[int, int]:
 
 
 def _unshared(part: Any, before: Any) -> int:
+    """About how many bytes of one field of a latch are not shared with the same field before it."""
     if part is before:
         return 0
     if isinstance(part, Sheet):
@@ -140,6 +146,7 @@ def _unshared(part: Any, before: Any) -> int:
         old = (*(before or ()), *[None] * len(part))
         fresh = {id(new): new for new, kept in zip(part, old, strict=False) if new is not kept}
         return size + sum(_unshared(new, None) for new in fresh.values())
-    if isinstance(part, dict):  # HDMA tables, or FX slots, whose programs are weighed apart
+    if isinstance(part, dict):
+        # These are HDMA tables or FX slots. The programs in the slots are weighed apart.
         return size + sum(getattr(getattr(value, "values", None), "nbytes", 40) for value in part.values())
     return size

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,18 +12,18 @@ from numpy.typing import NDArray
 
 @dataclass(eq=False, slots=True)
 class LineTable:
-    """Values for the lines from `first`, each as a snapshot stores it. Never changed: records hold it."""
+    """Values for the lines from `first`, as a snapshot stores them. Records hold it, so it never changes."""
 
     first: int
     values: NDArray[np.int64]
     _changes: list[int] | None = None
 
-    def changes(self) -> list[int]:
-        """The lines on which the table starts, changes value, and has ended."""
+    def changes_between(self, first: int, end: int) -> list[int]:
+        """The lines from `first` to `end - 1` on which the table starts, changes value or has ended."""
         if self._changes is None:
             inner = (self.values[1:] != self.values[:-1]).nonzero()[0] + (self.first + 1)
             self._changes = [self.first, *inner.tolist(), self.first + len(self.values)]
-        return self._changes
+        return self._changes[bisect_left(self._changes, first) : bisect_left(self._changes, end)]
 
 
 Tables = Mapping[int, LineTable]

@@ -5,9 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.profiles.map_formats import (
-    Cells,
-)
+from vconsole.hardware.profiles.map_formats import Cells
 from vconsole.hardware.profiles.profile import Profile
 
 

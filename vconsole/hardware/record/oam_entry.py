@@ -31,6 +31,9 @@ ENTRY = np.dtype(
 )
 """One OAM entry."""
 
+BEHIND_PRIORITY_CELLS, BEHIND_TILES = 0, 1
+"""Values of an entry's `priority`. Any other puts it behind nothing."""
+
 
 FIELD_HELP = {
     "x": "where the origin lies in its plane",

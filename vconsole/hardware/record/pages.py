@@ -18,4 +18,4 @@ def changed_pages(before: Pages, after: Pages) -> list[int]:
 
 
 COLOR = np.dtype([("pixel", "<u4"), ("raw", "<u4")])
-"""A page of a snapshot is one palette of these: what the PPU shows, and the value stored."""
+"""One colour of palette RAM: the pixel that the PPU shows, and the value stored. A page is one palette."""

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 NO_HOLE = -1
-
 DIRECT_COLOR = -2
 
 
 class Sheet(NamedTuple):
-    """A byte per pixel, with one index for all holes or NO_HOLE; or, as DIRECT_COLOR, whole pixels."""
+    """Art with a colour index for each pixel, in which `hole` is the index that is not drawn, or NO_HOLE.
+
+    If `hole` is DIRECT_COLOR, the pixels are whole RGBA words.
+    """
 
     pixels: bytes
     width: int

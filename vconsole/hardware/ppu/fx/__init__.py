@@ -4,7 +4,7 @@ from vconsole.hardware.ppu.fx.blur import Blur, blur_of
 from vconsole.hardware.ppu.fx.box import Box
 from vconsole.hardware.ppu.fx.pixels import gain_of, multiply_weights
 from vconsole.hardware.ppu.fx.program import MAX_SPRITE_PIXELS, Halo, LensView, PixelProgram, Shaded, Weights
-from vconsole.hardware.ppu.kernels.numpy.fx import (
+from vconsole.hardware.ppu.kernels.interface import (
     ADD_ALPHA,
     CROSS_FADE,
     KEEP_ALPHA,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.kernels.numpy.fx import Light
+from vconsole.hardware.ppu.kernels.interface import Light
 
 _EXACT_UP_TO = 4
 # Beyond this the sums would pass 32 bits. A wider blur keeps this shape and dims as the true one does.
@@ -56,7 +56,7 @@ def _from_weights(weights: tuple[int, ...], dimming: float) -> Blur:
     bends = [
         padded[offset] - 2 * padded[offset + 1] + padded[offset + 2] for offset in range(len(weights) + 1)
     ]
-    bends[0] //= 2  # every tap is used on both sides, the middle one too
+    bends[0] //= 2  # Every tap is used on both sides, even the middle one.
     taps = np.array([(offset, bend) for offset, bend in enumerate(bends) if bend], np.int32)
     return Blur(taps, round(dimming * 2**32 / (2 * sum(weights) - weights[0])), len(weights) - 1)
 
@@ -64,7 +64,7 @@ def _from_weights(weights: tuple[int, ...], dimming: float) -> Blur:
 @lru_cache(maxsize=256)
 def blur_of(radius: float) -> Blur:
     """The blur for a radius above 0: the Gaussian itself when narrow, and a close cheap shape when wide."""
-    radius = max(round(radius, 6), 1e-6)  # a rotation's scale is 1 only to within rounding
+    radius = max(round(radius, 6), 1e-6)  # A rotation's scale is 1 only to within rounding.
     if radius <= _EXACT_UP_TO:
         return _from_weights(tuple(round(weight * 8192) for weight in _gaussian(radius)), 1.0)
     return _from_weights(tuple(_three_slopes(min(radius, _WIDEST))), min(1.0, _WIDEST / radius))

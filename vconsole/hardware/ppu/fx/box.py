@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,11 @@ class Box(NamedTuple):
     top: int
     right: int
     bottom: int
+
+    @staticmethod
+    def of(image: NDArray[Any]) -> Box:
+        """The box that a whole image covers."""
+        return Box(0, 0, image.shape[1], image.shape[0])
 
     @staticmethod
     def around(boxes: Sequence[Box]) -> Box:
@@ -33,17 +38,32 @@ class Box(NamedTuple):
     def grown(self, dx: int, dy: int) -> Box:
         return Box(self.left - dx, self.top - dy, self.right + dx, self.bottom + dy)
 
+    def moved(self, dx: int, dy: int) -> Box:
+        left, top, right, bottom = self
+        return Box(left + dx, top + dy, right + dx, bottom + dy)
+
     def clipped(self, other: Box) -> Box:
-        (a, b, c, d), (e, f, g, h) = self, other
-        return Box(a if a > e else e, b if b > f else f, c if c < g else g, d if d < h else h)
+        """The part that both boxes hold. Effects call this often, and `max` would take twice as long."""
+        left, top, right, bottom = other
+        return Box(
+            self.left if self.left > left else left,
+            self.top if self.top > top else top,
+            self.right if self.right < right else right,
+            self.bottom if self.bottom < bottom else bottom,
+        )
 
     def joined(self, other: Box) -> Box:
-        (a, b, c, d), (e, f, g, h) = self, other
-        return Box(a if a < e else e, b if b < f else f, c if c > g else g, d if d > h else h)
+        return Box.around([self, other])
 
     def holds(self, other: Box) -> bool:
-        (a, b, c, d), (e, f, g, h) = self, other
-        return a <= e and b <= f and c >= g and d >= h
+        left, top, right, bottom = other
+        return self.left <= left and self.top <= top and self.right >= right and self.bottom >= bottom
+
+    def comes_within(self, distance: int, other: Box) -> bool:
+        """Whether this box would overlap the other if it grew by `distance` on every side."""
+        left, top, right, bottom = self
+        overlaps_across = left - distance < other.right and other.left < right + distance
+        return overlaps_across and top - distance < other.bottom and other.top < bottom + distance
 
     def within(self, outer: Box) -> tuple[slice, slice]:
         """The index of this box in an image that covers `outer`."""
@@ -52,6 +72,6 @@ class Box(NamedTuple):
 
     def centers(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The pixel centres: a row of x and a column of y."""
-        return np.arange(self.left + 0.5, self.right)[None, :], np.arange(self.top + 0.5, self.bottom)[
-            :, None
-        ]
+        x = np.arange(self.left + 0.5, self.right)
+        y = np.arange(self.top + 0.5, self.bottom)
+        return x[None, :], y[:, None]

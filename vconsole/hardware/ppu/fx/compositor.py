@@ -1,8 +1,8 @@
-"""The order of a frame that uses the FX unit or isolates a plane."""
+"""Draws a frame that has effects or a blended plane, one stage at a time."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,173 +11,121 @@ from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.fx.halos import add_halos
 from vconsole.hardware.ppu.fx.lenses import apply_lenses
 from vconsole.hardware.ppu.fx.pixels import opacity_of
-from vconsole.hardware.ppu.fx.program import PixelProgram, program_in
-from vconsole.hardware.ppu.fx.sprites import Cast, casts_of, resize
-from vconsole.hardware.ppu.kernels.interface import Image, PlaneStyle, PriorityBuffer
-from vconsole.hardware.ppu.kernels.numpy.fx import UNIT_GAIN
-from vconsole.hardware.ppu.plan import Unit
-from vconsole.hardware.record.blend import BlendMode
+from vconsole.hardware.ppu.fx.program import PixelProgram
+from vconsole.hardware.ppu.fx.shading import ShadingCache
+from vconsole.hardware.ppu.fx.sprites import FxPlane, fx_planes
+from vconsole.hardware.ppu.fx.stages import BandPass, Stage, frame_programs, stages_of
+from vconsole.hardware.ppu.kernels.interface import FAINTEST_PIXEL, UNIT_GAIN, Image, PriorityBuffer
+from vconsole.hardware.ppu.painter import Painter
+from vconsole.hardware.ppu.passes import LayerPass, PlanePass
+from vconsole.hardware.record.blend import blend_mode
 from vconsole.hardware.record.oam_entry import field_bytes
 
-if TYPE_CHECKING:
-    from vconsole.hardware.ppu.painter import Painter
+
+class Compositor:
+    """Draws the plan that its painter has loaded."""
+
+    def __init__(self, painter: Painter) -> None:
+        self._painter = painter
+        self._shading = ShadingCache()
+        self._priorities: dict[int, PriorityBuffer] = {}
+        """By a band's first line, for the bands in which priority matters."""
+
+    def draw(self, scene: Image) -> None:
+        """`scene` holds the backdrop already."""
+        plan = self._painter.plan
+        backdrop = scene[:, :1].copy()
+        lines = [band.first for band in plan.bands if self._painter.priority_matters(band)]
+        self._priorities = dict.fromkeys(lines, np.zeros(scene.shape, np.uint8)) if lines else {}
+        for stage in stages_of(plan):
+            if not _has_nothing_to_draw(stage):
+                self._draw_stage(scene, stage)
+            if stage.program is not None:
+                _run_on_scene(stage.program, scene, scene, backdrop, [band for band, _ in stage.parts])
+        programs = frame_programs(plan)
+        # Each program reads the finished picture, and not what another made of its own lines.
+        finished = scene.copy() if len(programs) > 1 else scene
+        for program, bands in programs:
+            _run_on_scene(program, scene, finished, backdrop, bands)
+
+    def fx_planes(self, band: Band, draw_pass: LayerPass | PlanePass) -> list[FxPlane]:
+        """A pass's sprites that carry programs. The list is empty if it has none."""
+        if isinstance(draw_pass, LayerPass):
+            return []
+        return fx_planes(self._painter, self._shading, band, draw_pass)
+
+    def _draw_stage(self, scene: Image, stage: Stage) -> None:
+        parts = self._joined(stage.parts)
+        planes_by_part = [self.fx_planes(band, draw_pass) for band, draw_pass in parts]
+        all_planes = [plane for planes in planes_by_part for plane in planes]
+        apply_lenses(scene, all_planes)
+        image = np.zeros_like(scene) if stage.isolated else scene
+        for (band, draw_pass), planes in zip(parts, planes_by_part, strict=True):
+            priorities = self._priorities.get(band.first)
+            for plane in planes:
+                plane.draw(image, priorities, stage.isolated)
+            if not planes:
+                self._painter.draw(
+                    image, priorities, band, draw_pass.unblended() if stage.isolated else draw_pass
+                )
+        add_halos(image, all_planes, stage.isolated)
+        if stage.isolated:
+            if stage.program is not None:
+                stage.program.run_on_layer(image)
+            for band, draw_pass in parts:
+                _blend_onto(scene, image, band, draw_pass)
+
+    def _joined(self, parts: list[BandPass]) -> list[BandPass]:
+        """Join the bands that were cut only for the sake of other passes."""
+        joined = parts[:1]
+        for band, draw_pass in parts[1:]:
+            above, pass_above = joined[-1]
+            if pass_above == draw_pass and self._continues(above, band, draw_pass):
+                joined[-1] = replace(above, end=band.end), draw_pass
+            else:
+                joined.append((band, draw_pass))
+        return joined
+
+    def _continues(self, above: Band, band: Band, draw_pass: LayerPass | PlanePass) -> bool:
+        old, new = above.latch, band.latch
+        same_priority = (above.first in self._priorities) == (band.first in self._priorities)
+        if above.end != band.first or old.vram is not new.vram or not same_priority:
+            return False
+        if isinstance(draw_pass, LayerPass):
+            return True
+        return above.sprites is band.sprites and old.sheets is new.sheets and old.fx is new.fx
 
 
-class _Pass(NamedTuple):
-    """One layer or plane, on all the bands where it has the same depth and program."""
-
-    program: PixelProgram | None
-    isolated: bool
-    parts: list[tuple[Band, Unit]]
-
-
-def _continues(painter: Painter, above: Band, band: Band, unit: Unit) -> bool:
-    """Whether the line between two bands is only there for the sake of other units."""
-    old, new = above.latch, band.latch
-    if above.last != band.first or old.vram is not new.vram or above.window or band.window:
+def _has_nothing_to_draw(stage: Stage) -> bool:
+    """Whether it is a plane without sprites, which is there only for what its program does to the scene."""
+    if stage.program is None or stage.program.changes_layer:
         return False
-    if unit.source:
-        return True
-    layout = painter.renderer.layout
-    first_entry = slice(8 * layout.slots["SPRITE_FIRST"], 8 * layout.slots["SPRITE_FIRST"] + 8)
-    return (
-        (old.oam is new.oam and old.sheets is new.sheets and old.fx is new.fx)
-        and above.plan.planes == band.plan.planes
-        and all(
-            above.registers[part] == band.registers[part] for part in (layout.plane_placements, first_entry)
-        )
+    return all(
+        isinstance(draw_pass, PlanePass)
+        and draw_pass.style.number not in field_bytes(band.latch.oam, "plane")
+        for band, draw_pass in stage.parts
     )
 
 
-def _passes(painter: Painter, covers: dict[int, PriorityBuffer]) -> list[_Pass]:
-    """Back to front. An effect reads across bands, so the frame is drawn by depth and not band by band."""
-    passes: dict[tuple[int, int, str, int, bool], _Pass] = {}
-    for band in painter.bands:
-        for unit in band.plan.units:
-            program = program_in(band.latch.fx, unit.fx)
-            if unit.source:  # its pixels never overlap, so only a program can tell that it was isolated
-                rank, isolated = int(unit.name == "WIN"), program is not None and program.changes_layer
-            else:
-                rank, isolated = 2, program is not None or unit.blend != BlendMode.NORMAL
-            key = (unit.depth, rank, unit.name.rjust(8), id(program), isolated)
-            parts = passes.setdefault(key, _Pass(program, isolated, [])).parts
-            above = parts[-1][0] if parts and parts[-1][1] == unit else None
-            if (
-                above
-                and covers.get(above.first) is covers.get(band.first)
-                and _continues(painter, above, band, unit)
-            ):
-                parts[-1] = above._replace(last=band.last), unit
-            else:
-                parts.append((band, unit))
-    return [passes[key] for key in sorted(passes, key=lambda key: key[:3])]
-
-
-def _draw_cast(image: Image, cover: PriorityBuffer | None, cast: Cast, bare: bool) -> None:
-    """The whole plane in one call, as priority needs, with shaded pixels standing in for the art."""
-    painter, band = cast.painter, cast.band
-    recast = [
-        actor
-        for actor in cast.actors
-        if actor.program.is_lens or actor.look.shaded.pixels is not actor.look.art
-    ]
-    if not recast:
-        painter.draw_plane(image, cover, band, cast.unit, bare=bare)
-        return
-    entries, sheets = cast.entries.copy(), [*(band.latch.sheets or [None])]
-    sources: dict[int, int] = {}
-    for actor in recast:
-        entry, look = entries[actor.number], actor.look
-        if actor.program.is_lens:
-            entry["enabled"] = 0
-            continue
-        if id(look) not in sources:
-            sources[id(look)] = len(sheets)
-            sheets.append(look.sheet)
-        entry["source"] = sources[id(look)]
-        entry["tile"] = entry["flip_x"] = entry["flip_y"] = entry["turn"] = 0
-        resize(entry, look.shaded.box)
-    kernels.active.draw_sprites(
-        image,
-        cover,
-        band.first,
-        band.last,
-        painter.paint(band),
-        entries.tobytes(),
-        tuple(sheets),
-        painter.placement(band, cast.unit),
-        cast.clips,
-        cast.style._replace(alpha=255) if bare else cast.style,
-    )
-
-
-def _lay_down(scene: Image, image: Image, band: Band, unit: Unit) -> None:
-    """Blend an isolated image's lines onto the scene, leaving out the clear ones above and below."""
-    rows = np.flatnonzero(image[band.first : band.last].max(axis=1) >= 1 << 24)
+def _blend_onto(scene: Image, image: Image, band: Band, draw_pass: LayerPass | PlanePass) -> None:
+    """Blend a band of an isolated image onto the scene, leaving out its clear lines above and below."""
+    rows = np.flatnonzero(image[band.lines].max(axis=1) >= FAINTEST_PIXEL)
     if len(rows):
         lines = slice(band.first + rows[0], band.first + rows[-1] + 1)
-        mode = unit.blend if unit.blend <= BlendMode.HALF_SUBTRACT else BlendMode.NORMAL
-        kernels.active.combine(scene[lines], image[lines], None, opacity_of(unit.alpha), mode, UNIT_GAIN)
+        opacity = opacity_of(draw_pass.alpha)
+        kernels.active.combine(
+            scene[lines], image[lines], None, opacity, blend_mode(draw_pass.blend), UNIT_GAIN
+        )
 
 
 def _run_on_scene(
     program: PixelProgram, scene: Image, before: Image, backdrop: Image, bands: list[Band]
 ) -> None:
-    """The program sees all of `before`, and changes only its own lines of the scene."""
-    if sum(band.last - band.first for band in bands) == len(scene):
+    """The program sees all of `before`, and changes only its own bands of the scene."""
+    if sum(band.end - band.first for band in bands) == len(scene):
         program.run_on_scene(scene, backdrop)
         return
     changed = before.copy()
     program.run_on_scene(changed, backdrop)
     for band in bands:
-        scene[band.first : band.last] = changed[band.first : band.last]
-
-
-def _is_vacant(step: _Pass) -> bool:
-    """Whether it is a plane without sprites, there only for what its program does to the scene."""
-    return not any(
-        not isinstance(unit.style, PlaneStyle) or unit.style.number in field_bytes(band.latch.oam, "plane")
-        for band, unit in step.parts
-    )
-
-
-def _run_pass(painter: Painter, scene: Image, covers: dict[int, PriorityBuffer], step: _Pass) -> None:
-    if step.program is not None and not step.program.changes_layer and _is_vacant(step):
-        return
-    parts = [(band, unit, [] if unit.source else casts_of(painter, band, unit)) for band, unit in step.parts]
-    all_casts = [cast for _, _, casts in parts for cast in casts]
-    apply_lenses(scene, all_casts)
-    image = np.zeros_like(scene) if step.isolated else scene
-    for band, unit, casts in parts:
-        cover = covers.get(band.first)
-        for cast in casts:
-            _draw_cast(image, cover, cast, step.isolated)
-        if not casts:
-            (painter.draw_layer if unit.source else painter.draw_plane)(
-                image, cover, band, unit, bare=step.isolated
-            )
-    add_halos(image, all_casts, step.isolated)
-    if step.isolated:
-        if step.program is not None:
-            step.program.run_on_layer(image)
-        for band, unit in step.parts:
-            _lay_down(scene, image, band, unit)
-
-
-def composite(painter: Painter, scene: Image) -> None:
-    """Draw the painter's record on a scene that holds its backdrop."""
-    backdrop = scene[:, :1].copy()
-    covered = [band.first for band in painter.bands if painter.needs_cover(band)]
-    covers = dict.fromkeys(covered, np.zeros(scene.shape, np.uint8)) if covered else {}
-    for step in _passes(painter, covers):
-        _run_pass(painter, scene, covers, step)
-        if step.program is not None:
-            _run_on_scene(step.program, scene, scene, backdrop, [band for band, _ in step.parts])
-    finishes: dict[int, tuple[PixelProgram, list[Band]]] = {}
-    for band in painter.bands:
-        if (program := program_in(band.latch.fx, band.plan.frame_fx)) is not None:
-            finishes.setdefault(id(program), (program, []))[1].append(band)
-    # Each reads the finished picture, not what another made of its own lines.
-    finished = scene.copy() if len(finishes) > 1 else scene
-    for program, bands in finishes.values():
-        _run_on_scene(program, scene, finished, backdrop, bands)
+        scene[band.lines] = changed[band.lines]

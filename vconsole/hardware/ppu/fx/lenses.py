@@ -4,26 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.fx.box import Box
 from vconsole.hardware.ppu.fx.pixels import multiply_weights, opacity_of
-from vconsole.hardware.ppu.fx.program import LensView, Points
-from vconsole.hardware.ppu.fx.sprites import Actor, Cast
-from vconsole.hardware.ppu.kernels.interface import TIE_BIAS, Image
-from vconsole.hardware.ppu.kernels.numpy.fx import UNIT_GAIN, WHOLE
+from vconsole.hardware.ppu.fx.program import LensView, PixelProgram, Points, Weights
+from vconsole.hardware.ppu.fx.sprites import FxPlane, FxSprite, ScreenMapping
+from vconsole.hardware.ppu.kernels.interface import TIE_BIAS, UNIT_GAIN, WHOLE, Image
 from vconsole.hardware.record.blend import BlendMode
 
-_WEIGHTS = ((np.arange(256) * WHOLE + 127) // 255).astype(np.uint16)
+_WEIGHT_OF_ALPHA = ((np.arange(256) * WHOLE + 127) // 255).astype(np.uint16)
 
 
-def _quad_points(cast: Cast, actor: Actor, box: Box) -> Points:
-    if (warp := cast.warp_of(actor)) is None:
+class Lens(NamedTuple):
+    """A lens sprite that reaches the screen."""
+
+    plane: FxPlane
+    sprite: FxSprite
+    mapping: ScreenMapping
+
+    @property
+    def opacity(self) -> int:
+        return opacity_of(self.sprite.alpha, self.plane.draw_pass.alpha)
+
+    def refract(
+        self, program: PixelProgram, scene: Image, all_lenses: Box, shared: dict[Hashable, Any]
+    ) -> tuple[Image, Weights]:
+        """What a program shows over the mapping's box, and how strongly. The art's alpha is the shape."""
+        view = LensView(scene, self.mapping.box, partial(_quad_points, self), all_lenses, shared)
+        pixels, strength = program.refract(view)
+        weights = _WEIGHT_OF_ALPHA.take(self.mapping.apply(self.sprite.art.art) >> 24)
+        return pixels.copy(), weights if strength is None else multiply_weights(weights, strength)
+
+
+def _quad_points(lens: Lens, box: Box) -> Points:
+    warp = lens.plane.warp_of(lens.sprite)
+    if warp is None:
         return np.full(box.shape, np.nan), np.full(box.shape, np.nan)
-    (x, y), inverse = box.centers(), warp.inverse
+    x, y = box.centers()
+    inverse = warp.inverse
     u, v, w = (inverse[row] * x + (inverse[row + 1] * y + inverse[row + 2]) for row in (0, 3, 6))
     if not warp.affine:
         w[w <= 0] = np.nan
@@ -31,29 +53,27 @@ def _quad_points(cast: Cast, actor: Actor, box: Box) -> Points:
     return np.floor(u + TIE_BIAS) + 0.5, np.floor(v + TIE_BIAS) + 0.5
 
 
-def apply_lenses(scene: Image, casts: list[Cast]) -> None:
-    lenses = [
-        (cast, actor, landing)
-        for cast in casts
-        for actor in cast.actors
-        if actor.program.is_lens and (landing := cast.land(actor, actor.look.shaded.box))
+def lenses_of(planes: list[FxPlane]) -> list[Lens]:
+    """Back to front."""
+    return [
+        Lens(plane, sprite, mapping)
+        for plane in planes
+        for sprite in plane.sprites
+        if sprite.program.is_lens and (mapping := plane.map_to_screen(sprite, sprite.art.shaded.box))
     ]
+
+
+def apply_lenses(scene: Image, planes: list[FxPlane]) -> None:
+    lenses = lenses_of(planes)
     if not lenses:
         return
-    everything = Box.around([landing.box for _, _, landing in lenses])
+    all_lenses = Box.around([lens.mapping.box for lens in lenses])
     shared: dict[Hashable, Any] = {}
     before = scene.view()
     before.flags.writeable = False
-    # Every lens looks before any is laid down, which spares a copy of the scene.
-    layers = []
-    for cast, actor, landing in lenses:
-        view = LensView(before, landing.box, partial(_quad_points, cast, actor), everything, shared)
-        pixels, strength = actor.program.refract(view)
-        weights = _WEIGHTS.take(landing.of(actor.look.art) >> 24)
-        if strength is not None:
-            weights = multiply_weights(weights, strength)
-        layers.append((landing.box, pixels.copy(), weights, opacity_of(actor.alpha, cast.unit.alpha)))
-    for (left, top, right, bottom), pixels, weights, opacity in layers:
-        kernels.active.combine(
-            scene[top:bottom, left:right], pixels, weights, opacity, BlendMode.NORMAL, UNIT_GAIN
-        )
+    # Every lens reads the scene before any is drawn, which spares a copy of it.
+    views = [lens.refract(lens.sprite.program, before, all_lenses, shared) for lens in lenses]
+    for lens, (pixels, weights) in zip(lenses, views, strict=True):
+        left, top, right, bottom = lens.mapping.box
+        target = scene[top:bottom, left:right]
+        kernels.active.combine(target, pixels, weights, lens.opacity, BlendMode.NORMAL, UNIT_GAIN)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from vconsole.hardware.ppu.fx.program import Weights
-from vconsole.hardware.ppu.kernels.numpy.fx import MAX_GAIN, UNIT_GAIN, WHOLE
+from vconsole.hardware.ppu.kernels.interface import MAX_GAIN, UNIT_GAIN, WHOLE
 
 
 def gain_of(factor: float) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.ppu.fx.box import Box
-from vconsole.hardware.ppu.kernels.numpy.fx import Image, Light
+from vconsole.hardware.ppu.kernels.interface import Image, Light
 
 MAX_SPRITE_PIXELS = 1024 * 1024
 """The FX unit passes over a sprite whose quad is larger."""
@@ -41,10 +41,14 @@ class LensView:
     """What one lens sees. `scene` is the screen as it stood before the lens's plane, and is read-only."""
 
     scene: Image
-    box: Box  # the pixels wanted
-    quad_points: Callable[[Box], Points]  # for screen pixels, the centre of the quad pixel shown there
-    all_lenses: Box  # the box around every lens of the plane
-    shared: dict[Hashable, Any]  # for work that those lenses can share
+    box: Box
+    """The pixels that are wanted."""
+    quad_points: Callable[[Box], Points]
+    """For screen pixels, gives the centre of the quad pixel that is shown at each."""
+    all_lenses: Box
+    """The box around every lens of the plane."""
+    shared: dict[Hashable, Any]
+    """A place for work that those lenses can share."""
 
 
 class PixelProgram:
@@ -53,10 +57,21 @@ class PixelProgram:
     Images are (h, w) uint32 of straight RGBA8, red lowest. Each default leaves the picture alone.
     """
 
-    is_lens = False  # on a sprite: call `refract` instead of `shade`, and draw no art
-    cacheable = False  # on a sprite: the same art always gives the same result
-    overhang = 0  # on a sprite: the furthest that `shade` reaches past the quad
-    changes_layer = True  # on a layer: `run_on_layer` does something
+    is_lens = False
+    """On a sprite, `refract` is called in place of `shade`, and the art is not drawn."""
+    cacheable = False
+    """On a sprite, the same art always gives the same result."""
+    overhang = 0
+    """On a sprite, the furthest that `shade` reaches past the quad."""
+    changes_layer = True
+    """On a layer, `run_on_layer` does something."""
+
+    def movement(self) -> PixelProgram | None:
+        """A program that moves and removes pixels as this one does, but changes no colour.
+
+        The debugger runs it on numbered pixels to learn where each came from. None if all stay in place.
+        """
+        return None
 
     @property
     def holdings(self) -> Mapping[int, int]:
@@ -65,7 +80,7 @@ class PixelProgram:
 
     def shade(self, art: Image) -> Shaded:
         """Work on a sprite's oriented art, which is read-only."""
-        return Shaded(art, Box(0, 0, art.shape[1], art.shape[0]))
+        return Shaded(art, Box.of(art))
 
     def refract(self, view: LensView) -> tuple[Image, Weights | None]:
         """A lens's opaque pixels for `view.box`, and how strongly each shows (of 1024; None for fully)."""

@@ -1,4 +1,4 @@
-"""The data that the kernels work on. `c/kernels.h` lays out the same structures."""
+"""The data that the kernels work on. The headers in `c/` lay out the same structures and numbers."""
 
 from __future__ import annotations
 
@@ -9,9 +9,15 @@ from numpy.typing import NDArray
 
 Image = NDArray[np.uint32]
 """[line, column] of pixels whose bytes are R, G, B and straight alpha."""
+Light = NDArray[np.int32]
+"""[channel, line, column] of premultiplied light, in which WHITE_LIGHT is white."""
 PriorityBuffer = NDArray[np.uint8]
-"""What the tile layers have left on each pixel, for priority: one of the COVER values."""
+"""What the tile layers have left on each pixel: TILE_NONE, TILE_LOW or TILE_HIGH."""
 Buffer = bytes | memoryview | NDArray[Any]
+
+FAINTEST_PIXEL = 1 << 24
+"""A pixel below this value has no alpha, and is a hole."""
+OPAQUE_ALPHA = 0xFF000000
 
 TIE_BIAS = 2.0**-20
 """Added before a mapped point is floored, so that a point exactly on an edge falls as in real arithmetic."""
@@ -21,18 +27,36 @@ FAR = 2.0**30
 TILE_NONE, TILE_LOW, TILE_HIGH = range(3)
 WRAP_REPEAT, WRAP_CLAMP, WRAP_BLANK = range(3)
 EDGE_BLANK, EDGE_STRETCH, EDGE_OPEN = range(3)
-TILE_ORDERS = ("rows", "columns", "grid")
+
+WHOLE = 1024
+"""An opacity or a weight of one."""
+UNIT_GAIN = 4096
+MAX_GAIN = 256 * UNIT_GAIN
+CROSS_FADE = 7
+"""A mode for `combine` beside the seven blend modes. It replaces the target, alpha included."""
+WHITE_LIGHT = 1020
+"""Light is two bits finer than a colour, so that faint tails add up."""
+MAX_LIGHT = 16383
+KEEP_ALPHA, SCREEN_ALPHA, ADD_ALPHA = range(3)
 
 PLACEMENT = np.dtype([("x", "<i8"), ("y", "<i8"), ("matrix", "<f8", 9)])
 """A layer's or plane's scroll and transform: its registers X, Y and M00 to M22, as stored."""
 
 
 class Paint(NamedTuple):
-    """VRAM's tiles as (n, 8, 8) indices; colours in rows of 256; each palette's row, once or per line."""
+    """What a pass is drawn with."""
 
     tiles: NDArray[np.uint8]
+    """All of VRAM as [tile, row, column] of colour indices."""
     colors: NDArray[np.uint32]
-    rows: NDArray[np.int32]
+    """Rows of 256 pixels."""
+    palette_rows: NDArray[np.int32]
+    """Each palette's row of `colors`, as [line, palette]. One line stands for all if none changes."""
+
+    def palette_on(self, line: int, palette: int) -> NDArray[np.uint32]:
+        """The pixels of one palette, as a line was drawn with it."""
+        pixels: NDArray[np.uint32] = self.colors[self.palette_rows[line % len(self.palette_rows), palette]]
+        return pixels
 
 
 class LayerStyle(NamedTuple):
@@ -57,14 +81,9 @@ class PlaneStyle(NamedTuple):
     palettes: int
     tile_order: int
 
-
-class LineLimits(NamedTuple):
-    """What one line has room for."""
-
-    sprites: int
-    pixels: int
-    counts_off_side: int
-    drops_earlier: int
+    def palette_of(self, sprite_palette: int) -> int:
+        """The place in palette RAM that an entry's `palette` names."""
+        return self.first_palette + sprite_palette % self.palettes
 
 
 BatchArrays = tuple[NDArray[Any], ...]

@@ -1,4 +1,4 @@
-/* The FX unit's inner loops. numpy_fx.py defines what they compute. */
+/* The FX unit's inner loops. numpy/fx.py defines what they compute. */
 #ifndef VCONSOLE_FX_H
 #define VCONSOLE_FX_H
 

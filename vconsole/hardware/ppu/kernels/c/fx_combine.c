@@ -1,4 +1,4 @@
-/* Laying one image on another. The definition is `combine` in numpy_fx.py. */
+/* Laying one image on another. The definition is `combine` in numpy/fx.py. */
 #include "fx.h"
 
 INLINE int32_t over_255(int32_t value) { return (int32_t)(((uint32_t)value + 127) / 255); }
@@ -19,9 +19,9 @@ INLINE int32_t gained(uint32_t pixel, int shift, int gain) {
     return (int32_t)(((pixel >> shift & 255) * gain + 2048) >> 12);
 }
 
-INLINE uint32_t blend_channel(uint32_t below, uint32_t above, int shift, int32_t cover, int mode, int gain) {
+INLINE uint32_t blend_channel(uint32_t below, uint32_t above, int shift, int32_t coverage, int mode, int gain) {
     int32_t d = below >> shift & 255;
-    int32_t sum = d * 2 * (WHOLE - cover) + cover * doubled_blend(mode, d, gained(above, shift, gain)) + 1024;
+    int32_t sum = d * 2 * (WHOLE - coverage) + coverage * doubled_blend(mode, d, gained(above, shift, gain)) + 1024;
     return (uint32_t)MIN(MAX(sum, 0) >> 11, 255) << shift;
 }
 
@@ -29,9 +29,9 @@ INLINE uint32_t blend_channel(uint32_t below, uint32_t above, int shift, int32_t
 INLINE void blend_row(uint32_t *target, const uint32_t *source, const int32_t *shares, int width, int mode, int gain) {
     for (int x = 0; x < width; x++) {
         uint32_t d = target[x], s = source[x];
-        int32_t cover = d >> 24 ? over_255(shares[x] * (int32_t)(s >> 24)) : 0;
-        target[x] = (d & OPAQUE_ALPHA) | blend_channel(d, s, 0, cover, mode, gain) |
-                    blend_channel(d, s, 8, cover, mode, gain) | blend_channel(d, s, 16, cover, mode, gain);
+        int32_t coverage = d >> 24 ? over_255(shares[x] * (int32_t)(s >> 24)) : 0;
+        target[x] = (d & OPAQUE_ALPHA) | blend_channel(d, s, 0, coverage, mode, gain) |
+                    blend_channel(d, s, 8, coverage, mode, gain) | blend_channel(d, s, 16, coverage, mode, gain);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Emitting, blurring and adding light. The definitions are in numpy_fx.py. */
+/* Emitting, blurring and adding light. The definitions are in numpy/fx.py. */
 #include <string.h>
 
 #include "fx.h"

@@ -1,4 +1,4 @@
-/* Signed distances to a shape's outline. The definition is `outline_distance` in numpy_fx.py. */
+/* Signed distances to a shape's outline. The definition is `outline_distance` in numpy/fx.py. */
 #include <math.h>
 
 #include "fx.h"
@@ -12,7 +12,10 @@ INLINE void fx_outline_distance_loop(double *distances, const double *xs, const 
         int size = (int)MIN(count - start, BLOCK);
         double nearest[BLOCK], alongs[BLOCK];
         int64_t inside[BLOCK];
-        for (int i = 0; i < size; i++) nearest[i] = INFINITY, inside[i] = 0;
+        for (int i = 0; i < size; i++) {
+            nearest[i] = INFINITY;
+            inside[i] = 0;
+        }
         for (size_t edge = 0; edge < (corners > 2 ? corners : 1); edge++) {
             const double *from = points + 2 * ((edge ? edge : corners) - 1), *to = points + 2 * edge;
             double from_x = from[0], from_y = from[1], to_y = to[1], run = to[0] - from_x, rise = to_y - from_y;

@@ -6,6 +6,7 @@
 #ifndef VCONSOLE_KERNELS_H
 #define VCONSOLE_KERNELS_H
 
+#include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -17,12 +18,10 @@
 #ifdef _MSC_VER
 #pragma fp_contract(off)
 #define INLINE static __forceinline
-#define APART static __declspec(noinline)
-#define ALIGNED __declspec(align(64))
+#define NOINLINE static __declspec(noinline)
 #else
 #define INLINE static inline __attribute__((always_inline))
-#define APART static __attribute__((noinline)) /* so that a hot loop has the registers to itself */
-#define ALIGNED __attribute__((aligned(64)))
+#define NOINLINE static __attribute__((noinline)) /* A hot loop then has the registers to itself. */
 #endif
 #define RESTRICT __restrict
 
@@ -40,6 +39,7 @@
 extern int use_avx2;
 
 #define MAX_SIDE 32768
+#define CACHE_LINE 64
 #define TIE_BIAS (1.0 / 1048576.0)
 #define FAR 1073741824.0
 #define NO_HOLE (-1)
@@ -77,23 +77,34 @@ typedef struct {
     double transform[9];
 } Entry;
 
+/* Each field with its offset in `ENTRY` (record/oam_entry.py). A test compares the two lists. */
+#define ENTRY_FIELDS(FIELD)                                                                                          \
+    FIELD(x, 0) FIELD(y, 4) FIELD(width, 8) FIELD(height, 10) FIELD(tile, 12) FIELD(source, 16) FIELD(palette, 18)   \
+    FIELD(enabled, 19) FIELD(flip_x, 20) FIELD(flip_y, 21) FIELD(turn, 22) FIELD(plane, 23) FIELD(priority, 24)      \
+    FIELD(alpha, 25) FIELD(blend, 26) FIELD(unused, 27) FIELD(effect, 28) FIELD(tag, 32) FIELD(pivot, 40)            \
+    FIELD(origin, 48) FIELD(transform, 56)
+#define ASSERT_OFFSET(name, offset) static_assert(offsetof(Entry, name) == offset, "Entry." #name " has moved");
+ENTRY_FIELDS(ASSERT_OFFSET)
+static_assert(sizeof(Entry) == 128, "an OAM entry has 128 bytes");
+static_assert(sizeof(Placement) == 88, "a placement is eleven registers");
+
 typedef struct {
     int32_t left, top, right, bottom;
 } Box;
 
-/* What is drawn on: lines first..last-1 of an image, and what tile layers have left on each pixel. */
+/* What is drawn on: lines first..end-1 of an image. `priorities` may be NULL; it holds a TILE_ value a pixel. */
 typedef struct {
     uint32_t *pixels;
-    uint8_t *cover;
-    int width, height, first, last;
+    uint8_t *priorities;
+    int width, height, first, end;
 } Target;
 
-/* What is drawn with. `rows` gives each palette's row of `colors`, once or for every line. */
+/* What is drawn with. `palette_rows` gives each palette's row of `colors`, once or for every line. */
 typedef struct {
     const uint8_t *tiles;
     size_t tile_count;
     const uint32_t *colors;
-    const int32_t *rows;
+    const int32_t *palette_rows;
     size_t palette_count, rows_stride;
 } Paint;
 
@@ -125,7 +136,7 @@ typedef struct {
     int sprites, pixels, counts_off_side, drops_earlier, first_entry;
 } Limits;
 
-/* Where a sprite lands. Unless it is `plain`, `inverse` takes the screen to its quad. */
+/* Where a sprite is on the screen. Unless it is `plain`, `inverse` takes the screen to its quad. */
 typedef struct {
     Box box;
     int plain, affine;
@@ -138,6 +149,9 @@ typedef struct {
     const int64_t *tile, *generation;
     const uint8_t *flip_x;
 } Batch;
+
+/* The first cache line of a block that has CACHE_LINE bytes to spare. */
+INLINE void *align_to_cache_line(void *block) { return (char *)block + (0 - (uintptr_t)block) % CACHE_LINE; }
 
 INLINE uint64_t bits_of(double value) {
     uint64_t bits;
@@ -156,8 +170,9 @@ int place_any(const Entry *entry, const Placement *plane, int width, int height,
 void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width, int height,
                   Box *boxes);
 int limit_sprites(const Box *boxes, size_t count, const Limits *limits, int width, int height, int32_t *clips);
-void draw_tiles(const Target *target, const Paint *paint, const Layer *layer);
-void draw_sprites(const Target *target, const Paint *paint, const Plane *plane);
+/* These two return 0 if there is no memory for their scratch. */
+int draw_tiles(const Target *target, const Paint *paint, const Layer *layer);
+int draw_sprites(const Target *target, const Paint *paint, const Plane *plane);
 int pack_batch(const Entry *model, const Batch *batch, const int64_t *order, size_t count, Entry *entries);
 
 /* Returns 0 if the sprite is not drawn. Most have no transform and no origin, and need only whole numbers. */
@@ -166,7 +181,8 @@ INLINE int place_sprite(const Entry *entry, const Placement *plane, int width, i
     placed->plain = is_identity(entry->transform) && is_identity(plane->matrix);
     if (!placed->plain || entry->origin[0] != 0 || entry->origin[1] != 0)
         return place_any(entry, plane, width, height, placed);
-    int64_t x = (int64_t)entry->x - (int32_t)plane->x, y = (int64_t)entry->y - (int32_t)plane->y, reach = (int64_t)FAR;
+    int64_t x = (int64_t)entry->x - (int32_t)plane->x, y = (int64_t)entry->y - (int32_t)plane->y;
+    int64_t reach = (int64_t)FAR;
     if (x <= -reach || x >= reach || y <= -reach || y >= reach) return 0;
     Box box = {(int32_t)x, (int32_t)y, (int32_t)x + (entry->width & ~7), (int32_t)y + (entry->height & ~7)};
     placed->box = box;

@@ -42,7 +42,9 @@ AVX2 INLINE Block straightened(Block block, int height, uint8_t *spare) {
         else
             for (int x = 0; x < 8; x++) spare[8 * y + x] = first[x * block.across];
     }
-    block.first = spare, block.across = 1, block.down = 8;
+    block.first = spare;
+    block.across = 1;
+    block.down = 8;
     return block;
 }
 
@@ -164,7 +166,8 @@ AVX2 INLINE int step_down(const Columns *columns, int height, double row_u, doub
         nearest =
             _mm256_min_epu32(nearest, _mm256_min_epu32(_mm256_and_si256(u, fraction), _mm256_and_si256(v, fraction)));
         store_places(columns, y, _mm256_srai_epi32(u, FRACTION_BITS), _mm256_srai_epi32(v, FRACTION_BITS));
-        u = _mm256_add_epi32(u, u_step), v = _mm256_add_epi32(v, v_step);
+        u = _mm256_add_epi32(u, u_step);
+        v = _mm256_add_epi32(v, v_step);
     }
     return !_mm256_movemask_epi8(_mm256_cmpgt_epi32(_mm256_set1_epi32(2 * DOUBT), nearest));
 }
@@ -186,7 +189,8 @@ AVX2 static void sample(Patch out, Patch art, const double *inverse, int left, i
     const Run u_step = _mm256_set1_epi32(fixed ? (int)(inverse[1] * ONE) : 0);
     const Run v_step = _mm256_set1_epi32(fixed ? (int)(inverse[4] * ONE) : 0);
     for (int x = 0; x < out.width; x += 8, columns.out.pixels += 8) {
-        columns.us = along(inverse[0], left + x), columns.vs = along(inverse[3], left + x);
+        columns.us = along(inverse[0], left + x);
+        columns.vs = along(inverse[3], left + x);
         columns.wanted =
             _mm256_cmpgt_epi32(_mm256_set1_epi32(out.width - x), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
         if (fixed && (out.height == 8 ? step_down(&columns, 8, row_u, row_v, u_step, v_step)
@@ -218,8 +222,10 @@ AVX2 static void project(int32_t *us, int32_t *vs, int count, const double *inve
     for (int x = 0; x < count; x += 8) {
         Reals u = plus(along(inverse[0], x), row_u), v = plus(along(inverse[3], x), row_v);
         Reals w = plus(along(inverse[6], x), row_w);
-        u.low = projected(u.low, w.low), u.high = projected(u.high, w.high);
-        v.low = projected(v.low, w.low), v.high = projected(v.high, w.high);
+        u.low = projected(u.low, w.low);
+        u.high = projected(u.high, w.high);
+        v.low = projected(v.low, w.low);
+        v.high = projected(v.high, w.high);
         store(us + x, floors(u));
         store(vs + x, floors(v));
     }
@@ -256,7 +262,8 @@ AVX2 INLINE int split_channels(const uint32_t *palette, Run hole, Run *channels)
     Run low = without_hole(load(palette), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), hole);
     Run high = without_hole(load(palette + 8), _mm256_setr_epi32(8, 9, 10, 11, 12, 13, 14, 15), hole);
     if (any_translucent(_mm256_or_si256(translucencies(low), translucencies(high)))) return 0;
-    low = _mm256_shuffle_epi8(low, by_channel), high = _mm256_shuffle_epi8(high, by_channel);
+    low = _mm256_shuffle_epi8(low, by_channel);
+    high = _mm256_shuffle_epi8(high, by_channel);
     Run pairs[2] = {_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high)};
     for (int i = 0; i < 2; i++) {
         channels[2 * i] = _mm256_permutevar8x32_epi32(pairs[i], _mm256_setr_epi32(0, 4, 1, 5, 0, 4, 1, 5));
@@ -271,9 +278,12 @@ AVX2 INLINE int color_four_rows(Run indices, const Run *channels, Run *rows) {
     Run red = _mm256_shuffle_epi8(channels[0], indices), green = _mm256_shuffle_epi8(channels[1], indices);
     Run blue = _mm256_shuffle_epi8(channels[2], indices), alpha = _mm256_shuffle_epi8(channels[3], indices);
     Run first = _mm256_unpacklo_epi8(red, green), second = _mm256_unpacklo_epi8(blue, alpha);
-    rows[0] = _mm256_unpacklo_epi16(first, second), rows[1] = _mm256_unpackhi_epi16(first, second);
-    first = _mm256_unpackhi_epi8(red, green), second = _mm256_unpackhi_epi8(blue, alpha);
-    rows[2] = _mm256_unpacklo_epi16(first, second), rows[3] = _mm256_unpackhi_epi16(first, second);
+    rows[0] = _mm256_unpacklo_epi16(first, second);
+    rows[1] = _mm256_unpackhi_epi16(first, second);
+    first = _mm256_unpackhi_epi8(red, green);
+    second = _mm256_unpackhi_epi8(blue, alpha);
+    rows[2] = _mm256_unpacklo_epi16(first, second);
+    rows[3] = _mm256_unpackhi_epi16(first, second);
     return _mm256_movemask_epi8(alpha) == -1;
 }
 
@@ -285,7 +295,8 @@ AVX2 static int stamp_cells(Patch onto, const int *shifts, const Block *blocks, 
     int least = shifts[0], most = least;
     for (int y = 0; y < 8; y++) {
         lines[y] = onto.pixels + y * onto.stride - shifts[y];
-        least = MIN(least, shifts[y]), most = MAX(most, shifts[y]);
+        least = MIN(least, shifts[y]);
+        most = MAX(most, shifts[y]);
     }
     uint8_t spare[64];
     for (int x = 0; x < count * 8; x += 8) {

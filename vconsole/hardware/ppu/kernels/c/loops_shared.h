@@ -1,5 +1,5 @@
 /* The loops that a compiler turns into vector code unaided. Included once for each instruction set, with TARGET
- * defined. The definition is numpy_pixels.py. */
+ * defined. The definition is numpy/pixels.py. */
 
 #define EVEN 0x00FF00FFu
 #define OPAQUE 0xFF000000u

@@ -1,5 +1,5 @@
-/* The extension's functions: each checks its arguments at the door and calls one loop. */
-#include "door.h"
+/* The extension's functions: each checks its arguments and calls one loop. */
+#include "arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,48 +25,43 @@ static int processor_has_avx2(void) {
 #endif
 }
 
-static void *out_of_memory(Door *door) {
-    door->failed = 1;
-    return PyErr_NoMemory();
-}
-
-static void take_paint(Door *door, PyObject *tiles, PyObject *colors, PyObject *rows, const Target *target,
+static void take_paint(BufferArgs *held, PyObject *tiles, PyObject *colors, PyObject *rows, const Target *target,
                        Paint *paint) {
-    Items art = door_take(door, tiles, 1, 0), table = door_take(door, colors, 4, 0);
-    Items numbers = door_take(door, rows, 4, 0);
+    Items art = take_items(held, tiles, 1, 0), table = take_items(held, colors, 4, 0);
+    Items numbers = take_items(held, rows, 4, 0);
     int by_line = numbers.count != numbers.columns;
     Paint taken = {art.data, art.count / 64, table.data, numbers.data, numbers.columns, by_line ? numbers.columns : 0};
     *paint = taken;
-    if (!door_require(door, numbers.columns && (!by_line || numbers.count == numbers.columns * target->height),
+    if (!require(held, numbers.columns && (!by_line || numbers.count == numbers.columns * target->height),
                       "the palette rows must be a 2-D array with one row, or one for each line"))
         return;
-    size_t from = target->first * taken.rows_stride, to = by_line ? target->last * taken.rows_stride : numbers.count;
+    size_t from = target->first * taken.rows_stride, to = by_line ? target->end * taken.rows_stride : numbers.count;
     uint32_t highest = 0;
-    for (size_t i = from; i < to; i++) highest = MAX(highest, (uint32_t)taken.rows[i]);
-    door_require(door, highest < MIN(table.count / 256, INT32_MAX), "a palette row lies outside the colours");
+    for (size_t i = from; i < to; i++) highest = MAX(highest, (uint32_t)taken.palette_rows[i]);
+    require(held, highest < MIN(table.count / 256, INT32_MAX), "a palette row lies outside the colours");
 }
 
 static PyObject *py_draw_tiles(PyObject *self, PyObject *args) {
-    PyObject *image, *cover, *tiles, *colors, *rows, *cells, *placements;
-    int first, last;
+    PyObject *image, *priorities, *tiles, *colors, *rows, *cells, *placements;
+    int first, end;
     Layer layer;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OOii(OOO)OOii(iiiiiiii)", &image, &cover, &first, &last, &tiles, &colors, &rows,
+    if (!PyArg_ParseTuple(args, "OOii(OOO)OOii(iiiiiiii)", &image, &priorities, &first, &end, &tiles, &colors, &rows,
                           &cells, &placements, &layer.left, &layer.right, &layer.solid_zero, &layer.wrap, &layer.edge,
                           &layer.wrap_columns, &layer.wrap_rows, &layer.mosaic, &layer.alpha, &layer.blend))
         return NULL;
-    Door door;
-    door.count = door.failed = 0;
+    BufferArgs held;
+    hold_nothing(&held);
     Target target;
     Paint paint;
-    door_target(&door, image, cover, first, last, &target);
-    take_paint(&door, tiles, colors, rows, &target, &paint);
-    Items map = door_take(&door, cells, 4, 0), placed = door_take(&door, placements, sizeof(Placement), 0);
-    door_require(&door, map.count && map.columns && map.count <= 1 << 24, "the cells must be a 2-D array of words");
-    door_require(&door, placed.count == 1 || placed.count == (size_t)target.height,
+    take_target(&held, image, priorities, first, end, &target);
+    take_paint(&held, tiles, colors, rows, &target, &paint);
+    Items map = take_items(&held, cells, 4, 0), placed = take_items(&held, placements, sizeof(Placement), 0);
+    require(&held, map.count && map.columns && map.count <= 1 << 24, "the cells must be a 2-D array of words");
+    require(&held, placed.count == 1 || placed.count == (size_t)target.height,
                  "there must be one placement, or one for each line");
-    door_require(&door, layer.left >= 0 && layer.right <= target.width, "the columns lie outside the image");
-    if (door_require(&door,
+    require(&held, layer.left >= 0 && layer.right <= target.width, "the columns lie outside the image");
+    if (require(&held,
                      (unsigned)layer.wrap_columns <= 65535 && (unsigned)layer.wrap_rows <= 65535 &&
                          (unsigned)layer.alpha <= 255,
                      "a layer setting is out of range")) {
@@ -75,24 +70,24 @@ static PyObject *py_draw_tiles(PyObject *self, PyObject *args) {
         layer.rows = (int)(map.count / map.columns);
         layer.placements = placed.data;
         layer.placement_stride = placed.count != 1;
-        if (layer.left < layer.right) draw_tiles(&target, &paint, &layer);
+        if (layer.left < layer.right && !draw_tiles(&target, &paint, &layer)) out_of_memory(&held);
     }
-    return door_close(&door, NULL);
+    return release_buffers(&held, NULL);
 }
 
 /* Reads just the sheets that the plane uses. Their pixels are `bytes`, which the tuple keeps alive. */
-static Sheet *take_sheets(Door *door, PyObject *store, Plane *plane) {
+static Sheet *take_sheets(BufferArgs *held, PyObject *store, Plane *plane) {
     plane->sheet_count = PyTuple_Size(store);
     Sheet *sheets = calloc(plane->sheet_count + 1, sizeof(Sheet));
-    if (!sheets) return out_of_memory(door);
-    for (size_t i = 0; i < plane->count && !door->failed; i++) {
+    if (!sheets) return out_of_memory(held);
+    for (size_t i = 0; i < plane->count && !held->failed; i++) {
         size_t source = plane->entries[i].source;
         if (!source || source >= plane->sheet_count || sheets[source].pixels) continue;
         PyObject *item = PyTuple_GetItem(store, source), *pixels;
         Sheet *sheet = sheets + source;
-        if (item == Py_None || !door_require(door, PyTuple_Check(item), "a sheet must be a tuple")) continue;
-        if (!PyArg_ParseTuple(item, "Siii", &pixels, &sheet->width, &sheet->height, &sheet->hole)) door->failed = 1;
-        else if (door_require(door,
+        if (item == Py_None || !require(held, PyTuple_Check(item), "a sheet must be a tuple")) continue;
+        if (!PyArg_ParseTuple(item, "Siii", &pixels, &sheet->width, &sheet->height, &sheet->hole)) held->failed = 1;
+        else if (require(held,
                               sheet->width > 0 && sheet->height > 0 && !((sheet->width | sheet->height) & 7) &&
                                   (uint64_t)PyBytes_Size(pixels) ==
                                       (uint64_t)sheet->width * sheet->height * (sheet->hole == DIRECT_COLOR ? 4 : 1),
@@ -103,142 +98,139 @@ static Sheet *take_sheets(Door *door, PyObject *store, Plane *plane) {
 }
 
 static PyObject *py_draw_sprites(PyObject *self, PyObject *args) {
-    PyObject *image, *cover, *tiles, *colors, *rows, *oam, *store, *placement, *clips;
-    int first, last;
+    PyObject *image, *priorities, *tiles, *colors, *rows, *oam, *store, *placement, *clips;
+    int first, end;
     Plane plane;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OOii(OOO)OO!OO(iiiii)", &image, &cover, &first, &last, &tiles, &colors, &rows, &oam,
+    if (!PyArg_ParseTuple(args, "OOii(OOO)OO!OO(iiiii)", &image, &priorities, &first, &end, &tiles, &colors, &rows, &oam,
                           &PyTuple_Type, &store, &placement, &clips, &plane.number, &plane.alpha, &plane.first_palette,
                           &plane.palettes, &plane.tile_order))
         return NULL;
-    Door door;
-    door.count = door.failed = 0;
+    BufferArgs held;
+    hold_nothing(&held);
     Target target;
     Paint paint;
-    door_target(&door, image, cover, first, last, &target);
-    take_paint(&door, tiles, colors, rows, &target, &paint);
-    Items entries = door_take(&door, oam, sizeof(Entry), 0), placed = door_take(&door, placement, sizeof(Placement), 0);
+    take_target(&held, image, priorities, first, end, &target);
+    take_paint(&held, tiles, colors, rows, &target, &paint);
+    Items entries = take_items(&held, oam, sizeof(Entry), 0), placed = take_items(&held, placement, sizeof(Placement), 0);
     plane.entries = entries.data;
     plane.count = entries.count;
     plane.placement = placed.data;
     plane.clips = NULL;
     if (clips != Py_None) {
-        Items limits = door_take(&door, clips, 4, 0);
-        door_require(&door, limits.count == entries.count * target.height, "the clips must be [entry, line]");
+        Items limits = take_items(&held, clips, 4, 0);
+        require(&held, limits.count == entries.count * target.height, "the clips must be [entry, line]");
         plane.clips = limits.data;
     }
-    door_require(&door, placed.count == 1, "a plane has one placement");
-    if (!door_require(&door,
+    require(&held, placed.count == 1, "a plane has one placement");
+    if (!require(&held,
                       (unsigned)plane.alpha <= 255 && plane.first_palette >= 0 && plane.palettes > 0 &&
                           (size_t)plane.first_palette + plane.palettes <= paint.palette_count,
                       "a plane setting is out of range"))
-        return door_close(&door, NULL);
-    Sheet *sheets = take_sheets(&door, store, &plane);
-    size_t band_bytes = (size_t)(last - first) * target.width * 4;
+        return release_buffers(&held, NULL);
+    Sheet *sheets = take_sheets(&held, store, &plane);
+    size_t band_bytes = (size_t)(end - first) * target.width * 4;
     uint32_t *under = NULL;
-    if (target.cover && !door.failed) {
+    if (target.priorities && !held.failed) {
         if ((under = malloc(band_bytes + 1))) memcpy(under, target.pixels + (size_t)first * target.width, band_bytes);
-        else out_of_memory(&door);
+        else out_of_memory(&held);
     }
     plane.sheets = sheets;
     plane.under = under;
-    if (!door.failed) draw_sprites(&target, &paint, &plane);
+    if (!held.failed && !draw_sprites(&target, &paint, &plane)) out_of_memory(&held);
     free(under);
     free(sheets);
-    return door_close(&door, NULL);
+    return release_buffers(&held, NULL);
 }
 
-static Box *take_boxes(Door *door, PyObject *oam, PyObject *planes, int enabled, int width, int height, size_t *count) {
-    Items entries = door_take(door, oam, sizeof(Entry), 0), placed = door_take(door, planes, sizeof(Placement), 0);
-    door_require(door, placed.count == 16, "there must be a placement for each of the 16 planes");
-    if (!door_require(door, width > 0 && width <= MAX_SIDE && height > 0 && height <= MAX_SIDE, "bad screen size"))
-        return NULL;
-    Box *boxes = malloc((entries.count + 1) * sizeof(Box));
-    if (!boxes) return out_of_memory(door);
-    sprite_boxes(entries.data, *count = entries.count, placed.data, (unsigned)enabled, width, height, boxes);
-    return boxes;
+static int require_screen_size(BufferArgs *held, int width, int height) {
+    return require(held, width > 0 && width <= 2 * MAX_SIDE && height > 0 && height <= MAX_SIDE, "bad screen size");
 }
 
-static PyObject *to_bytes(Door *door, const void *data, size_t size) {
+static PyObject *to_bytes(BufferArgs *held, const void *data, size_t size) {
     PyObject *result = PyBytes_FromStringAndSize(data, (Py_ssize_t)size);
-    door->failed |= !result;
+    held->failed |= !result;
     return result;
 }
 
 static PyObject *py_sprite_boxes(PyObject *self, PyObject *args) {
     PyObject *oam, *planes, *result = NULL;
     int enabled, width, height;
-    size_t count;
     (void)self;
     if (!PyArg_ParseTuple(args, "OOiii", &oam, &planes, &enabled, &width, &height)) return NULL;
-    Door door;
-    door.count = door.failed = 0;
-    Box *boxes = take_boxes(&door, oam, planes, enabled, width, height, &count);
-    if (boxes) result = to_bytes(&door, boxes, count * sizeof(Box));
-    free(boxes);
-    return door_close(&door, result);
+    BufferArgs held;
+    hold_nothing(&held);
+    Items entries = take_items(&held, oam, sizeof(Entry), 0);
+    Items placements = take_items(&held, planes, sizeof(Placement), 0);
+    require(&held, placements.count == 16, "there must be a placement for each of the 16 planes");
+    if (require_screen_size(&held, width, height)) result = to_bytes(&held, NULL, entries.count * sizeof(Box));
+    if (result) {
+        Box *boxes = (Box *)PyBytes_AsString(result);
+        sprite_boxes(entries.data, entries.count, placements.data, (unsigned)enabled, width, height, boxes);
+    }
+    return release_buffers(&held, result);
 }
 
 static PyObject *py_limit_sprites(PyObject *self, PyObject *args) {
-    PyObject *oam, *planes, *result = NULL;
-    int enabled, width, height;
-    size_t count;
+    PyObject *box_table, *result = NULL;
+    int width, height;
     Limits limits;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OOiiii(iiii)", &oam, &planes, &enabled, &width, &height, &limits.first_entry,
-                          &limits.sprites, &limits.pixels, &limits.counts_off_side, &limits.drops_earlier))
+    if (!PyArg_ParseTuple(args, "Oiiiiipp", &box_table, &width, &height, &limits.first_entry, &limits.sprites,
+                          &limits.pixels, &limits.counts_off_side, &limits.drops_earlier))
         return NULL;
-    Door door;
-    door.count = door.failed = 0;
-    door_require(&door, limits.first_entry >= 0, "the first entry is negative");
-    Box *boxes = take_boxes(&door, oam, planes, enabled, width, height, &count);
-    if (boxes) {
+    BufferArgs held;
+    hold_nothing(&held);
+    Items edges = take_items(&held, box_table, sizeof(int32_t), 0);
+    size_t count = edges.count / 4;
+    require(&held, edges.count % 4 == 0, "a box has four edges");
+    require(&held, limits.first_entry >= 0, "the first entry is negative");
+    if (require_screen_size(&held, width, height)) {
         int32_t *clips = malloc((count * height + 1) * sizeof(int32_t));
-        int lost = clips ? limit_sprites(boxes, count, &limits, width, height, clips) : -1;
-        if (lost < 0) out_of_memory(&door);
-        if (lost > 0) result = to_bytes(&door, clips, count * height * sizeof(int32_t));
+        int lost = clips ? limit_sprites(edges.data, count, &limits, width, height, clips) : -1;
+        if (lost < 0) out_of_memory(&held);
+        if (lost > 0) result = to_bytes(&held, clips, count * height * sizeof(int32_t));
         free(clips);
     }
-    free(boxes);
-    return door_close(&door, result);
+    return release_buffers(&held, result);
 }
 
 static PyObject *py_fill(PyObject *self, PyObject *args) {
     PyObject *image;
-    int first, last;
+    int first, end;
     unsigned color;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OiiI", &image, &first, &last, &color)) return NULL;
-    Door door;
-    door.count = door.failed = 0;
+    if (!PyArg_ParseTuple(args, "OiiI", &image, &first, &end, &color)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
     Target target;
-    door_target(&door, image, Py_None, first, last, &target);
-    if (!door.failed)
-        loops()->fill(target.pixels + (size_t)first * target.width, (size_t)(last - first) * target.width, color);
-    return door_close(&door, NULL);
+    take_target(&held, image, Py_None, first, end, &target);
+    if (!held.failed)
+        loops()->fill(target.pixels + (size_t)first * target.width, (size_t)(end - first) * target.width, color);
+    return release_buffers(&held, NULL);
 }
 
 static PyObject *py_to_screen(PyObject *self, PyObject *args) {
     PyObject *image, *screen;
-    int first, last;
+    int first, end;
     unsigned char brightness;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OOiib", &image, &screen, &first, &last, &brightness)) return NULL;
-    Door door;
-    door.count = door.failed = 0;
+    if (!PyArg_ParseTuple(args, "OOiib", &image, &screen, &first, &end, &brightness)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
     Target target;
-    door_target(&door, image, Py_None, first, last, &target);
-    Items bytes = door_take(&door, screen, 1, 1);
+    take_target(&held, image, Py_None, first, end, &target);
+    Items bytes = take_items(&held, screen, 1, 1);
     size_t start = (size_t)first * target.width;
-    if (door_require(&door, bytes.count == (size_t)target.width * target.height * 3, "the screen's size differs"))
+    if (require(&held, bytes.count == (size_t)target.width * target.height * 3, "the screen's size differs"))
         loops()->to_screen(target.pixels + start, (uint8_t *)bytes.data + start * 3,
-                           (size_t)(last - first) * target.width, brightness);
-    return door_close(&door, NULL);
+                           (size_t)(end - first) * target.width, brightness);
+    return release_buffers(&held, NULL);
 }
 
-static const void *take_column(Door *door, PyObject *array, size_t item_size, size_t count) {
-    Items column = door_take(door, array, item_size, 0);
-    door_require(door, column.count == count, "an array has the wrong length");
+static const void *take_column(BufferArgs *held, PyObject *array, size_t item_size, size_t count) {
+    Items column = take_items(held, array, item_size, 0);
+    require(held, column.count == count, "an array has the wrong length");
     return column.data;
 }
 
@@ -247,24 +239,24 @@ static PyObject *py_pack_batch(PyObject *self, PyObject *args) {
     (void)self;
     if (!PyArg_ParseTuple(args, "OO(OOOOOO)O", &entry, &wanted, &x, &y, &tile, &flip_x, &alpha, &generation, &turns))
         return NULL;
-    Door door;
-    door.count = door.failed = 0;
-    const Entry *model = take_column(&door, entry, sizeof(Entry), 1);
-    Items order = door_take(&door, wanted, 8, 0), xs = door_take(&door, x, 8, 0);
+    BufferArgs held;
+    hold_nothing(&held);
+    const Entry *model = take_column(&held, entry, sizeof(Entry), 1);
+    Items order = take_items(&held, wanted, 8, 0), xs = take_items(&held, x, 8, 0);
     Batch batch = {.x = xs.data};
-    batch.y = take_column(&door, y, 8, xs.count);
-    batch.tile = take_column(&door, tile, 8, xs.count);
-    batch.flip_x = take_column(&door, flip_x, 1, xs.count);
-    batch.alpha = take_column(&door, alpha, 8, xs.count);
-    batch.generation = take_column(&door, generation, 8, xs.count);
-    if (turns != Py_None) batch.turns = take_column(&door, turns, 8, 2 * order.count);
+    batch.y = take_column(&held, y, 8, xs.count);
+    batch.tile = take_column(&held, tile, 8, xs.count);
+    batch.flip_x = take_column(&held, flip_x, 1, xs.count);
+    batch.alpha = take_column(&held, alpha, 8, xs.count);
+    batch.generation = take_column(&held, generation, 8, xs.count);
+    if (turns != Py_None) batch.turns = take_column(&held, turns, 8, 2 * order.count);
     int within = 1;
     for (size_t i = 0; i < order.count; i++) within &= ((const uint64_t *)order.data)[i] < xs.count;
-    if (door_require(&door, within, "an element lies outside the batch"))
-        result = to_bytes(&door, NULL, order.count * sizeof(Entry));
+    if (require(&held, within, "an element lies outside the batch"))
+        result = to_bytes(&held, NULL, order.count * sizeof(Entry));
     if (result && !pack_batch(model, &batch, order.data, order.count, (Entry *)PyBytes_AsString(result)))
         Py_CLEAR(result);
-    return door_close(&door, result);
+    return release_buffers(&held, result);
 }
 
 static PyObject *py_allow_avx2(PyObject *self, PyObject *allowed) {
@@ -273,7 +265,15 @@ static PyObject *py_allow_avx2(PyObject *self, PyObject *allowed) {
     return PyBool_FromLong(use_avx2);
 }
 
+static PyObject *py_entry_layout(PyObject *self, PyObject *unused) {
+    (void)self, (void)unused;
+#define FORMAT(name, offset) "si"
+#define NAME_AND_OFFSET(name, offset) , #name, offset
+    return Py_BuildValue("i{" ENTRY_FIELDS(FORMAT) "}", (int)sizeof(Entry) ENTRY_FIELDS(NAME_AND_OFFSET));
+}
+
 static PyMethodDef methods[] = {
+    {"entry_layout", py_entry_layout, METH_NOARGS, "The size of an OAM entry, and each field's offset."},
     {"draw_tiles", py_draw_tiles, METH_VARARGS, NULL},
     {"draw_sprites", py_draw_sprites, METH_VARARGS, NULL},
     {"sprite_boxes", py_sprite_boxes, METH_VARARGS, NULL},

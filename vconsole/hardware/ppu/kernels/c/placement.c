@@ -1,4 +1,4 @@
-/* Where sprites land, and which of them a line has room for. The definition is numpy_placement.py. */
+/* Where sprites land, and which of them a line has room for. The definition is numpy/placement.py. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,8 +58,10 @@ static int place_transformed(const Entry *entry, const Placement *plane, double 
         double screen_x = (whole[0] * u + whole[1] * v + whole[2]) / k;
         double screen_y = (whole[3] * u + whole[4] * v + whole[5]) / k;
         if (!isfinite(screen_x) || !isfinite(screen_y)) return 0;
-        left = MIN(left, screen_x), right = MAX(right, screen_x);
-        top = MIN(top, screen_y), bottom = MAX(bottom, screen_y);
+        left = MIN(left, screen_x);
+        right = MAX(right, screen_x);
+        top = MIN(top, screen_y);
+        bottom = MAX(bottom, screen_y);
         in_front++;
     }
     if (!in_front) return 0;
@@ -98,7 +100,8 @@ void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, u
 
 /* The screen columns that a sprite spends the line's pixels on. */
 static void counted_span(Box box, const Limits *limits, int width, int64_t *left, int64_t *right) {
-    *left = box.left, *right = box.right;
+    *left = box.left;
+    *right = box.right;
     if (limits->counts_off_side && *right - *left <= width) return;
     if (*left < 0) *left += -*left / 8 * 8;
     if (*right > width) *right -= (*right - width) / 8 * 8;
@@ -109,8 +112,10 @@ static int all_fit(const Box *boxes, size_t count, const Limits *limits, int hei
     for (size_t i = 0; i < count; i++) {
         int top = MIN(MAX(boxes[i].top, 0), height), bottom = MIN(MAX(boxes[i].bottom, 0), height);
         int64_t pixels = (int64_t)boxes[i].right - boxes[i].left;
-        changes[2 * top]++, changes[2 * top + 1] += pixels;
-        changes[2 * bottom]--, changes[2 * bottom + 1] -= pixels;
+        changes[2 * top]++;
+        changes[2 * top + 1] += pixels;
+        changes[2 * bottom]--;
+        changes[2 * bottom + 1] -= pixels;
     }
     int64_t sprites = 0, pixels = 0;
     for (int y = 0; y < height; y++)

@@ -1,34 +1,43 @@
-/* Sprite planes. The definition is numpy_sprites.py. */
+/* Sprite planes. The definition is numpy/sprites.py. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "loops.h"
 
-#define LOOK_PIXELS (1 << 16)
-#define LOOK_SLOTS 1024
+#define MAX_QUAD_PIXELS (1 << 16)
+#define MAX_CACHE_PIXELS (2 * MAX_QUAD_PIXELS)
+#define MAX_CACHE_SLOTS 1024
+#define QUAD_PADDING 8
+#define BLOCKS_AT_ONCE 32
 
 /* All that a sprite's coloured quad depends on. */
 typedef struct {
     uint64_t art, style;
-} LookKey;
+} QuadKey;
 
-/* A quad in whole pixels, the right way round. Within one call, sprites that look alike share it. */
+/* A sprite's art in whole pixels, turned and flipped. Within one call, equal sprites share it. */
 typedef struct {
-    LookKey key;
+    QuadKey key;
     uint32_t *pixels;
     int translucent;
-} Look;
+} ColoredQuad;
 
-/* Scratch. Calls hold the GIL, so they never overlap; pages that no scene reaches are never touched. */
-static ALIGNED uint32_t look_pixels[2 * LOOK_PIXELS], strip[8 * MAX_SIDE];
-static Look looks[LOOK_SLOTS];
-static Block blocks[LOOK_PIXELS / 64];
+/* A hash table of quads with two slots to a bucket, and the memory for their pixels. */
+typedef struct {
+    ColoredQuad *slots;
+    size_t slot_count;
+    uint32_t *pixels;
+    size_t capacity, used;
+} QuadCache;
 
 typedef struct {
     const Target *target;
     const Paint *paint;
     const Plane *plane;
-    size_t slots, pixels_used;
+    QuadCache cache;
+    uint32_t *strip;   /* Eight lines of a transformed sprite. */
+    uint32_t *visible; /* One line of a sprite, without the pixels that tiles hide. */
 } Job;
 
 typedef struct {
@@ -100,7 +109,7 @@ INLINE uint32_t color_at(const Paint *paint, const Art *art, const uint32_t *pal
 }
 
 /* Colours a whole quad. Returns whether some pixel may be translucent. */
-APART int color_quad(const Paint *paint, const Art *art, const uint32_t *palette, uint32_t *pixels) {
+NOINLINE int color_quad(const Paint *paint, const Art *art, const uint32_t *palette, uint32_t *pixels) {
     uint32_t translucent = 0;
     if (art->hole == DIRECT_COLOR) {
         for (int v = 0; v < art->height; v++)
@@ -110,62 +119,70 @@ APART int color_quad(const Paint *paint, const Art *art, const uint32_t *palette
     }
     ptrdiff_t across = art->transpose ? (ptrdiff_t)art->stride : 1, down = art->transpose ? 1 : (ptrdiff_t)art->stride;
     Block block = {NULL, palette, art->mirror_x ? -across : across, art->mirror_y ? -down : down};
-    for (int v = 0; v < art->height; v += 8) {
-        for (int u = 0; u < art->width; u += 8) block.first = art_at(paint, art, u, v), blocks[u / 8] = block;
-        Patch rows = {pixels + (size_t)v * art->width, art->width, art->width, 8};
-        translucent |= loops()->color(rows, blocks, art->hole);
-    }
+    Block blocks[BLOCKS_AT_ONCE];
+    for (int v = 0; v < art->height; v += 8)
+        for (int u = 0; u < art->width; u += 8 * BLOCKS_AT_ONCE) {
+            Patch rows = {pixels + (size_t)v * art->width + u, art->width, MIN(art->width - u, 8 * BLOCKS_AT_ONCE), 8};
+            for (int i = 0; i < rows.width / 8; i++) {
+                blocks[i] = block;
+                blocks[i].first = art_at(paint, art, u + 8 * i, v);
+            }
+            translucent |= loops()->color(rows, blocks, art->hole);
+        }
     return (int)translucent;
 }
 
-static void forget_looks(Job *job) {
-    memset(looks, 0, job->slots * sizeof *looks);
-    job->pixels_used = 0;
+static void clear_cache(QuadCache *cache) {
+    memset(cache->slots, 0, cache->slot_count * sizeof *cache->slots);
+    cache->used = 0;
 }
 
-/* The sprite's look, or NULL if it has none or is better drawn pixel by pixel. */
-INLINE const Look *look_of(Job *job, const Sprite *sprite, Box seen) {
+INLINE size_t area_of(const Entry *entry) { return (size_t)(entry->width & ~7) * (entry->height & ~7); }
+
+/* The sprite's quad, or NULL if it has no art or is better drawn pixel by pixel. */
+INLINE const ColoredQuad *quad_of(Job *job, const Sprite *sprite, Box seen) {
+    QuadCache *cache = &job->cache;
     const Entry *entry = sprite->entry;
     const Paint *paint = job->paint;
-    const int32_t *rows = paint->rows + sprite->palette;
+    const int32_t *rows = paint->palette_rows + sprite->palette;
     uint32_t row = rows[seen.top * paint->rows_stride];
     for (int y = seen.top + 1; paint->rows_stride && y < seen.bottom; y++)
         if ((uint32_t)rows[y * paint->rows_stride] != row) return NULL;
     uint32_t turns = (entry->turn & 3) << 2 | !!entry->flip_y << 1 | !!entry->flip_x;
-    LookKey key = {(uint64_t)entry->tile << 32 | (uint32_t)entry->height << 16 | entry->width,
+    QuadKey key = {(uint64_t)entry->tile << 32 | (uint32_t)entry->height << 16 | entry->width,
                    (uint64_t)row << 32 | turns << 16 | entry->source};
     uint64_t hash =
         ((key.art ^ key.art >> 29) + (key.style ^ key.style >> 25) * 0x2545F4914F6CDD1Du) * 0x9E3779B97F4A7C15u;
-    Look *pair = looks + (hash >> 54 & (job->slots - 2));
-    for (Look *look = pair; look < pair + 2; look++)
-        if (look->key.art == key.art && look->key.style == key.style) return look;
+    ColoredQuad *bucket = cache->slots + (hash >> 54 & (cache->slot_count - 2));
+    for (ColoredQuad *quad = bucket; quad < bucket + 2; quad++)
+        if (quad->key.art == key.art && quad->key.style == key.style) return quad;
 
-    size_t area = (size_t)(entry->width & ~7) * (entry->height & ~7);
+    size_t area = area_of(entry);
     Art art;
-    if (area > LOOK_PIXELS || area / 16 > (size_t)(seen.right - seen.left) * (seen.bottom - seen.top)) return NULL;
+    if (area > MAX_QUAD_PIXELS || area / 16 > (size_t)(seen.right - seen.left) * (seen.bottom - seen.top)) return NULL;
     if (!find_art(job, entry, &art)) return NULL;
-    if (job->pixels_used + area >= 2 * LOOK_PIXELS) forget_looks(job);
-    Look made = {key, look_pixels + job->pixels_used, 0};
+    if (cache->used + area + QUAD_PADDING > cache->capacity) clear_cache(cache);
+    ColoredQuad made = {key, cache->pixels + cache->used, 0};
     made.translucent = color_quad(paint, &art, paint->colors + (size_t)row * 256, made.pixels);
-    made.pixels[area] = 0;
-    job->pixels_used += area + 8;
-    pair[1] = pair[0], pair[0] = made;
-    return pair;
+    made.pixels[area] = 0; /* `sample` reads this hole for points outside the quad. */
+    cache->used += area + QUAD_PADDING;
+    bucket[1] = bucket[0];
+    bucket[0] = made;
+    return bucket;
 }
 
 /* Putting the background back is how a sprite that loses to it still masks the sprites below. */
-static void yield_to_cover(uint32_t *RESTRICT row, const uint32_t *RESTRICT under, const uint8_t *RESTRICT cover,
+static void hide_behind_tiles(uint32_t *RESTRICT row, const uint32_t *RESTRICT under, const uint8_t *RESTRICT priorities,
                            const uint32_t *RESTRICT colors, uint32_t *RESTRICT kept, int count, int loses_to) {
     for (int x = 0; x < count; x++) {
-        uint32_t lost = 0u - ((colors[x] >> 24 != 0) & (cover[x] >= loses_to));
+        uint32_t lost = 0u - ((colors[x] >> 24 != 0) & (priorities[x] >= loses_to));
         row[x] ^= (row[x] ^ under[x]) & lost;
         kept[x] = colors[x] & ~lost;
     }
 }
 
-APART void land_by_line(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
+NOINLINE void blit_by_line(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
                         int translucent) {
-    static uint32_t kept[MAX_SIDE];
     const Target *target = job->target;
     for (int y = box.top; y < box.bottom; y++, colors += stride) {
         int right = sprite->clips ? MIN(box.right, sprite->clips[y]) : box.right;
@@ -173,20 +190,20 @@ APART void land_by_line(const Job *job, const Sprite *sprite, Box box, const uin
         size_t at = (size_t)y * target->width + box.left;
         Patch onto = {target->pixels + at, 0, right - box.left, 1};
         if (sprite->loses_to)
-            yield_to_cover(onto.pixels, job->plane->under + at - (size_t)target->first * target->width,
-                           target->cover + at, colors, kept, onto.width, sprite->loses_to);
-        land(onto, sprite->loses_to ? kept : colors, 0, translucent, sprite->alpha, sprite->entry->blend);
+            hide_behind_tiles(onto.pixels, job->plane->under + at - (size_t)target->first * target->width,
+                           target->priorities + at, colors, job->visible, onto.width, sprite->loses_to);
+        blit(onto, sprite->loses_to ? job->visible : colors, 0, translucent, sprite->alpha, sprite->entry->blend);
     }
 }
 
-/* Lands colours on a box of the screen, minding the line limits and priority. */
-INLINE void land_box(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
+/* Blits colours on a box of the screen, minding the line limits and priority. */
+INLINE void blit_box(const Job *job, const Sprite *sprite, Box box, const uint32_t *colors, size_t stride,
                      int translucent) {
     const Target *target = job->target;
     Patch onto = {target->pixels + (size_t)box.top * target->width + box.left, target->width, box.right - box.left,
                   box.bottom - box.top};
-    if (sprite->clips || sprite->loses_to) land_by_line(job, sprite, box, colors, stride, translucent);
-    else land(onto, colors, stride, translucent, sprite->alpha, sprite->entry->blend);
+    if (sprite->clips || sprite->loses_to) blit_by_line(job, sprite, box, colors, stride, translucent);
+    else blit(onto, colors, stride, translucent, sprite->alpha, sprite->entry->blend);
 }
 
 /* Trims the columns left..right of some lines to those on which one row of the inverse can give 0..size, erring on
@@ -199,20 +216,23 @@ INLINE void narrow(double *left, double *right, Box lines, const double *row, do
     *right = MIN(MAX(from, to) + 0.51, *right);
 }
 
-APART void draw_affine(const Job *job, const Sprite *sprite, Box seen, const Look *look) {
+NOINLINE void draw_affine(const Job *job, const Sprite *sprite, Box seen, const ColoredQuad *quad) {
     const double *inverse = sprite->placed.inverse;
-    Patch art = {look->pixels, sprite->entry->width & ~7, sprite->entry->width & ~7, sprite->entry->height & ~7};
+    Patch art = {quad->pixels, sprite->entry->width & ~7, sprite->entry->width & ~7, sprite->entry->height & ~7};
     const double u_step = 1 / inverse[0], v_step = 1 / inverse[3];
     for (int top = seen.top; top < seen.bottom; top += 8) {
         Box box = {0, top, 0, MIN(top + 8, seen.bottom)};
         double left = seen.left, right = seen.right;
         narrow(&left, &right, box, inverse, u_step, art.width);
         narrow(&left, &right, box, inverse + 3, v_step, art.height);
-        if (!(left < right) || (box.left = (int)left) == (box.right = (int)right)) continue;
-        Patch out = {strip, (box.right - box.left + 7) & ~7, box.right - box.left, box.bottom - top};
+        if (!(left < right)) continue;
+        box.left = (int)left;
+        box.right = (int)right;
+        if (box.left == box.right) continue;
+        Patch out = {job->strip, (box.right - box.left + 7) & ~7, box.right - box.left, box.bottom - top};
         loops()->sample(out, art, inverse, box.left, top);
-        box.right = MIN(box.left + (int)out.stride, job->target->width); /* Whole runs land quicker. */
-        land_box(job, sprite, box, strip, out.stride, look->translucent);
+        box.right = MIN(box.left + (int)out.stride, job->target->width); /* Whole runs are quicker. */
+        blit_box(job, sprite, box, job->strip, out.stride, quad->translucent);
     }
 }
 
@@ -225,18 +245,20 @@ INLINE int undo_warp(const Sprite *sprite, const Art *art, int x, int y, int *qu
     if (!sprite->placed.affine) {
         double w = inverse[6] * centre_x + (inverse[7] * centre_y + inverse[8]);
         if (!(w > 0)) return 0;
-        u /= w, v /= w;
+        u /= w;
+        v /= w;
         /* Two negative k, the sprite's and the plane's, would pass the test of w alone. */
         if (!(own[6] * (u - sprite->entry->pivot[0]) + own[7] * (v - sprite->entry->pivot[1]) + own[8] > 0)) return 0;
     }
-    u += TIE_BIAS, v += TIE_BIAS;
+    u += TIE_BIAS;
+    v += TIE_BIAS;
     if (!(u >= 0 && u < art->width && v >= 0 && v < art->height)) return 0;
     *quad_x = (int)u, *quad_y = (int)v;
     return 1;
 }
 
-/* For what has no look: perspective, huge quads, slivers, and palettes that change part of the way down. */
-APART void draw_by_pixel(const Job *job, const Sprite *sprite, Box seen) {
+/* For what has no coloured quad: perspective, huge quads, slivers, and palettes that change part of the way down. */
+NOINLINE void draw_by_pixel(const Job *job, const Sprite *sprite, Box seen) {
     Art art;
     if (!find_art(job, sprite->entry, &art)) return;
     for (int y = seen.top; y < seen.bottom; y++) {
@@ -245,17 +267,18 @@ APART void draw_by_pixel(const Job *job, const Sprite *sprite, Box seen) {
         for (int x = seen.left; x < seen.right; x++) {
             int u = x - sprite->placed.box.left, v = y - sprite->placed.box.top;
             int inside = sprite->placed.plain || undo_warp(sprite, &art, x, y, &u, &v);
-            translucent |= translucency(strip[x - seen.left] = inside ? color_at(job->paint, &art, palette, u, v) : 0);
+            uint32_t color = inside ? color_at(job->paint, &art, palette, u, v) : 0;
+            job->strip[x - seen.left] = color;
+            translucent |= translucency(color);
         }
         Box line = {seen.left, y, seen.right, y + 1};
-        land_box(job, sprite, line, strip, 0, translucent >> 24);
+        blit_box(job, sprite, line, job->strip, 0, translucent >> 24);
     }
 }
 
-void draw_sprites(const Target *target, const Paint *paint, const Plane *plane) {
-    Job job = {target, paint, plane, 16, 0};
-    while (job.slots < MIN(2 * plane->count, LOOK_SLOTS)) job.slots *= 2;
-    forget_looks(&job);
+static void draw_entries(Job *job) {
+    const Target *target = job->target;
+    const Plane *plane = job->plane;
     for (size_t i = plane->count; i-- > 0;) {
         const Entry *entry = plane->entries + i;
         Sprite sprite;
@@ -263,20 +286,47 @@ void draw_sprites(const Target *target, const Paint *paint, const Plane *plane) 
         if (!place_sprite(entry, plane->placement, target->width, target->height, &sprite.placed)) continue;
         Box box = sprite.placed.box;
         Box seen = {MAX(box.left, 0), MAX(box.top, target->first), MIN(box.right, target->width),
-                    MIN(box.bottom, target->last)};
+                    MIN(box.bottom, target->end)};
         if (seen.left >= seen.right || seen.top >= seen.bottom) continue;
         sprite.entry = entry;
         sprite.alpha = (entry->alpha * plane->alpha + 127) / 255;
-        sprite.loses_to = !target->cover || entry->priority > 1 ? 0 : entry->priority ? TILE_LOW : TILE_HIGH;
+        sprite.loses_to = !target->priorities || entry->priority > 1 ? 0 : entry->priority ? TILE_LOW : TILE_HIGH;
         sprite.palette = plane->first_palette +
                          (entry->palette < plane->palettes ? entry->palette : entry->palette % plane->palettes);
         sprite.clips = plane->clips ? plane->clips + i * target->height : NULL;
-        const Look *look = sprite.placed.plain || sprite.placed.affine ? look_of(&job, &sprite, seen) : NULL;
+        const ColoredQuad *quad = sprite.placed.plain || sprite.placed.affine ? quad_of(job, &sprite, seen) : NULL;
         size_t width = entry->width & ~7;
-        if (!look) draw_by_pixel(&job, &sprite, seen);
-        else if (!sprite.placed.plain) draw_affine(&job, &sprite, seen, look);
+        if (!quad) draw_by_pixel(job, &sprite, seen);
+        else if (!sprite.placed.plain) draw_affine(job, &sprite, seen, quad);
         else
-            land_box(&job, &sprite, seen, look->pixels + (seen.top - box.top) * width + (seen.left - box.left), width,
-                     look->translucent);
+            blit_box(job, &sprite, seen, quad->pixels + (seen.top - box.top) * width + (seen.left - box.left), width,
+                     quad->translucent);
     }
+}
+
+/* Room for all of a plane's quads, or as many as the cache keeps at once. */
+static size_t pixels_to_cache(const Plane *plane) {
+    size_t pixels = 0;
+    for (size_t i = 0; i < plane->count && pixels < MAX_CACHE_PIXELS; i++)
+        if (plane->entries[i].plane == plane->number)
+            pixels += MIN(area_of(plane->entries + i), MAX_QUAD_PIXELS) + QUAD_PADDING;
+    return pixels;
+}
+
+int draw_sprites(const Target *target, const Paint *paint, const Plane *plane) {
+    Job job = {target, paint, plane, {.slot_count = 16, .capacity = pixels_to_cache(plane)}, NULL, NULL};
+    QuadCache *cache = &job.cache;
+    while (cache->slot_count < MIN(2 * plane->count, MAX_CACHE_SLOTS)) cache->slot_count *= 2;
+    size_t line = (target->width + 15) & ~15;
+    size_t pixels = 9 * line + cache->capacity;
+    void *scratch = malloc(CACHE_LINE + pixels * sizeof(uint32_t) + cache->slot_count * sizeof(ColoredQuad));
+    if (!scratch) return 0;
+    job.strip = align_to_cache_line(scratch);
+    job.visible = job.strip + 8 * line;
+    cache->pixels = job.visible + line;
+    cache->slots = (ColoredQuad *)(cache->pixels + cache->capacity);
+    clear_cache(cache);
+    draw_entries(&job);
+    free(scratch);
+    return 1;
 }

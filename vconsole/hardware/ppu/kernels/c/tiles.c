@@ -1,19 +1,13 @@
-/* Tile layers. The definition is numpy_tiles.py. */
+/* Tile layers. The definition is numpy/tiles.py. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "loops.h"
 
 /* Lines of one row of cells are coloured together, if their scrolls are no further apart than this. */
 #define SPREAD 128
-#define STRIP (MAX_SIDE + SPREAD + 16)
-/* A mark is what a pixel leaves in the cover, with this bit if its cell has priority. */
+/* A mark is a pixel's value for the priority buffer, with this bit added if its cell has priority. */
 #define MARK_PRIORITY 256
-
-/* Scratch. Calls hold the GIL, so they never overlap; pages that no screen reaches are never touched. */
-static ALIGNED uint32_t strip_colors[8 * STRIP], strip_marks[8 * STRIP];
-static Block blocks[STRIP / 8], mark_blocks[STRIP / 8];
-static int32_t line_us[STRIP], line_vs[STRIP];
-static uint32_t mark_palettes[2][256];
 
 /* How a layer coordinate becomes a map pixel. `mask` is not 0 where that is all it takes. */
 typedef struct {
@@ -25,6 +19,11 @@ typedef struct {
     const Paint *paint;
     const Layer *layer;
     Axis across, down;
+    /* Scratch: eight lines of colours and of marks, a block for each cell, and a projected line. */
+    uint32_t *strip_colors, *strip_marks;
+    Block *blocks, *mark_blocks;
+    int32_t *line_us, *line_vs;
+    uint32_t mark_palettes[2][256];
 } Job;
 
 INLINE int is_power_of_two(int value) { return !(value & (value - 1)); }
@@ -66,30 +65,39 @@ INLINE Block block_of(const Paint *paint, uint32_t cell, int y, int down) {
     block.first = paint->tiles + tile * 64;
     block.palette = palette_on_line(paint, y, number < paint->palette_count ? number : 0);
     if (cell & (CELL_TRANSPOSE | CELL_FLIP_X | CELL_FLIP_Y)) {
-        if (cell & CELL_TRANSPOSE) block.across = 8, block.down = 1;
-        if (cell & CELL_FLIP_X) block.first += 7 * block.across, block.across = -block.across;
-        if (cell & CELL_FLIP_Y) block.first += 7 * block.down, block.down = -block.down;
+        if (cell & CELL_TRANSPOSE) {
+            block.across = 8;
+            block.down = 1;
+        }
+        if (cell & CELL_FLIP_X) {
+            block.first += 7 * block.across;
+            block.across = -block.across;
+        }
+        if (cell & CELL_FLIP_Y) {
+            block.first += 7 * block.down;
+            block.down = -block.down;
+        }
     }
     block.first += down * block.down;
     return block;
 }
 
-/* Lands one line's colours, on the layer's columns. A cell without priority stays behind one with it. */
-static void land_line(const Job *job, int y, uint32_t *RESTRICT colors, const uint32_t *RESTRICT marks,
+/* Blits one line's colours, on the layer's columns. A cell without priority stays behind one with it. */
+static void blit_line(const Job *job, int y, uint32_t *RESTRICT colors, const uint32_t *RESTRICT marks,
                       int translucent) {
     const Layer *layer = job->layer;
     size_t start = (size_t)y * job->target->width + layer->left;
     Patch onto = {job->target->pixels + start, 0, layer->right - layer->left, 1};
-    if (job->target->cover) {
-        uint8_t *RESTRICT cover = job->target->cover + start;
+    if (job->target->priorities) {
+        uint8_t *RESTRICT priorities = job->target->priorities + start;
         for (int x = 0; x < onto.width; x++) {
-            uint32_t held = cover[x],
-                     shown = (colors[x] >> 24 != 0) & ((held != TILE_HIGH) | marks[x] / MARK_PRIORITY);
-            cover[x] = (uint8_t)(held ^ ((held ^ marks[x]) & (0u - shown)));
+            uint32_t held = priorities[x];
+            uint32_t shown = (colors[x] >> 24 != 0) & ((held != TILE_HIGH) | marks[x] / MARK_PRIORITY);
+            priorities[x] = (uint8_t)(held ^ ((held ^ marks[x]) & (0u - shown)));
             colors[x] &= 0u - shown;
         }
     }
-    land(onto, colors, 0, translucent, layer->alpha, layer->blend);
+    blit(onto, colors, 0, translucent, layer->alpha, layer->blend);
 }
 
 /* Applies the edge mode to a projected coordinate. */
@@ -98,22 +106,22 @@ INLINE int32_t edged(int32_t pixel, int size, int edge) {
     return edge == EDGE_BLANK ? NOWHERE : pixel < 0 ? 0 : size - 1;
 }
 
-APART void draw_line_by_pixel(const Job *job, int y) {
+NOINLINE void draw_line_by_pixel(const Job *job, int y) {
     const Layer layer = *job->layer;
     const Paint paint = *job->paint;
     const Axis across = job->across, down = job->down;
     const Placement *placement = placement_on(&layer, y);
     const int64_t scroll_x = (int32_t)placement->x, scroll_y = (int32_t)placement->y;
     const int width = job->target->width, height = job->target->height, mosaic = MAX(layer.mosaic, 1);
-    const int32_t *rows = paint.rows + y * paint.rows_stride;
-    const int marked = job->target->cover != NULL, first = layer.left - layer.left % mosaic;
+    const int32_t *rows = paint.palette_rows + y * paint.rows_stride;
+    const int marked = job->target->priorities != NULL, first = layer.left - layer.left % mosaic;
     double inverse[9];
     if (!invert(placement->matrix, inverse)) return;
-    loops()->project(line_us, line_vs, layer.right, inverse, y - y % mosaic);
+    loops()->project(job->line_us, job->line_vs, layer.right, inverse, y - y % mosaic);
     uint32_t translucent = 0;
     for (int x = first; x < layer.right; x += mosaic) {
-        int32_t u = edged(line_us[x], width, layer.edge), v = edged(line_vs[x], height, layer.edge);
-        strip_colors[x] = 0;
+        int32_t u = edged(job->line_us[x], width, layer.edge), v = edged(job->line_vs[x], height, layer.edge);
+        job->strip_colors[x] = 0;
         if (u == NOWHERE || v == NOWHERE) continue;
         int map_x = wrap(u + scroll_x, across), map_y = wrap(v + scroll_y, down);
         if ((map_x | map_y) < 0) continue;
@@ -126,24 +134,26 @@ APART void draw_line_by_pixel(const Job *job, int y) {
         }
         int index = paint.tiles[tile * 64 + pixel];
         uint32_t color = paint.colors[(size_t)rows[number < paint.palette_count ? number : 0] * 256 + index];
-        strip_colors[x] = color & (0u - ((index | layer.solid_zero) != 0));
+        job->strip_colors[x] = color & (0u - ((index | layer.solid_zero) != 0));
         translucent |= translucency(color);
-        if (marked) strip_marks[x] = mark_palettes[!!(cell & CELL_PRIORITY)][index];
+        if (marked) job->strip_marks[x] = job->mark_palettes[!!(cell & CELL_PRIORITY)][index];
     }
     for (int x = first; mosaic > 1 && x < layer.right; x += mosaic)
-        for (int copy = x + 1; copy < MIN(x + (int64_t)mosaic, layer.right); copy++)
-            strip_colors[copy] = strip_colors[x], strip_marks[copy] = strip_marks[x];
-    land_line(job, y, strip_colors + layer.left, strip_marks + layer.left, translucent >> 24);
+        for (int copy = x + 1; copy < MIN(x + (int64_t)mosaic, layer.right); copy++) {
+            job->strip_colors[copy] = job->strip_colors[x];
+            job->strip_marks[copy] = job->strip_marks[x];
+        }
+    blit_line(job, y, job->strip_colors + layer.left, job->strip_marks + layer.left, translucent >> 24);
 }
 
 /* Fills `blocks` for `count` cells from the layer pixel `start`, which is a multiple of eight. */
-APART void find_blocks(const Job *job, int y, int map_y, int64_t start, int count) {
+NOINLINE void find_blocks(const Job *job, int y, int map_y, int64_t start, int count) {
     const Paint paint = *job->paint;
     const Axis across = job->across;
     const uint32_t *cells = job->layer->cells + (size_t)(map_y >> 3) * job->layer->columns;
     if (across.mask)
         for (int i = 0; i < count; i++)
-            blocks[i] = block_of(&paint, cells[((start + 8 * i) & across.mask) >> 3], y, map_y & 7);
+            job->blocks[i] = block_of(&paint, cells[((start + 8 * i) & across.mask) >> 3], y, map_y & 7);
     else
         for (int i = 0; i < count; i++) {
             int64_t x = start + 8 * i;
@@ -151,30 +161,30 @@ APART void find_blocks(const Job *job, int y, int map_y, int64_t start, int coun
             Block block = block_of(&paint, map_x < 0 ? CELL_EMPTY : cells[map_x >> 3], y, map_y & 7);
             if (across.mode == WRAP_CLAMP && across.extent && block.first && (x < 0 || x >= across.extent))
                 block.first += (map_x & 7) * block.across, block.across = 0; /* One column repeats. */
-            blocks[i] = block;
+            job->blocks[i] = block;
         }
-    for (int i = 0; job->target->cover && i < count; i++) {
-        mark_blocks[i] = blocks[i];
-        if (blocks[i].first)
-            mark_blocks[i].palette = mark_palettes[!!(cells[wrap(start + 8 * i, across) >> 3] & CELL_PRIORITY)];
+    for (int i = 0; job->target->priorities && i < count; i++) {
+        job->mark_blocks[i] = job->blocks[i];
+        if (job->blocks[i].first)
+            job->mark_blocks[i].palette = job->mark_palettes[!!(cells[wrap(start + 8 * i, across) >> 3] & CELL_PRIORITY)];
     }
 }
 
 static int same_palettes(const Paint *paint, int y, int other) {
     return !paint->rows_stride ||
-           !memcmp(paint->rows + y * paint->rows_stride, paint->rows + other * paint->rows_stride,
-                   paint->palette_count * sizeof *paint->rows);
+           !memcmp(paint->palette_rows + y * paint->rows_stride, paint->palette_rows + other * paint->rows_stride,
+                   paint->palette_count * sizeof *paint->palette_rows);
 }
 
 /* The short cut for eight lines that simply replace what they cover. Returns 0 if they are still to be drawn. */
 static int stamp_cells(const Job *job, int y, const int *shifts, int count, int hole) {
     const Target *target = job->target;
     const Layer *layer = job->layer;
-    if (!loops()->stamp_cells || target->cover || layer->alpha != 255 || layer->blend != NORMAL) return 0;
+    if (!loops()->stamp_cells || target->priorities || layer->alpha != 255 || layer->blend != NORMAL) return 0;
     if (y == 0 || y + 8 == target->height || target->width < SPREAD + 8) return 0; /* It needs room either side. */
     Patch onto = {target->pixels + (size_t)y * target->width + layer->left, target->width, layer->right - layer->left,
                   8};
-    return loops()->stamp_cells(onto, shifts, blocks, count, hole);
+    return loops()->stamp_cells(onto, shifts, job->blocks, count, hole);
 }
 
 /* Draws the untransformed line `y`, and those after it that read on down the same cells. Returns how many. */
@@ -184,13 +194,14 @@ static int draw_lines_by_cell(const Job *job, int y) {
     int map_y = wrap((int64_t)y + (int32_t)first->y, job->down), lines = 1;
     if (map_y < 0) return 1;
     int64_t least = (int32_t)first->x, most = least;
-    for (; (map_y + lines) & 7 && y + lines < job->target->last; lines++) {
+    for (; (map_y + lines) & 7 && y + lines < job->target->end; lines++) {
         const Placement *next = placement_on(layer, y + lines);
         int64_t x = (int32_t)next->x;
         if (wrap((int64_t)y + lines + (int32_t)next->y, job->down) != map_y + lines) break;
         if (MAX(most, x) - MIN(least, x) > SPREAD || !same_palettes(job->paint, y, y + lines)) break;
         if (next != first && !is_identity(next->matrix)) break;
-        least = MIN(least, x), most = MAX(most, x);
+        least = MIN(least, x);
+        most = MAX(most, x);
     }
     int64_t start = (least + layer->left) & ~(int64_t)7;
     int width = (int)(most + layer->right - start + 7) & ~7;
@@ -199,25 +210,40 @@ static int draw_lines_by_cell(const Job *job, int y) {
     for (int line = 0; line < lines; line++)
         shifts[line] = (int)((int64_t)(int32_t)placement_on(layer, y + line)->x + layer->left - start);
     if (lines == 8 && stamp_cells(job, y, shifts, width / 8, hole)) return lines;
-    Patch colors = {strip_colors, width, width, lines}, marks = {strip_marks, width, width, lines};
-    int translucent = loops()->color(colors, blocks, hole);
-    if (job->target->cover) loops()->color(marks, mark_blocks, NO_HOLE);
+    Patch colors = {job->strip_colors, width, width, lines}, marks = {job->strip_marks, width, width, lines};
+    int translucent = loops()->color(colors, job->blocks, hole);
+    if (job->target->priorities) loops()->color(marks, job->mark_blocks, NO_HOLE);
     for (int line = 0; line < lines; line++) {
         size_t at = (size_t)line * width + shifts[line];
-        land_line(job, y + line, strip_colors + at, strip_marks + at, translucent);
+        blit_line(job, y + line, job->strip_colors + at, job->strip_marks + at, translucent);
     }
     return lines;
 }
 
-void draw_tiles(const Target *target, const Paint *paint, const Layer *layer) {
-    Job job = {target, paint, layer, axis_of(layer->wrap_columns, layer->columns, layer->wrap),
-               axis_of(layer->wrap_rows, layer->rows, layer->wrap)};
-    for (int index = 0; target->cover && index < 256; index++) {
-        mark_palettes[0][index] = index ? TILE_LOW : TILE_NONE;
-        mark_palettes[1][index] = (index ? TILE_HIGH : TILE_NONE) | MARK_PRIORITY;
+int draw_tiles(const Target *target, const Paint *paint, const Layer *layer) {
+    size_t line = (target->width + SPREAD + 31) & ~15;
+    void *scratch = malloc(CACHE_LINE + 18 * line * sizeof(uint32_t) + 2 * (line / 8) * sizeof(Block));
+    if (!scratch) return 0;
+    Job job;
+    job.target = target;
+    job.paint = paint;
+    job.layer = layer;
+    job.across = axis_of(layer->wrap_columns, layer->columns, layer->wrap);
+    job.down = axis_of(layer->wrap_rows, layer->rows, layer->wrap);
+    job.strip_colors = align_to_cache_line(scratch);
+    job.strip_marks = job.strip_colors + 8 * line;
+    job.line_us = (int32_t *)(job.strip_marks + 8 * line);
+    job.line_vs = job.line_us + line;
+    job.blocks = (Block *)(job.line_vs + line);
+    job.mark_blocks = job.blocks + line / 8;
+    for (int index = 0; target->priorities && index < 256; index++) {
+        job.mark_palettes[0][index] = index ? TILE_LOW : TILE_NONE;
+        job.mark_palettes[1][index] = (index ? TILE_HIGH : TILE_NONE) | MARK_PRIORITY;
     }
-    for (int y = target->first; y < target->last;) {
+    for (int y = target->first; y < target->end;) {
         if (layer->mosaic <= 1 && is_identity(placement_on(layer, y)->matrix)) y += draw_lines_by_cell(&job, y);
         else draw_line_by_pixel(&job, y++);
     }
+    free(scratch);
+    return 1;
 }

@@ -22,10 +22,13 @@ def pack_batch(
     table = bytearray(model) * len(order)
     entries = np.frombuffer(table, ENTRY)
     entries["x"], entries["y"] = np.floor(np.clip([x, y], -FAR, FAR) + 0.5)
-    entries["tile"], entries["flip_x"] = np.minimum(tile, 0xFFFF_FFFF), flip_x
+    entries["tile"] = np.minimum(tile, 0xFFFF_FFFF)
+    entries["flip_x"] = flip_x
     entries["alpha"] = np.clip(alpha, 0, 1) * 255 + 0.5
     entries["tag"] |= (generation & 0xFFFF) << 24 | order
     if turns is not None:
-        (cosine, sine), matrices = turns, entries["transform"]
-        matrices[:, 0], matrices[:, 1], matrices[:, 3], matrices[:, 4] = cosine, -sine, sine, cosine
+        cosine, sine = turns
+        matrices = entries["transform"]
+        matrices[:, 0], matrices[:, 1] = cosine, -sine
+        matrices[:, 3], matrices[:, 4] = sine, cosine
     return bytes(table)

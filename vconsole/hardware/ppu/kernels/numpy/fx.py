@@ -1,7 +1,4 @@
-"""The FX unit's inner loops. `c/fx_*.c` does the same arithmetic, bit for bit.
-
-Images are (h, w) uint32 of straight RGBA8, red lowest. Light is (planes, h, w) int32, premultiplied.
-"""
+"""The FX unit's inner loops. `c/fx_*.c` does the same arithmetic, bit for bit."""
 
 from __future__ import annotations
 
@@ -11,20 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.ppu.kernels.interface import Image as Image
+from vconsole.hardware.ppu.kernels.interface import (
+    ADD_ALPHA,
+    CROSS_FADE,
+    FAINTEST_PIXEL,
+    KEEP_ALPHA,
+    MAX_LIGHT,
+    OPAQUE_ALPHA,
+    UNIT_GAIN,
+    WHITE_LIGHT,
+    WHOLE,
+    Image,
+    Light,
+)
+from vconsole.hardware.record.blend import BlendMode
 
-Light = NDArray[np.int32]
-
-WHOLE = 1024  # an opacity or a weight of one
-CROSS_FADE = 7  # beside the seven blend modes: replace the target, alpha included
-UNIT_GAIN = 4096
-MAX_GAIN = 256 * UNIT_GAIN
-WHITE_LIGHT = 1020  # two bits finer than a colour, so that faint tails add up
-MAX_LIGHT = 16383
-KEEP_ALPHA, SCREEN_ALPHA, ADD_ALPHA = range(3)
-
-_NORMAL, _ADD, _SUBTRACT, _MULTIPLY, _SCREEN, _HALF, _HALF_SUBTRACT = range(7)
-_OPAQUE = 0xFF000000
 _SHIFTS = (0, 8, 16)
 
 
@@ -36,7 +34,7 @@ def _channel(image: Image, shift: int, wide: bool = False) -> NDArray[Any]:
 
 def _pack(target: Image, colors: list[NDArray[Any]], alpha: NDArray[Any] | None, changed: Any = True) -> None:
     """Store clamped channels where `changed`; without an `alpha` the target keeps its own."""
-    packed = target & _OPAQUE if alpha is None else alpha.astype(np.uint32) << 24
+    packed = target & OPAQUE_ALPHA if alpha is None else alpha.astype(np.uint32) << 24
     for shift, color in zip(_SHIFTS, colors, strict=True):
         color = np.clip(color, 0, 255, out=color).astype(np.int32, copy=False).view(np.uint32)
         color <<= shift
@@ -44,13 +42,13 @@ def _pack(target: Image, colors: list[NDArray[Any]], alpha: NDArray[Any] | None,
     np.copyto(target, packed, where=changed)
 
 
-def _doubled_blend(mode: int, d: NDArray[Any], s: NDArray[Any]) -> Any:
+def _doubled_blend(mode: int, under: NDArray[Any], over: NDArray[Any]) -> Any:
     """Twice the blended colour, so that the half modes lose nothing."""
-    if mode in (_MULTIPLY, _SCREEN):
-        product = (d * s + 127) // 255
-        return 2 * (product if mode == _MULTIPLY else d + s - product)
-    total = d + s if mode in (_ADD, _HALF) else d - s
-    return total if mode in (_HALF, _HALF_SUBTRACT) else 2 * total
+    if mode in (BlendMode.MULTIPLY, BlendMode.SCREEN):
+        product = (under * over + 127) // 255
+        return 2 * (product if mode == BlendMode.MULTIPLY else under + over - product)
+    total = under + over if mode in (BlendMode.ADD, BlendMode.HALF) else under - over
+    return total if mode in (BlendMode.HALF, BlendMode.HALF_SUBTRACT) else 2 * total
 
 
 def combine(
@@ -63,27 +61,30 @@ def combine(
     share: Any = opacity
     if weights is not None:
         share = (np.minimum(weights, WHOLE).astype(np.int32) * opacity + 512) >> 10
-    solid_source, solid_target = source.min() >= _OPAQUE, target.min() >= _OPAQUE
+    solid_source, solid_target = source.min() >= OPAQUE_ALPHA, target.min() >= OPAQUE_ALPHA
     source_alpha: Any = 255 if solid_source else _channel(source, 24)
-    cover = share if solid_source else (share * source_alpha + 127) // 255
+    coverage = share if solid_source else (share * source_alpha + 127) // 255
     below = [_channel(target, shift, wide) for shift in _SHIFTS]
     above = [_channel(source, shift, wide) for shift in _SHIFTS]
     if gain != UNIT_GAIN:
-        above = [(s * gain + 2048) >> 12 for s in above]
+        above = [(over * gain + 2048) >> 12 for over in above]
     pairs = zip(below, above, strict=True)
-    if mode not in (_NORMAL, CROSS_FADE):
-        kept = 2 * (WHOLE - cover)
-        colors = [(d * kept + cover * _doubled_blend(mode, d, s) + 1024) >> 11 for d, s in pairs]
-        _pack(target, colors, None, True if solid_target else target >= 1 << 24)
-    elif solid_target and (mode == _NORMAL or solid_source):
-        _pack(target, [d + (((s - d) * cover + 512) >> 10) for d, s in pairs], None)
+    if mode not in (BlendMode.NORMAL, CROSS_FADE):
+        kept = 2 * (WHOLE - coverage)
+        colors = [
+            (under * kept + coverage * _doubled_blend(mode, under, over) + 1024) >> 11
+            for under, over in pairs
+        ]
+        _pack(target, colors, None, True if solid_target else target >= FAINTEST_PIXEL)
+    elif solid_target and (mode == BlendMode.NORMAL or solid_source):
+        _pack(target, [under + (((over - under) * coverage + 512) >> 10) for under, over in pairs], None)
     else:
-        taken = cover if mode == _NORMAL else share
-        new = cover * 255 if mode == _NORMAL else share * source_alpha
+        taken = coverage if mode == BlendMode.NORMAL else share
+        new = coverage * 255 if mode == BlendMode.NORMAL else share * source_alpha
         old = (WHOLE - taken) * _channel(target, 24)
         total = new + old
         divisor = np.maximum(total, 1)
-        colors = [(s * new + d * old + (total >> 1)) // divisor for d, s in pairs]
+        colors = [(over * new + under * old + (total >> 1)) // divisor for under, over in pairs]
         _pack(target, colors, (total + 512) >> 10, taken > 0)
 
 
@@ -116,7 +117,7 @@ def blur(light: Light, taps: NDArray[np.int32], scale: int) -> None:
     reach = max(offset for offset, _ in pairs)
     for plane in light:
         values = np.clip(plane, 0, MAX_LIGHT)
-        for _ in range(2):  # rows, then columns as the rows of the transpose
+        for _ in range(2):  # The rows go first, and then the columns as the rows of the transpose.
             height, width = values.shape
             sums = np.zeros((height, width + 2 * reach + 1), np.uint32)
             sums[:, reach + 1 : reach + 1 + width] = values
@@ -150,7 +151,7 @@ def add_light(image: Image, light: Light, gains: Sequence[int], alpha_rule: int)
         return np.minimum((wide * gains[channel] + 2048) >> 12, MAX_LIGHT)
 
     pairs = [(_channel(image, shift), amount(channel)) for channel, shift in enumerate(_SHIFTS)]
-    if image.min() >= _OPAQUE:
+    if image.min() >= OPAQUE_ALPHA:
         _pack(image, [color + ((added + 2) >> 2) for color, added in pairs], None)
         return
     alpha = _channel(image, 24)
@@ -174,8 +175,10 @@ def outline_distance(
     nearest = np.full(distances.shape, np.inf)
     inside = np.zeros(distances.shape, np.bool_)
     edges = list(zip(corners[-1:] + corners[:-1], corners, strict=True))
+    if len(corners) <= 2:
+        del edges[1:]
     with np.errstate(all="ignore"):
-        for (start_x, start_y), (end_x, end_y) in edges if len(corners) > 2 else edges[:1]:
+        for (start_x, start_y), (end_x, end_y) in edges:
             run, rise = end_x - start_x, end_y - start_y
             dx, dy = x - start_x, y - start_y
             if len(corners) > 2 and rise != 0:

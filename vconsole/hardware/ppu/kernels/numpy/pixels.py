@@ -38,7 +38,8 @@ def blend_pixels(under: Image, colors: Image, alpha: Numbers, mode: int) -> Imag
     normal = not BlendMode.ADD <= mode <= BlendMode.HALF_SUBTRACT
     if normal and (opacity == 255).all():
         return colors
-    result, source = _channels(under), _channels(colors)[:3]
+    result = _channels(under)
+    source = _channels(colors)[:3]
     if normal:
         kept = result[3] * (255 - opacity)
         total = np.maximum(opacity * 255 + kept, 1)
@@ -51,14 +52,14 @@ def blend_pixels(under: Image, colors: Image, alpha: Numbers, mode: int) -> Imag
     return np.where(opacity == 0, under, packed)
 
 
-def fill(image: Image, first: int, last: int, color: int) -> None:
-    """Set lines `first` to `last - 1` to one pixel value."""
-    image[first:last] = color
+def fill(image: Image, first: int, end: int, color: int) -> None:
+    """Set lines `first` to `end - 1` to one pixel value."""
+    image[first:end] = color
 
 
-def to_screen(image: Image, screen: NDArray[np.uint8], first: int, last: int, brightness: int) -> None:
+def to_screen(image: Image, screen: NDArray[np.uint8], first: int, end: int, brightness: int) -> None:
     """Write those lines as RGB bytes, faded towards black below 128 and towards white above."""
-    channels = image[first:last].view(np.uint8)
+    channels = image[first:end].view(np.uint8)
     if brightness != 128:
         levels = np.arange(256)
         lighter = levels + ((255 - levels) * (brightness - 128) + 63) // 127
@@ -66,4 +67,4 @@ def to_screen(image: Image, screen: NDArray[np.uint8], first: int, last: int, br
             (lighter if brightness > 128 else levels * brightness + 64 >> 7).astype(np.uint8).take(channels)
         )
     for channel in range(3):
-        screen[first:last, :, channel] = channels[:, channel::4]
+        screen[first:end, :, channel] = channels[:, channel::4]

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.ppu.kernels.interface import FAR, PLACEMENT, TIE_BIAS, Buffer, LineLimits
+from vconsole.hardware.ppu.kernels.interface import FAR, PLACEMENT, TIE_BIAS, Buffer
 from vconsole.hardware.record.oam_entry import ENTRY
+from vconsole.hardware.record.sprite_art import quad_size
 
 Matrix = Sequence[float]
 IDENTITY = np.eye(3).ravel()
@@ -37,7 +38,7 @@ def adjugate(m: Any) -> tuple[list[Any], Any, Any]:
         *(m[3] * m[7] - m[4] * m[6], m[1] * m[6] - m[0] * m[7], m[0] * m[4] - m[1] * m[3]),
     ]
     determinant = m[0] * cofactors[0] + m[1] * cofactors[3] + m[2] * cofactors[6]
-    # Turning a flattened plane leaves rounding dust in the determinant; that is still singular.
+    # Turning a flattened plane leaves a rounding error as its determinant, but it is still singular.
     terms = (
         abs(m[0]) * (abs(m[4] * m[8]) + abs(m[5] * m[7]))
         + abs(m[1]) * (abs(m[5] * m[6]) + abs(m[3] * m[8]))
@@ -86,7 +87,8 @@ def _box(forward: Matrix, quad: tuple[int, int], width: int, height: int) -> tup
 
 def _compose(own: Any, back: Any, outer: Any, outer_back: Any, pivot: Any, place: Any) -> tuple[Any, Any]:
     """The maps from the screen to the quad and back, from numbers or from arrays of them."""
-    (pivot_x, pivot_y), (x, y) = pivot, place
+    pivot_x, pivot_y = pivot
+    x, y = place
     inverse = _multiply(_multiply(_multiply(_shift(pivot_x, pivot_y), back), _shift(-x, -y)), outer_back)
     return inverse, _multiply(outer, _multiply(_shift(x, y), _multiply(own, _shift(-pivot_x, -pivot_y))))
 
@@ -98,11 +100,12 @@ def warp(entry: np.void, plane: np.void, width: int, height: int) -> Warp | None
     back, outer_back = _invert(own), _invert(outer)
     if back is None or outer_back is None:
         return None
-    pivot, (origin_x, origin_y) = entry["pivot"].tolist(), entry["origin"].tolist()
+    pivot = entry["pivot"].tolist()
+    origin_x, origin_y = entry["origin"].tolist()
     x = float(entry["x"]) - int(plane["x"].astype(np.int32)) + pivot[0] - origin_x
     y = float(entry["y"]) - int(plane["y"].astype(np.int32)) + pivot[1] - origin_y
     inverse, forward = _compose(own, back, outer, outer_back, pivot, (x, y))
-    box = _box(forward, (int(entry["width"]) & ~7, int(entry["height"]) & ~7), width, height)
+    box = _box(forward, quad_size(entry), width, height)
     return box and Warp(box, inverse, own[6:] == outer[6:] == [0, 0, 1])
 
 
@@ -110,14 +113,16 @@ def _warp_all(
     entries: NDArray[np.void], planes: NDArray[np.void], width: int, height: int
 ) -> list[Warp | None]:
     """`warp` for each entry, in the same operations on arrays."""
-    own, outer, pivot = entries["transform"].T, planes["matrix"].T, entries["pivot"].T.astype(float)
+    own, outer = entries["transform"].T, planes["matrix"].T
+    pivot = entries["pivot"].T.astype(float)
     corner = np.array([entries[axis].astype(float) - planes[axis].astype(np.int32) for axis in "xy"])
     u, v = (_CORNERS[axis] * (entries[side] & 0xFFF8) for axis, side in enumerate(("width", "height")))
     cofactors, determinant, regular = adjugate(np.stack([own, outer], axis=1))
     back, outer_back = (np.array(cofactors) / determinant).swapaxes(0, 1)
     inverse, m = _compose(own, back, outer, outer_back, pivot, corner + pivot - entries["origin"].T)
     k = m[6] * u + m[7] * v + m[8]
-    points, in_front = np.array([m[row] * u + m[row + 1] * v + m[row + 2] for row in (0, 3)]) / k, k > 0
+    points = np.array([m[row] * u + m[row + 1] * v + m[row + 2] for row in (0, 3)]) / k
+    in_front = k > 0
     drawn = regular.all(axis=0) & in_front.any(axis=0) & (np.isfinite(points) | ~in_front).all(axis=(0, 1))
     edges = np.ceil(points.min(axis=1) - 0.5 - _EDGE_SLACK), np.floor(points.max(axis=1) + 0.5 + _EDGE_SLACK)
     boxes = np.where(in_front.all(axis=0), np.vstack(edges).clip(-FAR, FAR), [[0], [0], [width], [height]])
@@ -173,40 +178,40 @@ def sprite_boxes(oam: Buffer, planes: Buffer, enabled: int, width: int, height: 
     return boxes.tobytes()
 
 
-def _all_fit(boxes: NDArray[np.int32], height: int, limits: LineLimits) -> bool:
-    """Whether every line has room for all that touches it."""
+def _most_on_a_line(boxes: NDArray[np.int32], amounts: NDArray[np.float64], height: int) -> float:
+    """The greatest sum of `amounts` over the boxes that touch one line."""
     ends = np.minimum(np.maximum(boxes[:, 1::2], 0), height).ravel()
-    for amounts, limit in (
-        (np.ones(len(boxes)), limits.sprites),
-        (boxes[:, 2] - 1.0 * boxes[:, 0], limits.pixels),
-    ):
-        if np.bincount(ends, np.outer(amounts, (1, -1)).ravel(), 1).cumsum().max() > limit:
-            return False
-    return True
+    return float(np.bincount(ends, np.outer(amounts, (1, -1)).ravel(), 1).cumsum().max())
 
 
 def limit_sprites(
-    oam: Buffer, planes: Buffer, enabled: int, width: int, height: int, first_entry: int, limits: LineLimits
+    entry_boxes: Buffer,
+    width: int,
+    height: int,
+    first_entry: int,
+    max_sprites: int,
+    max_pixels: int,
+    counts_off_side: bool,
+    drops_earlier: bool,
 ) -> bytes | None:
     """The column at which each entry stops on each line, as int32 [entry, line]. None if nothing is lost."""
-    boxes = np.frombuffer(sprite_boxes(oam, planes, enabled, width, height), np.int32).reshape(-1, 4)
-    if _all_fit(boxes, height, limits):
+    boxes = np.frombuffer(entry_boxes, np.int32).reshape(-1, 4)
+    sprites_fit = _most_on_a_line(boxes, np.ones(len(boxes)), height) <= max_sprites
+    if sprites_fit and _most_on_a_line(boxes, boxes[:, 2].astype(float) - boxes[:, 0], height) <= max_pixels:
         return None
     left, top, right, bottom = np.roll(boxes, -first_entry, axis=0).astype(np.int64).T[:, :, None]
     lines = np.arange(height)
     found = (top <= lines) & (lines < bottom)
-    if not limits.counts_off_side:
+    if not counts_off_side:
         found &= (right > 0) & (left < width)
     # Whole tiles off the side are free, where the machine skips them or the sprite is wider than the screen.
-    trimmed = (right - left > width) | (not limits.counts_off_side)
+    trimmed = (right - left > width) | (not counts_off_side)
     left = left + trimmed * (np.maximum(-left, 0) // 8 * 8)
     right = right - trimmed * (np.maximum(right - width, 0) // 8 * 8)
-    kept = found & (found.cumsum(axis=0) <= limits.sprites)
+    kept = found & (found.cumsum(axis=0) <= max_sprites)
     pixels = kept * (right - left)
-    spent = (
-        pixels.sum(axis=0) - pixels.cumsum(axis=0) if limits.drops_earlier else pixels.cumsum(axis=0) - pixels
-    )
-    cut = np.maximum(left + kept * np.maximum(limits.pixels - spent, 0), 0)
+    spent = pixels.sum(axis=0) - pixels.cumsum(axis=0) if drops_earlier else pixels.cumsum(axis=0) - pixels
+    cut = np.maximum(left + kept * np.maximum(max_pixels - spent, 0), 0)
     lost = found & (cut < np.minimum(right, width))
     if not lost.any():
         return None

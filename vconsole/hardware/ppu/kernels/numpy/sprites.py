@@ -8,6 +8,8 @@ from functools import partial
 import numpy as np
 
 from vconsole.hardware.ppu.kernels.interface import (
+    FAINTEST_PIXEL,
+    OPAQUE_ALPHA,
     TILE_HIGH,
     TILE_LOW,
     Buffer,
@@ -16,11 +18,12 @@ from vconsole.hardware.ppu.kernels.interface import (
     PlaneStyle,
     PriorityBuffer,
 )
-from vconsole.hardware.ppu.kernels.numpy.fragments import Array, Plane, Sheets, read_art
+from vconsole.hardware.ppu.kernels.numpy.fragments import Array, Rasterizer, Sheets, read_art
 from vconsole.hardware.ppu.kernels.numpy.pixels import blend_pixels, scale_alpha
 from vconsole.hardware.record.blend import BlendMode
 
-_LOSES_TO = np.array([TILE_HIGH, TILE_LOW] + [256] * 254)
+LOSES_TO = np.array([TILE_HIGH, TILE_LOW] + [256] * 254)
+"""By an entry's `priority`, the least value in the priority buffer that hides it."""
 
 
 def _rounds(places: Array) -> Iterator[Array]:
@@ -34,15 +37,16 @@ def _rounds(places: Array) -> Iterator[Array]:
 
 def _add_all(pixels: Image, places: Array, colors: Image, alphas: Array) -> None:
     """Sums that stop at 255 come out the same in any order, so added fragments need no rounds."""
-    first, opacity = int(places.min()), scale_alpha((colors >> 24).astype(np.int32), alphas)
+    first = int(places.min())
+    opacity = scale_alpha((colors >> 24).astype(np.int32), alphas)
     for channel in range(3):
         sums = np.bincount(places - first, scale_alpha(colors.view(np.uint8)[channel::4], opacity))
         levels = pixels.view(np.uint8)[channel::4][first : first + len(sums)]
         levels[:] = np.minimum(sums + levels, 255)
 
 
-def _land(pixels: Image, places: Array, colors: Image, alphas: Array, modes: Array) -> None:
-    if not modes.any() and (alphas == 255).all() and (colors >= 255 << 24).all():
+def _blit(pixels: Image, places: Array, colors: Image, alphas: Array, modes: Array) -> None:
+    if not modes.any() and (alphas == 255).all() and (colors >= OPAQUE_ALPHA).all():
         pixels.put(places, colors)  # In order, so the last fragment on a pixel stays.
         return
     used = np.bincount(modes).nonzero()[0].tolist()
@@ -58,9 +62,9 @@ def _land(pixels: Image, places: Array, colors: Image, alphas: Array, modes: Arr
 
 def draw_sprites(
     image: Image,
-    cover: PriorityBuffer | None,
+    priorities: PriorityBuffer | None,
     first: int,
-    last: int,
+    end: int,
     paint: Paint,
     oam: Buffer,
     sheets: Sheets,
@@ -68,39 +72,41 @@ def draw_sprites(
     clips: Buffer | None,
     style: PlaneStyle,
 ) -> None:
-    """Draw one plane's entries on lines `first` to `last - 1`, the lowest index on top.
+    """Draw one plane's entries on lines `first` to `end - 1`, the lowest index on top.
 
     `clips` is what `limit_sprites` gave for the same entries.
     """
     height, width = image.shape
-    plane = Plane(oam, placement, image.shape, first, last, style.number)
-    entries, pixels = plane.entries, image.reshape(-1)
-    under = pixels if cover is None else pixels.copy()
+    plane = Rasterizer(oam, placement, image.shape, first, end, style.number)
+    entries = plane.entries
+    pixels = image.reshape(-1)
+    under = pixels if priorities is None else pixels.copy()
     palettes = style.first_palette + entries["palette"].astype(np.int32) % style.palettes
     opacities = scale_alpha(entries["alpha"], style.alpha).astype(np.uint8)
     for entry, x, y, values in plane.batches(
         partial(read_art, tiles=paint.tiles, sheets=sheets, tile_order=style.tile_order)
     ):
-        if len(paint.rows) == 1:
-            rows = paint.rows[0].take(palettes).take(entry)
+        if len(paint.palette_rows) == 1:
+            rows = paint.palette_rows[0].take(palettes).take(entry)
         else:
-            rows = paint.rows[y, palettes.take(entry)]
+            rows = paint.palette_rows[y, palettes.take(entry)]
         colors = paint.colors.take(rows << 8 | values.astype(np.uint8))
         if values.dtype != np.uint8:
             colors = np.where(values > 255, values, colors)
-        shown = colors >= 1 << 24
+        shown = colors >= FAINTEST_PIXEL
         if clips is not None:
             shown &= x < np.frombuffer(clips, np.int32).reshape(-1, height)[plane.indices[entry], y]
         places = y * width + x
         if not shown.all():
             entry, places, colors = entry[shown], places[shown], colors[shown]
-        alphas, modes = opacities.take(entry), entries["blend"].take(entry)
-        if cover is not None:
+        alphas = opacities.take(entry)
+        modes = entries["blend"].take(entry)
+        if priorities is not None:
             # A sprite that loses to the background puts it back, and so still masks the sprites below.
-            loses = cover.take(places) >= _LOSES_TO.take(entries["priority"]).take(entry)
+            loses = priorities.take(places) >= LOSES_TO.take(entries["priority"]).take(entry)
             last_loss = np.full(len(pixels), -1)
             last_loss.put(places[loses], entry[loses])
             pixels[places[loses]] = under[places[loses]]
             later = entry > last_loss.take(places)
             places, colors, alphas, modes = places[later], colors[later], alphas[later], modes[later]
-        _land(pixels, places, colors, alphas, modes)
+        _blit(pixels, places, colors, alphas, modes)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from vconsole.hardware.ppu.kernels.interface import (
     EDGE_BLANK,
     EDGE_STRETCH,
+    FAINTEST_PIXEL,
     FAR,
     PLACEMENT,
     TIE_BIAS,
@@ -60,7 +61,7 @@ class Samples(NamedTuple):
     shown: Array
 
 
-def _land(values: Array, size: int, edge: int) -> tuple[Array, Array]:
+def _apply_edge(values: Array, size: int, edge: int) -> tuple[Array, Array]:
     inside = np.abs(values) < FAR
     pixels = np.floor(np.where(inside, values, 0)).astype(np.int64)
     if edge == EDGE_BLANK:
@@ -75,8 +76,8 @@ def _undo_transform(x: Array, y: Array, matrices: Array, shape: tuple[int, ...],
         u, v, w = (
             inverse[row] * (x + 0.5) + (inverse[row + 1] * (y + 0.5) + inverse[row + 2]) for row in (0, 3, 6)
         )
-        x, inside_x = _land(u / w + TIE_BIAS, shape[1], edge)
-        y, inside_y = _land(v / w + TIE_BIAS, shape[0], edge)
+        x, inside_x = _apply_edge(u / w + TIE_BIAS, shape[1], edge)
+        y, inside_y = _apply_edge(v / w + TIE_BIAS, shape[0], edge)
         return [x, y, inside_x & inside_y & (w > 0) & regular]
 
 
@@ -109,19 +110,22 @@ def sample_tiles(
     placed = np.frombuffer(placements, PLACEMENT)
     placed = placed if len(placed) == 1 else placed[lines.start : lines.stop]
     x, y = np.arange(columns.start, columns.stop)[None], np.arange(lines.start, lines.stop)[:, None]
-    rows = paint.rows if len(paint.rows) == 1 else paint.rows[lines.start : lines.stop]
+    rows = (
+        paint.palette_rows if len(paint.palette_rows) == 1 else paint.palette_rows[lines.start : lines.stop]
+    )
     if style.mosaic > 1:
         x, y = x - x % style.mosaic, y - y % style.mosaic
-    landed: Array | bool = True
+    on_screen: Array | bool = True
     if (placed["matrix"] != IDENTITY).any():
-        x, y, landed = _undo_transform(x, y, placed["matrix"], shape, style.edge)
+        x, y, on_screen = _undo_transform(x, y, placed["matrix"], shape, style.edge)
     x, inside_x = _wrap(
         x + placed["x"].astype(np.int32)[:, None], style.wrap_columns, cells.shape[1], style.wrap
     )
     y, inside_y = _wrap(y + placed["y"].astype(np.int32)[:, None], style.wrap_rows, len(cells), style.wrap)
 
     cell = cells.view(np.int32).take((y >> 3) * cells.shape[1] + (x >> 3))
-    tile, palette = cell & CELL_TILE, cell >> CELL_PALETTE_SHIFT & 255
+    tile = cell & CELL_TILE
+    palette = cell >> CELL_PALETTE_SHIFT & 255
     pixel = _ORIENTED.take((cell >> 18 & 7 << 6) | (y & 7) << 3 | x & 7)
     index = paint.tiles.take(tile << 6 | pixel, mode="clip")
     starts = np.repeat(rows[:, :1] << 8, 256, axis=1)  # A palette that does not exist reads palette 0.
@@ -129,19 +133,25 @@ def sample_tiles(
     if len(rows) > 1:
         palette = palette | np.arange(len(rows), dtype=np.int32)[:, None] << 8
     color = paint.colors.take(starts.take(palette) | index)
-    shown = (cell & (CELL_EMPTY | CELL_TILE) < min(len(paint.tiles), CELL_EMPTY)) & (color >= 1 << 24)
-    for condition in (landed, inside_x, inside_y, bool(style.solid_zero) or index != 0):
+    shown = (cell & (CELL_EMPTY | CELL_TILE) < min(len(paint.tiles), CELL_EMPTY)) & (color >= FAINTEST_PIXEL)
+    for condition in (on_screen, inside_x, inside_y, bool(style.solid_zero) or index != 0):
         if condition is not True:
             shown &= condition
     return Samples(x, y, cell, index, color, shown)
 
 
 def _sample_runs(
-    lines: range, columns: range, paint: Paint, cells: Cells, placed: Array, style: LayerStyle, marked: bool
+    lines: range,
+    columns: range,
+    paint: Paint,
+    cells: Cells,
+    placed: Array,
+    style: LayerStyle,
+    with_priority: bool,
 ) -> tuple[Array, Any, Any]:
     """The same for an untransformed layer, eight pixels at a time.
 
-    Gives the colours, in which holes are clear; and if `marked`, the colour indices and the priorities.
+    Gives the colours, in which holes are clear, and on request the colour indices and the priorities.
     """
     start = placed["x"].astype(np.int32).astype(np.int64) + columns.start
     y = np.arange(lines.start, lines.stop) + placed["y"].astype(np.int32)
@@ -160,7 +170,9 @@ def _sample_runs(
         runs = np.where(cell & CELL_FLIP_X, runs.byteswap(), runs)
 
     # A table of just the palettes in use, with holes made clear, and a last row for cells that draw nothing.
-    rows = paint.rows if len(paint.rows) == 1 else paint.rows[lines.start : lines.stop]
+    rows = (
+        paint.palette_rows if len(paint.palette_rows) == 1 else paint.palette_rows[lines.start : lines.stop]
+    )
     palette = cell >> CELL_PALETTE_SHIFT & 255
     palette *= palette < rows.shape[1]
     row = rows.take(palette if len(rows) == 1 else palette + np.arange(0, rows.size, rows.shape[1])[:, None])
@@ -180,18 +192,16 @@ def _sample_runs(
         return windows
 
     colors = seen(table.take(places))
-    return (
-        (colors, seen(indices), seen((cell & CELL_PRIORITY != 0).repeat(8, 1)))
-        if marked
-        else (colors, None, None)
-    )
+    if not with_priority:
+        return colors, None, None
+    return colors, seen(indices), seen((cell & CELL_PRIORITY != 0).repeat(8, 1))
 
 
 def draw_tiles(
     image: Image,
-    cover: PriorityBuffer | None,
+    priorities: PriorityBuffer | None,
     first: int,
-    last: int,
+    end: int,
     paint: Paint,
     cells: Cells,
     placements: Buffer,
@@ -199,30 +209,35 @@ def draw_tiles(
     right: int,
     style: LayerStyle,
 ) -> None:
-    """Draw a layer on lines `first` to `last - 1` and columns `left` to `right - 1`.
+    """Draw a layer on lines `first` to `end - 1` and columns `left` to `right - 1`.
 
     `placements` holds one placement, or one for each line of the image.
     """
-    if first >= last or left >= right or not len(paint.tiles):
+    if first >= end or left >= right or not len(paint.tiles):
         return
-    lines, columns, placed = range(first, last), range(left, right), np.frombuffer(placements, PLACEMENT)
-    placed = placed if len(placed) == 1 else placed[first:last]
+    lines = range(first, end)
+    columns = range(left, right)
+    placed = np.frombuffer(placements, PLACEMENT)
+    placed = placed if len(placed) == 1 else placed[first:end]
     clamps = style.wrap == WRAP_CLAMP and style.wrap_columns
     if style.mosaic > 1 or clamps or (placed["matrix"] != IDENTITY).any():
         samples = sample_tiles(image.shape, lines, columns, paint, cells, placements, style)
-        colors, indices = samples.color * samples.shown, samples.color_index
+        colors = samples.color * samples.shown
+        indices = samples.color_index
         high = samples.cell & CELL_PRIORITY != 0
     else:
-        colors, indices, high = _sample_runs(lines, columns, paint, cells, placed, style, cover is not None)
-    block = image[first:last, left:right]
-    if cover is not None:
-        marks = cover[first:last, left:right]
-        shown = (colors >= 1 << 24) & (high | (marks != TILE_HIGH))
+        colors, indices, high = _sample_runs(
+            lines, columns, paint, cells, placed, style, priorities is not None
+        )
+    block = image[first:end, left:right]
+    if priorities is not None:
+        marks = priorities[first:end, left:right]
+        shown = (colors >= FAINTEST_PIXEL) & (high | (marks != TILE_HIGH))
         np.copyto(marks, (high + np.uint8(1)) * (indices != 0), where=shown)
         colors = colors * shown
     opaque = (colors.view(np.int32) >> 31).view(np.uint32)
-    if style.alpha == 255 and not style.blend and (colors ^ opaque).max() < 1 << 24:
+    if style.alpha == 255 and not style.blend and (colors ^ opaque).max() < FAINTEST_PIXEL:
         block ^= (block ^ colors) & opaque
     else:
-        shown = colors >= 1 << 24
+        shown = colors >= FAINTEST_PIXEL
         block[shown] = blend_pixels(block[shown], colors[shown], style.alpha, style.blend)

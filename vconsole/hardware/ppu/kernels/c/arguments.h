@@ -1,6 +1,6 @@
 /* Checks on what Python hands in. Past them, the loops may trust every size and pointer. */
-#ifndef VCONSOLE_DOOR_H
-#define VCONSOLE_DOOR_H
+#ifndef VCONSOLE_ARGUMENTS_H
+#define VCONSOLE_ARGUMENTS_H
 
 #ifndef Py_LIMITED_API
 #define Py_LIMITED_API 0x030B0000
@@ -13,7 +13,7 @@
 typedef struct {
     Py_buffer views[12];
     int count, failed;
-} Door;
+} BufferArgs;
 
 /* A contiguous buffer as `count` items; `columns` is the length of its second axis, or 0 without one. */
 typedef struct {
@@ -21,10 +21,13 @@ typedef struct {
     size_t count, columns;
 } Items;
 
-Items door_take(Door *door, PyObject *object, size_t item_size, int writable);
-int door_require(Door *door, int condition, const char *message);
-void door_target(Door *door, PyObject *image, PyObject *cover, int first, int last, Target *target);
+INLINE void hold_nothing(BufferArgs *held) { held->count = held->failed = 0; }
+Items take_items(BufferArgs *held, PyObject *object, size_t item_size, int writable);
+int require(BufferArgs *held, int condition, const char *message);
+void take_target(BufferArgs *held, PyObject *image, PyObject *priorities, int first, int end, Target *target);
+/* Sets MemoryError, and returns NULL. */
+void *out_of_memory(BufferArgs *held);
 /* Releases the buffers, and returns `result`, or None for NULL, or NULL after a failure. */
-PyObject *door_close(Door *door, PyObject *result);
+PyObject *release_buffers(BufferArgs *held, PyObject *result);
 
 #endif
