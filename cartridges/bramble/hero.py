@@ -1,98 +1,96 @@
-"""How the mouse moves, and how he is drawn. Speeds are in pixels a frame."""
+"""How the mouse moves. Speeds are in pixels a tick."""
 
 import bios
 from vconsole import Button
 
-WALK, RUN = 1.5, 2.4
-GRIP, AIR_GRIP = 0.16, 0.12
-JUMP, BOUNCE, SPRING, FASTEST_FALL = 5.3, 4.6, 7.2, 5
-RISING_GRAVITY, GRAVITY = 0.24, 0.42
-# A jump still counts this many frames after leaving a ledge, or before landing.
-COYOTE_FRAMES, BUFFER_FRAMES = 6, 7
-HEARTS, SAFE_FRAMES = 3, 100
+WIDTH, HEIGHT = 10, 18
+HEARTS = 3
+INVINCIBLE_TICKS = 100
+
+WALK_SPEED = 1.5
+RUN_SPEED = 2.4
+GROUND_ACCELERATION = 0.16
+AIR_ACCELERATION = 0.12
+
+JUMP_SPEED = 5.3
+STOMP_BOUNCE_SPEED = 4.6
+HURT_BOUNCE_SPEED = 3.5
+SPRING_SPEED = 7.2
+MAX_FALL_SPEED = 5
+GRAVITY = 0.42
+# Gravity is weaker while he rises with A held, so a longer press makes a higher jump.
+RISING_GRAVITY = 0.24
+# A jump still works this long after he leaves a ledge.
+COYOTE_TICKS = 6
+# A press of A is remembered this long, so one made just before he lands still works.
+JUMP_BUFFER_TICKS = 7
 
 
 class Hero:
     def __init__(self, x, floor):
-        self.body = bios.Body(x - 5, floor - 18, 10, 18)
-        self.facing, self.hearts = 1, HEARTS
-        self.coyote = self.buffer = self.safe = 0
-        self.sprung, self.last_bottom = False, floor
+        self.body = bios.Body(x - WIDTH // 2, floor - HEIGHT, WIDTH, HEIGHT)
+        self.previous_bottom = floor
+        self.facing = 1
+        self.hearts = HEARTS
+        self.launched_by_spring = False
+        # These three count down.
+        self.coyote_ticks = 0
+        self.jump_buffer_ticks = 0
+        self.invincible_ticks = 0
+
+    @property
+    def is_falling(self):
+        return self.body.bottom > self.previous_bottom
 
     def move(self, pad, walls, platforms):
-        """Advance a frame. True if he jumped."""
+        """Advance by one tick, and return whether he jumped."""
         body = self.body
-        self.last_bottom = body.bottom
-        self.safe = max(self.safe - 1, 0)
+        self.previous_bottom = body.bottom
+        self.invincible_ticks = max(self.invincible_ticks - 1, 0)
         self.facing = pad.dx or self.facing
-        grip = GRIP if body.on_ground else AIR_GRIP
-        wanted = pad.dx * (RUN if Button.B in pad.held else WALK)
-        body.vx += min(max(wanted - body.vx, -grip), grip)
+        acceleration = GROUND_ACCELERATION if body.on_ground else AIR_ACCELERATION
+        wanted_speed = pad.dx * (RUN_SPEED if Button.B in pad.held else WALK_SPEED)
+        body.vx += min(max(wanted_speed - body.vx, -acceleration), acceleration)
 
-        self.coyote = COYOTE_FRAMES if body.on_ground else self.coyote - 1
-        self.buffer = BUFFER_FRAMES if Button.A in pad.pressed else self.buffer - 1
-        jumps = self.coyote > 0 and self.buffer > 0
-        if jumps:
-            self.launch(JUMP)
-        floating = body.vy < 0 and (self.sprung or Button.A in pad.held)
-        body.vy = min(body.vy + (RISING_GRAVITY if floating else GRAVITY), FASTEST_FALL)
-        # Down must not drop him off a log into the water.
-        walls.move(body, platforms=platforms, drop=pad.dy > 0 and not pad.dx and body.riding is None)
-        return jumps
+        self.coyote_ticks = COYOTE_TICKS if body.on_ground else self.coyote_ticks - 1
+        self.jump_buffer_ticks = JUMP_BUFFER_TICKS if Button.A in pad.pressed else self.jump_buffer_ticks - 1
+        jumped = self.coyote_ticks > 0 and self.jump_buffer_ticks > 0
+        if jumped:
+            self.launch(JUMP_SPEED)
+        floating = body.vy < 0 and (self.launched_by_spring or Button.A in pad.held)
+        body.vy = min(body.vy + (RISING_GRAVITY if floating else GRAVITY), MAX_FALL_SPEED)
 
-    def launch(self, speed, sprung=False):
-        self.body.vy, self.body.on_ground, self.sprung = -speed, False, sprung
-        self.coyote = self.buffer = 0
+        # Down drops him through a branch, but never off a log into the water.
+        dropping = pad.dy > 0 and not pad.dx and body.riding is None
+        walls.move(body, platforms=platforms, drop=dropping)
+        return jumped
 
-    def spring(self, level):
-        """Bounce off a toadstool, if he is coming down on one."""
-        landed = self.body.bottom > self.last_bottom and level.touching(self.body, "spring")
-        if landed:
-            self.launch(SPRING, sprung=True)
-        return landed
+    def launch(self, speed, by_spring=False):
+        self.body.vy = -speed
+        self.body.on_ground = False
+        self.launched_by_spring = by_spring
+        self.coyote_ticks = 0
+        self.jump_buffer_ticks = 0
 
-    def pricked(self, level):
-        """Only the tips of the thorns count, and only against the middle of his feet."""
+    def bounce_off_spring(self, level):
+        """Bounce if he is falling onto a toadstool, and return whether he did."""
+        if self.is_falling and level.touching(self.body, "spring"):
+            self.launch(SPRING_SPEED, by_spring=True)
+            return True
+        return False
+
+    def bounce_off_enemy(self):
+        self.launch(STOMP_BOUNCE_SPEED)
+
+    def touches_thorns(self, level):
+        """Only a small box above the middle of his feet is tested, so that grazing a thorn is harmless."""
         return level.touching(bios.Body(self.body.x + 4, self.body.bottom - 8, 2, 1), "thorns")
 
-    def stomps(self, foe):
-        return foe.soft and self.body.bottom > self.last_bottom and self.last_bottom < foe.body.y + 6
+    def stomps(self, enemy):
+        came_from_above = self.previous_bottom < enemy.body.y + 6
+        return enemy.stompable and self.is_falling and came_from_above
 
     def hurt(self):
         self.hearts -= 1
-        self.safe = SAFE_FRAMES
-        self.launch(3.5)
-
-
-class HeroPicture:
-    def __init__(self, video):
-        art = video.load("mouse.png", frame_size=(24, 24))
-        names = ("stand", "run", "jump", "fall", "hurt", "cheer")
-        self.clips = {name: bios.SheetAnimation.load(f"animations/{name}.txt") for name in names}
-        self.player = bios.SheetPlayer(self.clips["stand"], art.atlas, art.atlas.width)
-        self.sprite = art.sprite("hero", origin=(12, 24))
-        red = video.upload_palette(["#000000", "#680900", "#ff8271", "#ffffff"])
-        white = video.upload_palette(["#000000", "#b5217b", "#ffffff", "#ffffff"])
-        self.flash = bios.PalettePlayer(
-            bios.PaletteAnimation.load("animations/flash.txt"), {1: red, 2: white}
-        )
-
-    def play(self, clip, speed=0):
-        if self.player.request(self.clips[clip]) and clip == "run":
-            self.player.frame_rate = round(4 + 7 * abs(speed))  # The feet keep up with the ground.
-        self.player.advance()
-        self.player.apply_to(self.sprite)
-
-    def follow(self, hero, clip=None):
-        body = hero.body
-        if hero.safe == SAFE_FRAMES:
-            clip = "hurt"
-        elif not body.on_ground:
-            clip = clip or ("jump" if body.vy < 0 else "fall")
-        if hero.safe:
-            self.flash.advance()
-        self.play(clip or ("run" if body.vx else "stand"), body.vx)
-        self.sprite.x, self.sprite.y, self.sprite.flip_x = body.x + 5, body.bottom, hero.facing < 0
-
-    def view(self, flashing):
-        return self.flash.overlay(self.sprite) if flashing else self.sprite
+        self.invincible_ticks = INVINCIBLE_TICKS
+        self.launch(HURT_BOUNCE_SPEED)

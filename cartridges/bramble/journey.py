@@ -1,4 +1,4 @@
-"""What lasts from one level to the next, and what is saved."""
+"""The player's progress, which lasts from one level to the next, and the part of it that is saved."""
 
 from dataclasses import dataclass
 
@@ -16,13 +16,15 @@ class Journey:
     score: int = 0
 
     def pick_berry(self):
-        """True if it earned a life."""
+        """Count a berry, and return whether it earned a life."""
         self.score += 10
         self.berries = (self.berries + 1) % BERRIES_FOR_A_LIFE
-        self.lives += self.berries == 0
-        return self.berries == 0
+        earned_life = self.berries == 0
+        if earned_life:
+            self.lives += 1
+        return earned_life
 
-    def keep(self, console):
+    def save_records(self, console):
         save = open_save(console)
         furthest = min(self.level, len(LEVELS) - 1)
         save.update(best=max(save["best"], self.score), furthest=max(save["furthest"], furthest))

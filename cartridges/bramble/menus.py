@@ -1,7 +1,7 @@
 """The screens around the game: the title, the instructions and the two endings."""
 
 import sounds
-from hero import HeroPicture
+from hero_sprite import HeroSprite
 from journey import BERRIES_FOR_A_LIFE, LEVELS, Journey, open_save
 from stage import Stage
 
@@ -12,34 +12,36 @@ GROUND = 208
 
 
 class Menu(bios.Scene):
-    """Lines of text over a strip of ground, on which the mouse does `clip`."""
+    """Lines of text over a strip of ground, on which the mouse plays the animation named by `pose`."""
 
     backdrop = "#002a84"
-    clip, speed = "run", 1
+    pose = "run"
+    speed = 1
 
     def prepare(self):
         self.font = bios.Font.load("font.png", (8, 8), "".join(map(chr, range(32, 96))))
         self.verge = self.video.load("verge.png")
         self.ground = self.verge.layer("verge", wrap=bios.TileWrap.REPEAT, lines=(GROUND - 32, 239))
-        self.picture = HeroPicture(self.video)
-        self.picture.sprite.x, self.picture.sprite.y = 128, GROUND
-        self.sound, self.save = bios.Sound(self.console), open_save(self.console)
+        self.mouse = HeroSprite(self.video)
+        self.mouse.sprite.x, self.mouse.sprite.y = 128, GROUND
+        self.sound = bios.Sound(self.console)
+        self.save = open_save(self.console)
         self.clock = 0
-        self.picture.play(self.clip)
+        self.mouse.play(self.pose)
 
     def update(self):
         self.clock += 1
-        self.picture.play(self.clip, 1.5)
+        self.mouse.play(self.pose, 1.5)
         if self.console.pad.pressed & (Button.START | Button.A):
             self.sound.play(sounds.CHOOSE)
-            self.stack.replace(self.following(), fade=12)
+            self.stack.replace(self.next_scene(), fade=12)
 
     def page(self, top, lines, *sprites):
         """Letters sit on the 8-pixel grid, so that each takes one tile however often it appears."""
         self.ground.scroll = (self.clock * self.speed, 32 - GROUND)
         words = "\n".join(line.center(32) for line in lines)
         text = bios.Text(words, 0, top, font=self.font, line_height=16, using="tiles")
-        return [self.ground, self.picture.sprite, *sprites, text]
+        return [self.ground, self.mouse.sprite, *sprites, text]
 
     def prompt(self):
         return "PRESS  START" if self.clock % 60 < 40 else ""
@@ -58,7 +60,7 @@ class Title(Menu):
         self.level %= self.save["furthest"] + 1
         super().update()
 
-    def following(self):
+    def next_scene(self):
         return Instructions(Journey(self.level))
 
     def render(self):
@@ -77,7 +79,7 @@ class Instructions(Menu):
         shown = enumerate([(red, 0), (red, 4), (gold, 2)])
         self.icons = [art.sprite(f"icon {row}", frame, x=28, y=106 + 16 * row) for row, (art, frame) in shown]
 
-    def following(self):
+    def next_scene(self):
         return Stage(self.journey, Ending)
 
     def render(self):
@@ -92,8 +94,9 @@ class Ending(Menu):
     speed = 0
 
     def __init__(self, journey):
-        self.journey, self.won = journey, journey.level == len(LEVELS)
-        self.clip = "cheer" if self.won else "stand"
+        self.journey = journey
+        self.won = journey.level == len(LEVELS)
+        self.pose = "cheer" if self.won else "stand"
 
     def prepare(self):
         super().prepare()
@@ -103,7 +106,7 @@ class Ending(Menu):
         tune = self.sound.load_music("music/title.mml" if self.won else "music/frost.mml")
         self.sound.play_music(tune, loop=self.won)
 
-    def following(self):
+    def next_scene(self):
         return Title()
 
     def render(self):

@@ -1,9 +1,7 @@
-"""The status bar: the top lines of the screen, where the one tile layer does not scroll."""
+"""The status bar. The NES has one tile layer, so the bar takes its top lines and keeps them still."""
 
 import numpy as np
 from hero import HEARTS
-
-import bios
 
 LINES = 32
 
@@ -12,8 +10,8 @@ class StatusBar:
     def __init__(self, video, level):
         # The level and its sky hold all four palettes, so the bar is drawn in one of the level's.
         art = video.load("status.png", frame_size=(8, 8), palettes=level.palettes)
-        self.layer = bios.TileLayer("status", np.zeros((5, 32), int), art.atlas, art.palette, z=10)
-        self.layer.lines, self.layer.scroll = (0, LINES - 1), (0, 3)
+        self.layer = art.layer("status", z=10, lines=(0, LINES - 1), scroll=(0, 3))
+        self.layer.tiles = np.zeros((5, 32), int)
         self.write(4, "_" * 32)
 
     def write(self, row, text):

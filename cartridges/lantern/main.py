@@ -1,4 +1,4 @@
-"""Wicklight: steal through Baron Snuff's keep, light its lamps, and carry a flame to the beacon.
+"""Wicklight: sneak through Baron Snuff's keep, light its lamps, and carry a flame to the beacon.
 
 The pad walks. A throws a pebble, B opens and shuts the lantern, and Start pauses.
 """
@@ -12,4 +12,6 @@ ID = "wicklight"
 
 
 def main(console):
-    yield from bios.SceneStack(console, bios.Video(console, flicker=True)).run(Title(), fade=16)
+    # With flicker, the sprites on a crowded line take turns, so no guard stays invisible.
+    video = bios.Video(console, flicker=True)
+    yield from bios.SceneStack(console, video).run(Title(), fade=16)

@@ -1,4 +1,4 @@
-"""What the window shows: the status bar, or in its place the dialogue box."""
+"""The status bar and the dialogue box. They take turns on the hardware's window layer."""
 
 import bios
 
@@ -6,17 +6,19 @@ CREAM, GOLD, INK = "#f8e0b0", "#f8c838", "#181020"
 BLANK, HEART, LOST_HEART, LIT_LAMP, COLD_LAMP = range(5)
 HEARTS = 3
 SPEAKERS = ["wick", "moth", "baron"]
-BAR_TOP, BOX_TOP = 136, 96
+BAR_TOP = 136
+BOX_TOP = 96
 
 
 class Panels:
     def __init__(self, console, video):
-        self.icons = video.load("icons.png", (8, 8))
+        self.bar = video.load("icons.png", frame_size=(8, 8)).layer("bar", z=3, window=(0, BAR_TOP))
         self.box = video.load("box.png").layer("box", z=3, window=(0, BOX_TOP))
-        self.faces = video.load("faces.png", (24, 24))
+        self.faces = video.load("faces.png", frame_size=(24, 24))
         style = {"x": 38, "y": 106, "width": 118, "padding": 0, "color": CREAM}
         self.dialogue = bios.Dialogue(console, background=None, border=None, **style)
-        self.speaker, self.waiting = 0, []
+        self.speaker = 0
+        self.waiting = []
 
     @property
     def talking(self):
@@ -39,6 +41,6 @@ class Panels:
             face = self.faces.sprite("face", self.speaker, x=8, y=BOX_TOP + 12)
             return [self.box, bios.SpriteLayer("face", [face], z=4), *self.dialogue.view()]
         left = [BLANK] + [HEART] * hearts + [LOST_HEART] * (HEARTS - hearts)
-        right = [LIT_LAMP] * len(room.lit) + [COLD_LAMP] * len(room.cold) + [BLANK]
-        row = left + [BLANK] * (20 - len(left) - len(right)) + right
-        return [bios.TileLayer("bar", [row], self.icons.atlas, self.icons.palette, z=3, window=(0, BAR_TOP))]
+        right = [LIT_LAMP] * len(room.lit_lamps) + [COLD_LAMP] * len(room.unlit_lamps) + [BLANK]
+        self.bar.tiles = [left + [BLANK] * (20 - len(left) - len(right)) + right]
+        return [self.bar]

@@ -1,6 +1,7 @@
-"""The rules of one room. Nothing here draws or sounds: what happens is listed in `events`."""
+"""The rules of one room. They neither draw nor play sounds, but list what happened in `events`."""
 
 from math import dist
+from typing import NamedTuple
 
 import numpy as np
 from guard import Guard
@@ -9,68 +10,92 @@ from wick import Wick
 import bios
 from bios import Vec2
 
-LANTERN_GLOW, LAMP_GLOW = 42, 26  # pixels
-KINDLING_FRAMES = 36
+TILE = 16
+# These distances are in pixels.
+LANTERN_RADIUS = 42
+LAMP_RADIUS = 26
+KINDLING_DISTANCE = 21
+GATE_DISTANCE = 15
+CATCH_DISTANCE = 10
+HIDDEN_CATCH_DISTANCE = 5
+FLARE_NOISE_REACH = 64
+
+KINDLING_TICKS = 36
+
+
+class Noise(NamedTuple):
+    position: Vec2
+    reach: int
+    tick: int
 
 
 class Room:
     def __init__(self, level):
         self.level = level
+        # Water and tables stop feet, but sight and pebbles pass over them.
         self.walls = bios.Walls(level.grid("solid"), level.tile_size)
-        self.screens = bios.Walls(level.grid("opaque"), level.tile_size)
-        self.cold, self.lit = self.places("lamp"), []
-        (self.gate,) = self.places("gate")
+        self.opaque_walls = bios.Walls(level.grid("opaque"), level.tile_size)
+        self.unlit_lamps = self.tile_centers("lamp")
+        self.lit_lamps = []
+        self.gate = self.tile_centers("gate")[0]
         self.start_over()
 
     def start_over(self):
-        """Put everyone back. Lamps stay lit."""
+        """Put Wick and the guards back at their starts. Lamps stay lit."""
         self.wick = Wick(self.level.object("start").center)
-        self.guards = [Guard(drawn) for drawn in self.level.find(kind="guard")]
+        self.guards = [Guard(patrol) for patrol in self.level.find(kind="guard")]
         self.events = []
-        self.frames = self.kindling = self.glow = 0
-        self.hidden = False
-        self.noise = None  # the latest: (position, reach, frame)
+        self.ticks = 0
+        self.kindling_ticks = 0
+        self.light_around_wick = 0  # This is a radius, within which any guard notices him.
+        self.wick_hidden = False
+        self.last_noise = None
 
-    def places(self, kind):
-        return [
-            Vec2(16 * column + 8, 16 * row + 8) for row, column in np.argwhere(self.level.grid(kind)).tolist()
-        ]
+    def tile_centers(self, kind):
+        cells = np.argwhere(self.level.grid(kind)).tolist()
+        return [Vec2(TILE * column + TILE // 2, TILE * row + TILE // 2) for row, column in cells]
 
     def is_on(self, kind, position):
         column, row = self.level.cell_at(*position)
         return bool(self.level.grid(kind, default=False)[row, column])
 
-    def near_wick(self, places, distance):
-        return [place for place in places if dist(place, self.wick.position) < distance]
+    def near_wick(self, points, distance):
+        return [point for point in points if dist(point, self.wick.position) < distance]
 
     def update(self, pad):
         self.events = []
-        self.frames += 1
+        self.ticks += 1
         self.wick.update(self, pad)
         self.kindle()
-        self.glow = LANTERN_GLOW if self.wick.lantern_open or self.near_wick(self.lit, LAMP_GLOW) else 0
-        self.hidden = not self.glow and self.is_on("cover", self.wick.position)
+
+        in_light = self.wick.lantern_open or self.near_wick(self.lit_lamps, LAMP_RADIUS)
+        self.light_around_wick = LANTERN_RADIUS if in_light else 0
+        self.wick_hidden = not in_light and self.is_on("cover", self.wick.position)
         for guard in self.guards:
             guard.update(self)
-        if self.near_wick([guard.position for guard in self.guards], 5 if self.hidden else 10):
+
+        catch_distance = HIDDEN_CATCH_DISTANCE if self.wick_hidden else CATCH_DISTANCE
+        if self.near_wick([guard.position for guard in self.guards], catch_distance):
             self.events.append("caught")
-        elif not self.cold and self.near_wick([self.gate], 15):
+        elif not self.unlit_lamps and self.near_wick([self.gate], GATE_DISTANCE):
             self.events.append("leave")
 
     def kindle(self):
-        lamps = self.near_wick(self.cold, 21) if self.wick.lantern_open else []
-        self.kindling = self.kindling + 1 if lamps else 0
-        if self.kindling == 1:
+        """Light a lamp once Wick has stood beside it for long enough with his lantern open."""
+        lamps = self.near_wick(self.unlit_lamps, KINDLING_DISTANCE) if self.wick.lantern_open else []
+        self.kindling_ticks = self.kindling_ticks + 1 if lamps else 0
+        if self.kindling_ticks == 1:
             self.events.append("kindle")
-        elif self.kindling == KINDLING_FRAMES:
-            self.kindling = 0
-            self.cold.remove(lamps[0])
-            self.lit.append(lamps[0])
-            self.make_noise(lamps[0], 64, "flare" if self.cold else "gate")
+        elif self.kindling_ticks == KINDLING_TICKS:
+            self.kindling_ticks = 0
+            self.unlit_lamps.remove(lamps[0])
+            self.lit_lamps.append(lamps[0])
+            # The last lamp opens the gate.
+            self.make_noise(lamps[0], FLARE_NOISE_REACH, "flare" if self.unlit_lamps else "gate")
 
     def make_noise(self, position, reach, event):
         self.events.append(event)
-        self.noise = position, reach, self.frames
+        self.last_noise = Noise(position, reach, self.ticks)
         for guard in self.guards:
             if dist(guard.position, position) < reach:
                 guard.hear(self, position)

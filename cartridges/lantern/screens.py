@@ -2,19 +2,19 @@
 
 import play
 import sounds
-from cast import ALARM, LANTERN, PEBBLE, QUESTION, Cast
 from panels import CREAM, GOLD, INK
+from sprites import ALARM, LANTERN, PEBBLE, QUESTION, RoomSprites
 
 import bios
 from bios import Text, Vec2
 from vconsole import Button
 
-NEW_NIGHT = {"room": 0, "frames": 0, "alarms": 0}
-GO = Button.A | Button.START
+NEW_GAME = {"room": 0, "frames": 0, "alarms": 0}
+CONFIRM = Button.A | Button.START
 
 
 def open_save(console):
-    return bios.Save(console, defaults={**NEW_NIGHT, "best": None})
+    return bios.Save(console, defaults={**NEW_GAME, "best": None})
 
 
 def clock(frames):
@@ -29,25 +29,30 @@ def notice(words):
     return centered(words, 8, background=INK, border=GOLD)
 
 
-class Vista(bios.Scene):
-    """Wick on his hill, before a picture of the valley."""
+class Hilltop(bios.Scene):
+    """A screen that shows Wick on a hill, in front of a picture of the valley."""
 
-    picture, music, shining = "", None, True
+    picture = ""
+    music = None
+    shining = True
 
     def prepare(self):
-        self.save, self.sound = open_save(self.console), bios.Sound(self.console)
-        self.valley, self.cast = self.video.load(self.picture).layer("valley"), Cast(self.video)
+        self.save = open_save(self.console)
+        self.sound = bios.Sound(self.console)
+        self.valley = self.video.load(self.picture).layer("valley")
+        self.sprites = RoomSprites(self.video)
         self.sound.play_music(self.music, loop=self.shining)
 
     def scenery(self):
-        wick = self.cast.wick(Vec2(24, 98), 0, self.console.steps, lantern_open=self.shining)
+        wick = self.sprites.wick(Vec2(24, 98), 0, self.console.steps, lantern_open=self.shining)
         if self.shining:
             wick[1].effects = [bios.Glow("#ffb040", 2 + self.console.steps // 12 % 2 * 0.4, radius=10)]
         return [self.valley, wick]
 
 
-class Title(Vista):
-    picture, music = "title.png", sounds.THEME
+class Title(Hilltop):
+    picture = "title.png"
+    music = sounds.THEME
 
     def prepare(self):
         super().prepare()
@@ -59,9 +64,11 @@ class Title(Vista):
         if pad.pressed & (Button.UP | Button.DOWN):
             self.choice = (self.choice + 1) % len(self.choices)
             self.sound.play("select")
-        elif pad.pressed & GO:
+        elif pad.pressed & CONFIRM:
             self.sound.play(sounds.EFFECTS["open"])
-            self.stack.replace(play.Play() if self.choices[self.choice] == "Continue" else Lesson(), fade=14)
+            self.stack.replace(
+                play.Play() if self.choices[self.choice] == "Continue" else Instructions(), fade=14
+            )
 
     def render(self):
         lines = [
@@ -74,7 +81,7 @@ class Title(Vista):
         return [self.scenery(), lines, centered(footer, 134, "#7888c8")]
 
 
-class Lesson(bios.Scene):
+class Instructions(bios.Scene):
     backdrop = "#283060"
     RULES = (
         (LANTERN, "B opens or shuts the lantern.\nOpen, it lights cold lamps."),
@@ -84,16 +91,16 @@ class Lesson(bios.Scene):
     )
 
     def prepare(self):
-        cast = Cast(self.video)
+        sprites = RoomSprites(self.video)
         self.add(centered("Light every lamp, unseen", 8, GOLD))
         for row, (icon, words) in enumerate(self.RULES):
-            self.add(cast.thing(f"icon {row}", icon, Vec2(5, 31 + 26 * row)))
+            self.add(sprites.icon(f"icon {row}", icon, Vec2(5, 31 + 26 * row)))
             self.add(Text(words, 18, 26 + 26 * row, CREAM))
         self.add(centered("Start begins, and pauses", 131, GOLD))
 
     def update(self):
-        if self.console.pad.pressed & GO:
-            open_save(self.console).update(NEW_NIGHT)
+        if self.console.pad.pressed & CONFIRM:
+            open_save(self.console).update(NEW_GAME)
             self.stack.replace(play.Play(), fade=14)
 
 
@@ -119,25 +126,28 @@ class Caught(bios.Scene):
     overlay = True
 
     def __init__(self, hearts):
-        self.hearts, self.frames = hearts, 0
+        self.hearts = hearts
+        self.frames = 0
 
     def update(self):
         self.frames += 1
         if self.frames == 60:
             self.stack.pop(fade=14)
             if not self.hearts:
-                self.stack.replace(Snuffed())
+                self.stack.replace(GameOver())
 
     def render(self):
         flash = bios.Region("flash", effects=[bios.ColorFill("#c02030")], alpha=0.6 - self.frames / 120)
         return [bios.SpriteLayer("flash", regions=[flash]), notice("Caught!")]
 
 
-class Snuffed(Vista):
-    picture, music, shining = "night.png", sounds.LAMENT, False
+class GameOver(Hilltop):
+    picture = "night.png"
+    music = sounds.LAMENT
+    shining = False
 
     def update(self):
-        if self.console.pad.pressed & GO:
+        if self.console.pad.pressed & CONFIRM:
             self.stack.replace(play.Play(), fade=14)
         elif Button.B in self.console.pad.pressed:
             self.stack.replace(Title(), fade=14)
@@ -147,8 +157,9 @@ class Snuffed(Vista):
         return [self.scenery(), centered("Snuffed out", 12, scale=2, shadow=True), centered(words, 118)]
 
 
-class Dawn(Vista):
-    picture, music = "dawn.png", sounds.DAWN
+class Dawn(Hilltop):
+    picture = "dawn.png"
+    music = sounds.DAWN
 
     def prepare(self):
         super().prepare()
@@ -156,10 +167,10 @@ class Dawn(Vista):
         best = min(frames, self.save["best"] or frames)
         rank = "Shadow" if alarms == 0 else "Whisper" if alarms < 6 else "Clatterer"
         self.words = f"Time {clock(frames)}   Best {clock(best)}\nAlarms {alarms}   Rank: {rank}"
-        self.save.update(NEW_NIGHT, best=best)
+        self.save.update(NEW_GAME, best=best)
 
     def update(self):
-        if self.console.pad.pressed & GO:
+        if self.console.pad.pressed & CONFIRM:
             self.stack.replace(Title(), fade=30)
 
     def render(self):

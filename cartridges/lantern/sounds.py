@@ -1,4 +1,4 @@
-"""The music, and effects that keep to pulse 2 and noise so that the tune and the bass play on."""
+"""The music and sound effects. Effects use only pulse 2 and noise, so the tune and the bass play on."""
 
 from bios import Music, SoundEffect
 
@@ -19,7 +19,7 @@ def effect(notes, priority=0):
     return SoundEffect(f"{INSTRUMENTS}t150 {notes}", priority=priority)
 
 
-# A waltz in D minor, which comes back in the major at dawn.
+# The theme is a waltz in D minor. It comes back in D major at dawn.
 THEME = music("""
 pulse1: t104 @flute v11 l8 o5
     d4 f4 a4  g4. f e4  f4 d4 <a4>  c+2.  d4 f4 a4  b-4. a g4  f4 e4 c+4  d2.
@@ -81,4 +81,5 @@ EFFECTS = {
     "caught": effect("@down v13 l8 o5 a f d4 noise: @crash c4", 4),
     "leave": effect("@tiptoe v10 l16 o5 d f a >d f a", 3),
 }
-VOICES = [effect(f"@tiptoe v4 o{octave} a64") for octave in (4, 5, 2)]  # Wick, the moth and the Baron
+# These are the voices of Wick, the moth and the Baron.
+VOICES = [effect(f"@tiptoe v4 o{octave} a64") for octave in (4, 5, 2)]

@@ -1,12 +1,18 @@
-"""Wick, with a lantern and a pocket full of pebbles."""
+"""Wick, the hero, and the pebbles that he throws."""
 
 import bios
 from bios import Vec2
 from vconsole import Button
 
 SIZE = 10
-STRIDE = 14  # frames from one footfall to the next
-THROW_SPEED, THROW_FRAMES = 2.5, 22
+TICKS_PER_FOOTSTEP = 14
+PEBBLE_SPEED = 2.5
+PEBBLE_FLIGHT_TICKS = 22
+# A press is remembered for this long, so one made just before the last pebble lands still counts.
+THROW_BUFFER_TICKS = 8
+# Guards hear these noises from so many pixels away.
+PEBBLE_NOISE_REACH = 72
+FOOTSTEP_NOISE_REACH = 52
 
 
 class Wick:
@@ -15,7 +21,7 @@ class Wick:
         self.position = self.body.center
         self.facing = Vec2(0, 1)
         self.lantern_open = True
-        self.walked = 0  # frames since he last stood still
+        self.walk_ticks = 0  # This counts from when he last stood still.
         self.pebble = None
         self.throw_buffer = 0
 
@@ -25,40 +31,48 @@ class Wick:
             room.events.append("open" if self.lantern_open else "shut")
         self.walk(room, Vec2(pad.dx, pad.dy).unit)
 
-        # A press made just before the last pebble lands still counts.
-        self.throw_buffer = 8 if Button.A in pad.pressed else max(self.throw_buffer - 1, 0)
-        if self.pebble and self.pebble.fly(room):
-            room.make_noise(self.pebble.position, 72, "clack")
-            self.pebble = None
-        elif self.throw_buffer and not self.pebble:
-            self.pebble, self.throw_buffer = Pebble(self.position, self.facing), 0
+        self.throw_buffer = THROW_BUFFER_TICKS if Button.A in pad.pressed else max(self.throw_buffer - 1, 0)
+        if self.pebble:
+            self.pebble.fly(room)
+            if self.pebble.landed:
+                room.make_noise(self.pebble.position, PEBBLE_NOISE_REACH, "clack")
+                self.pebble = None
+        elif self.throw_buffer:
+            self.throw_buffer = 0
+            self.pebble = Pebble(self.position, self.facing)
             room.events.append("throw")
 
     def walk(self, room, direction):
         if not direction.length:
-            self.walked = 0
+            self.walk_ticks = 0
             return
         self.facing = direction
-        room.walls.move(self.body, *direction, slip=7)
+        # `slip` slides him around corners, so that doorways are easy to enter.
+        room.walls.move(self.body, direction.x, direction.y, slip=7)
         self.position = self.body.center
-        # The first footfall counts too, or tapping the pad would cross gravel in silence.
-        if self.walked % STRIDE == 0 and room.is_on("noisy", self.position):
-            room.make_noise(self.position, 52, "crunch")
-        self.walked += 1
+        # The first step makes a noise too. Otherwise a player could cross gravel silently by tapping the pad.
+        if self.walk_ticks % TICKS_PER_FOOTSTEP == 0 and room.is_on("noisy", self.position):
+            room.make_noise(self.position, FOOTSTEP_NOISE_REACH, "crunch")
+        self.walk_ticks += 1
 
 
 class Pebble:
     def __init__(self, position, direction):
-        self.position, self.direction, self.age = position, direction, 0
+        self.position = position
+        self.direction = direction
+        self.age = 0
 
     def fly(self, room):
-        """Move over water and tables, but not through walls. Return whether it has landed."""
+        """Move over water and tables, but not through walls."""
         self.age += 1
-        ahead = self.position + self.direction * THROW_SPEED
-        if not room.screens.solid_at(*ahead):
+        ahead = self.position + self.direction * PEBBLE_SPEED
+        if not room.opaque_walls.solid_at(*ahead):
             self.position = ahead
-        return self.age == THROW_FRAMES
+
+    @property
+    def landed(self):
+        return self.age == PEBBLE_FLIGHT_TICKS
 
     @property
     def height(self):
-        return self.age * (THROW_FRAMES - self.age) / 10
+        return self.age * (PEBBLE_FLIGHT_TICKS - self.age) / 10

@@ -1,9 +1,15 @@
-"""Pictures and sounds by name, each read the first time that it is wanted."""
+"""Loads pictures and sounds by name. Each file is read only once."""
 
 from functools import cache
 
-SCREEN = WIDTH, HEIGHT = 320, 224
-GOLD, ICE, PINK, GREY = "#fcdc78", "#a8fcf8", "#fc68ac", "#a0a8cc"
+WIDTH, HEIGHT = 320, 224
+SCREEN = (WIDTH, HEIGHT)
+GOLD = "#fcdc78"
+ICE = "#a8fcf8"
+PINK = "#fc68ac"
+GREY = "#a0a8cc"
+# These frames follow the three stars in stars.png.
+CORE, FULL_BAR, EMPTY_BAR = range(3, 6)
 
 
 @cache

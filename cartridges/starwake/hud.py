@@ -1,14 +1,13 @@
-"""What is drawn over the play: the status line, banners, the nova's wave and the pause."""
+"""What is drawn over the action: the status line, banners, the nova's wave and the pause screen."""
 
-from assets import GOLD, GREY, WIDTH, art
+from assets import EMPTY_BAR, FULL_BAR, GOLD, GREY, WIDTH, art
 
 import bios
 from bios import BlendMode, Text, Transform
 from vconsole import Button
 
 MIDDLE = WIDTH // 2
-COLORS = ["#7cdcfc", "#fcc868"]
-FULL, EMPTY = 4, 5  # in the stars' sheet
+PLAYER_COLORS = ["#7cdcfc", "#fcc868"]
 BAR_WIDTH = 160
 INK = "#0c0820"
 BELOW = bios.Scope.BELOW
@@ -22,23 +21,30 @@ def banner(heading, text, color):
     return [centered(heading, 58, color, scale=2), centered(text, 80)]
 
 
+def supplies(ship):
+    return f"{'♥' * ship.lives} {'★' * ship.novas}" if ship.lives else "DOWN"
+
+
 def status(mission):
-    stocks = [f"{'♥' * ship.lives} {'★' * ship.novas}" if ship.lives else "DOWN" for ship in mission.ships]
-    second = (f"{stocks[1]}  2P", COLORS[1]) if stocks[1:] else ("2P: PRESS START", GREY)
-    items = [
-        Text(f"1P  {stocks[0]}", 4, 2, COLORS[0], outline=INK),
-        centered(f"{mission.score:07}", 2),
-        Text(second[0], WIDTH - 4, 2, second[1], align="right", outline=INK),
-    ]
-    if boss := mission.boss:
-        sheet, bars = art(mission.video, "stars", (8, 8)), []
-        for frame, share in ((EMPTY, 1), (FULL, boss.health / boss.full_health)):
-            stretch = Transform.scale(share * BAR_WIDTH / 8, 1)
-            bars.append(
-                sheet.sprite(f"bar {frame}", frame, x=MIDDLE - BAR_WIDTH / 2, y=13, transform=stretch)
-            )
-        items.append(bios.SpriteLayer("health", bars, z=5))
+    first_player = Text(f"1P  {supplies(mission.ships[0])}", 4, 2, PLAYER_COLORS[0], outline=INK)
+    second_player = Text("2P: PRESS START", WIDTH - 4, 2, GREY, align="right", outline=INK)
+    if len(mission.ships) > 1:
+        second_player.text = f"{supplies(mission.ships[1])}  2P"
+        second_player.color = PLAYER_COLORS[1]
+    items = [first_player, centered(f"{mission.score:07}", 2), second_player]
+    if mission.boss:
+        items.append(health_bar(mission.video, mission.boss.health / mission.boss.full_health))
     return items
+
+
+def health_bar(video, share_left):
+    """Each part of the bar is one 8x8 sprite, stretched to its length."""
+    sheet = art(video, "stars", (8, 8))
+    parts = []
+    for frame, share in ((EMPTY_BAR, 1), (FULL_BAR, share_left)):
+        stretch = Transform.scale(share * BAR_WIDTH / 8, 1)
+        parts.append(sheet.sprite(f"bar {frame}", frame, x=MIDDLE - BAR_WIDTH / 2, y=13, transform=stretch))
+    return bios.SpriteLayer("health", parts, z=5)
 
 
 def shock_wave(center, radius):

@@ -1,4 +1,4 @@
-"""The small enemies, which follow paths, and the pods that carriers leave."""
+"""The small enemies, which follow paths, and the power-up pods that carriers drop."""
 
 import math
 
@@ -9,55 +9,72 @@ from stages import CARRIER, DART, SCOUT
 import bios
 from bios import FacingPolicy, Vec2
 
-HURT = [bios.Region("hurt", effects=[bios.ColorFill("#ffffff")], alpha=0.35)]
+HIT_FLASH = [bios.Region("hurt", effects=[bios.ColorFill("#ffffff")], alpha=0.35)]
 ONCE = bios.PlaybackMode.single()
+# A raider holds its fire left of this x, and this close to a ship, because the player could not dodge.
+CEASEFIRE_X = 110
+CEASEFIRE_DISTANCE = 56
+POD_PICKUP_DISTANCE = 22
 
 
 class Raider:
     def __init__(self, mission, kind, route, y):
-        self.mission, self.kind, self.health = mission, kind, mission.toughened(kind.health)
-        sheet, turns = art(mission.video, kind.name, kind.size), kind in (SCOUT, DART)
-        facing = FacingPolicy.ROTATE_TO_FACING if turns else FacingPolicy.NONE
-        look = {"facing": facing, "animation": sheet.animation(duration=0.06)}
+        self.mission = mission
+        self.kind = kind
+        self.health = mission.scale_health(kind.health)
         self.position = Vec2(WIDTH + kind.size[0] / 2, y)
-        self.path = bios.SpritePath([bios.SpritePathNode(*leg, **look) for leg in route(y)], self.position)
-        self.sprite = sheet.sprite(mission.new_key(), origin=Vec2(*kind.size) / 2, flip_x=not turns)
-        self.gun = guns.forever(kind.gun, mission, self)
         self.gone = False
 
+        sheet = art(mission.video, kind.sheet, kind.size)
+        animation = sheet.animation(duration=0.06)
+        # The art faces right. Darts turn to face along their paths, and the others are mirrored to face left.
+        turns = kind in (SCOUT, DART)
+        facing = FacingPolicy.ROTATE_TO_FACING if turns else FacingPolicy.NONE
+        self.sprite = sheet.sprite(mission.new_key(), origin=Vec2(*kind.size) / 2, flip_x=not turns)
+        nodes = [
+            bios.SpritePathNode(move, pacing, facing=facing, animation=animation) for move, pacing in route(y)
+        ]
+        self.path = bios.SpritePath(nodes, self.position)
+        self.gun = guns.forever(kind.gun, mission, self)
+
     def update(self):
-        mission = self.mission
         self.path.advance(ONCE)
         self.path.apply_to(self.sprite)
-        self.position, self.gone = self.path.position, self.path.finished
-        if self.position.x > WIDTH - 16:  # out of the fight until it can be seen
+        self.position = self.path.position
+        self.gone = self.path.finished
+        if self.position.x > WIDTH - 16:  # It can neither fire nor be hit until it is on screen.
             return
-        hits = mission.shots.near(self.position, self.kind.radius + 3)
-        self.sprite.regions = HURT if len(hits) else ()
+        hits = self.mission.shots.near(self.position, self.kind.radius + 3)
+        self.sprite.regions = HIT_FLASH if len(hits) else ()
         if len(hits):
-            self.hurt(mission.absorb(hits))
-        # It holds its fire on the ships' side of the screen, and when too close to dodge.
-        distances = ((ship.position - self.position).length for ship in mission.flying)
-        if self.position.x > 110 and min(distances, default=0) > 56:
+            self.hurt(self.mission.absorb_shots(hits))
+        if self.may_fire():
             next(self.gun)
+
+    def may_fire(self):
+        distances = [(ship.position - self.position).length for ship in self.mission.flying_ships]
+        return self.position.x > CEASEFIRE_X and min(distances, default=0) > CEASEFIRE_DISTANCE
 
     def touches(self, point):
         return (point - self.position).length < self.kind.radius
 
     def hurt(self, damage):
+        mission = self.mission
         self.health -= damage
         if self.health <= 0 and not self.gone:
             self.gone = True
-            self.mission.score += self.kind.points
-            self.mission.explode(self.position, self.kind.radius)
+            mission.score += self.kind.points
+            mission.explode(self.position, self.kind.radius)
             if self.kind is CARRIER:
-                self.mission.cash_in(self.mission.bullets.alive)
-                self.mission.pods.append(Pod(self.mission, self.position))
+                mission.turn_into_stars(mission.bullets.alive)
+                mission.pods.append(Pod(mission, self.position))
 
 
 class Pod:
     def __init__(self, mission, position):
-        self.mission, self.position, self.gone = mission, position, False
+        self.mission = mission
+        self.position = position
+        self.gone = False
         sheet = art(mission.video, "pod", (16, 16))
         self.spin = bios.AnimationPlayer(sheet.animation(duration=0.08))
         self.sprite = sheet.sprite(mission.new_key(), origin=(8, 8), effects=[bios.Glow("#38b470", radius=6)])
@@ -67,7 +84,8 @@ class Pod:
         self.sprite.x, self.sprite.y = self.position
         self.spin.advance()
         self.spin.apply_to(self.sprite)
-        caught = any((ship.position - self.position).length < 22 for ship in self.mission.flying)
+        ships = self.mission.flying_ships
+        caught = any((ship.position - self.position).length < POD_PICKUP_DISTANCE for ship in ships)
         if caught:
             self.mission.power_up()
         self.gone = caught or self.position.x < -8

@@ -2,11 +2,11 @@
 
 import math
 
-from assets import GOLD, GREY, ICE, PINK, art, music
+from assets import CORE, GOLD, GREY, ICE, PINK, art, music
 from hud import centered, dimmed
 from mission import Mission
 from scenery import Scenery
-from ship import CORE, Ship
+from ship import Ship
 
 import bios
 from bios import Text
@@ -18,14 +18,19 @@ CONFIRM = Button.START | Button.A
 class Menu(bios.Scene):
     """Scenery, a tune and a list of choices, each a label and the function that it calls."""
 
-    sky, tune, top = 1, "title", 160
-    deaf_frames = 0
+    sky = 1
+    tune = "title"
+    top = 160
+    ignore_input_ticks = 0
 
     def prepare(self):
-        self.sound, self.save = bios.Sound(self.console), bios.Save(self.console, {"best": 0, "wins": 0})
+        self.sound = bios.Sound(self.console)
+        self.save = bios.Save(self.console, {"best": 0, "wins": 0})
         if self.sound.music is not (tune := music(self.sound, self.tune)):
             self.sound.play_music(tune, loop=self.tune != "over")
-        self.scenery, self.chosen, self.ticks = Scenery(self.video, self.sky), 0, 0
+        self.scenery = Scenery(self.video, self.sky)
+        self.chosen = 0
+        self.ticks = 0
 
     def update(self):
         self.ticks += 1
@@ -34,7 +39,7 @@ class Menu(bios.Scene):
         if step := (Button.DOWN in pressed) - (Button.UP in pressed):
             self.chosen = (self.chosen + step) % len(self.choices())
             self.sound.play("select")
-        elif pressed & CONFIRM and self.ticks > self.deaf_frames:
+        elif pressed & CONFIRM and self.ticks > self.ignore_input_ticks:
             self.sound.play("coin")
             list(self.choices().values())[self.chosen]()
 
@@ -55,10 +60,8 @@ class Menu(bios.Scene):
         self.stack.replace(Title(), fade=10)
 
     def escort(self, player, x, y):
-        sheet, bob = (
-            art(self.video, f"ship{player + 1}", (32, 24)),
-            4 * math.sin(self.ticks / 30 + 2 * player),
-        )
+        sheet = art(self.video, f"ship{player + 1}", (32, 24))
+        bob = 4 * math.sin(self.ticks / 30 + 2 * player)
         return sheet.sprite(f"escort {player}", 2 + self.ticks // 3 % 2, x=x, y=y + bob)
 
 
@@ -114,13 +117,14 @@ class Instructions(Menu):
 
 
 class Ending(Menu):
-    deaf_frames = 30  # the player may still be firing
+    ignore_input_ticks = 30  # The player may still be firing, which must not choose anything.
 
     def __init__(self, mission):
         self.mission = mission
 
     def scores(self):
-        score, best = self.mission.score, self.save["best"]
+        score = self.mission.score
+        best = self.save["best"]
         verdict = "A NEW BEST!" if score == best > 0 else f"BEST {best:07}"
         return [centered(f"SCORE {score:07}", 100), centered(verdict, 113, ICE)]
 
@@ -133,7 +137,8 @@ class GameOver(Ending):
         super().prepare()
 
     def choices(self):
-        stage, players = self.mission.number, len(self.mission.ships)
+        stage = self.mission.number
+        players = len(self.mission.ships)
         return {f"TRY STAGE {stage} AGAIN": lambda: self.start(players, stage), "TITLE": self.to_title}
 
     def picture(self):
@@ -141,7 +146,8 @@ class GameOver(Ending):
 
 
 class Victory(Ending):
-    sky, top = 4, 196
+    sky = 4
+    top = 196
 
     def prepare(self):
         super().prepare()

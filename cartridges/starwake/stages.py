@@ -1,4 +1,4 @@
-"""What comes when: the raiders, their routes, the waves and the bosses, all as data."""
+"""The design of the stages, as data: kinds of raider, their routes, the waves and the bosses."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from bios import Easing, PathPacing
 from bios import SpritePathMove as Move
 
 
-class Kind(NamedTuple):
-    name: str
+class RaiderKind(NamedTuple):
+    sheet: str
     size: tuple[int, int]
     radius: int
     health: int
@@ -18,14 +18,14 @@ class Kind(NamedTuple):
     gun: Callable
 
 
-SCOUT = Kind("dart", (16, 16), 8, 1, 100, guns.silent)
-DART = Kind("dart", (16, 16), 8, 3, 150, guns.snipe)
-WHIRL = Kind("whirl", (24, 24), 10, 10, 300, guns.burst)
-GUNSHIP = Kind("gunship", (32, 32), 14, 34, 800, guns.spray)
-CARRIER = Kind("carrier", (56, 48), 22, 110, 3000, guns.spiral)
+SCOUT = RaiderKind("dart", (16, 16), 8, 1, 100, guns.silent)
+DART = RaiderKind("dart", (16, 16), 8, 3, 150, guns.snipe)
+WHIRL = RaiderKind("whirl", (24, 24), 10, 10, 300, guns.burst)
+GUNSHIP = RaiderKind("gunship", (32, 32), 14, 34, 800, guns.spray)
+CARRIER = RaiderKind("carrier", (56, 48), 22, 110, 3000, guns.spiral)
 
 
-# A route is a list of (move, pacing). It starts off the right edge, at the height given to it.
+# Each route returns a list of (move, pacing) for a raider that enters from the right at height y.
 def swoop(y):
     return [(Move.through([(250, y), (170, 112), (90, 224 - y), (-20, 224 - y)]), PathPacing.speed(115))]
 
@@ -44,7 +44,7 @@ def hook(y):
     return [(Move.through([(210, y), (160, 112), (210, 224 - y), (345, 224 - y)]), PathPacing.speed(75))]
 
 
-def stand(y):
+def hover(y):
     return [
         (Move.to((262, y)), PathPacing.eased(1.2, Easing.OUT_CUBIC)),
         (Move.to((250, (y + 112) / 2)), PathPacing.eased(5)),
@@ -53,9 +53,9 @@ def stand(y):
 
 
 class Wave(NamedTuple):
-    """`count` raiders at each of `heights`, `gap` frames apart, and then a `rest` of so many frames."""
+    """`count` raiders enter at each of `heights`, `gap` ticks apart. The next wave waits `rest` ticks."""
 
-    kind: Kind
+    kind: RaiderKind
     route: Callable
     heights: list[int]
     count: int = 1
@@ -66,10 +66,11 @@ class Wave(NamedTuple):
 class Stage(NamedTuple):
     name: str
     waves: list[Wave]
-    boss: str
-    health: int
-    arms: list[tuple[int, int]]  # for each pair, the links and the shoulder's degrees from straight ahead
-    attacks: list[Callable]
+    boss_name: str
+    boss_health: int
+    # Each pair of arms has a number of links, and an angle at the shoulder in degrees from straight ahead.
+    boss_arms: list[tuple[int, int]]
+    boss_attacks: list[Callable]
 
 
 DUSK = [
@@ -77,15 +78,15 @@ DUSK = [
     Wave(SCOUT, weave, [150], 6),
     Wave(SCOUT, swoop, [45], 8, rest=60),
     Wave(DART, swoop, [180], 6),
-    Wave(GUNSHIP, stand, [112], rest=170),
+    Wave(GUNSHIP, hover, [112], rest=170),
     Wave(SCOUT, loop, [50], 10, rest=130),
-    Wave(CARRIER, stand, [112], rest=220),
+    Wave(CARRIER, hover, [112], rest=220),
     Wave(SCOUT, weave, [50, 174], 6),
     Wave(WHIRL, hook, [50], 4, gap=36),
     Wave(DART, swoop, [45, 180], 6, rest=130),
-    Wave(GUNSHIP, stand, [60, 164], rest=200),
+    Wave(GUNSHIP, hover, [60, 164], rest=200),
     Wave(DART, loop, [175], 8),
-    Wave(CARRIER, stand, [80], rest=150),
+    Wave(CARRIER, hover, [80], rest=150),
     Wave(SCOUT, weave, [170], 8),
     Wave(SCOUT, loop, [45, 180], 8),
 ]
@@ -93,29 +94,29 @@ NIGHT = [
     Wave(DART, loop, [50], 8, rest=60),
     Wave(SCOUT, weave, [60, 112, 164], 6),
     Wave(WHIRL, hook, [180], 5, gap=36),
-    Wave(CARRIER, stand, [150], rest=120),
+    Wave(CARRIER, hover, [150], rest=120),
     Wave(SCOUT, swoop, [40], 10, rest=160),
-    Wave(GUNSHIP, stand, [50, 174], rest=130),
-    Wave(GUNSHIP, stand, [112], rest=170),
+    Wave(GUNSHIP, hover, [50, 174], rest=130),
+    Wave(GUNSHIP, hover, [112], rest=170),
     Wave(SCOUT, loop, [45, 180], 8),
     Wave(WHIRL, weave, [70, 154], 3, gap=50, rest=160),
     Wave(DART, swoop, [185], 8, rest=60),
-    Wave(CARRIER, stand, [70], rest=130),
-    Wave(GUNSHIP, stand, [180], rest=200),
+    Wave(CARRIER, hover, [70], rest=130),
+    Wave(GUNSHIP, hover, [180], rest=200),
     Wave(DART, hook, [40], 8),
     Wave(SCOUT, swoop, [40, 184], 9),
 ]
 ECLIPSE = [
     Wave(SCOUT, swoop, [40, 184], 10, rest=50),
-    Wave(GUNSHIP, stand, [45, 112, 180], rest=240),
+    Wave(GUNSHIP, hover, [45, 112, 180], rest=240),
     Wave(DART, loop, [175], 8),
-    Wave(CARRIER, stand, [112], rest=110),
+    Wave(CARRIER, hover, [112], rest=110),
     Wave(SCOUT, weave, [50, 174], 8, rest=170),
     Wave(WHIRL, hook, [45, 180], 3, gap=45, rest=170),
     Wave(DART, weave, [70, 154], 5),
-    Wave(GUNSHIP, stand, [60, 164], rest=120),
+    Wave(GUNSHIP, hover, [60, 164], rest=120),
     Wave(SCOUT, loop, [45, 180], 9, rest=150),
-    Wave(CARRIER, stand, [50, 174], rest=420),
+    Wave(CARRIER, hover, [50, 174], rest=420),
     Wave(DART, swoop, [40, 184], 6),
 ]
 STAGES = [

@@ -27,7 +27,7 @@ def begin(x=None, floor=128, **options):
     if x is not None:
         stage.checkpoint = x, floor
         with console.running():
-            stage.begin()
+            stage.start_at_checkpoint()
     return play(console, wait(2)), stage
 
 
@@ -73,7 +73,7 @@ def test_the_screen_is_split_into_a_still_bar_a_slow_sky_and_the_map():
 def test_the_feet_keep_up_with_the_speed():
     def strides(buttons):
         console, stage = begin()
-        tiles = [play(console, hold(buttons, 1)) and stage.picture.sprite.tile for _ in range(70)]
+        tiles = [play(console, hold(buttons, 1)) and stage.hero_sprite.sprite.tile for _ in range(70)]
         return sum(one != other for one, other in pairwise(tiles[20:]))
 
     # 14 and 21 pictures a second, for 49 frames.

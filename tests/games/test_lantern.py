@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import bios
-from tools.bots.lantern import read
+from tools.bots.lantern import read_dialogue
 from tools.bots.scenes import scene_of
 from vconsole import Button, Console
 from vconsole.testing import assert_picture, hold, play, replay, tap, wait
@@ -24,18 +24,18 @@ def continued(room):
 
 def placed(room, column, row, *scripts):
     console = continued(room)
-    play(console, read(console))
+    play(console, read_dialogue(console))
     room = scene_of(console).room
     room.wick.body.x, room.wick.body.y = 16 * column + 3, 16 * row + 3
     room.wick.position = room.wick.body.center
     return play(console, *scripts), room
 
 
-def doings(console, guard, frames):
+def states(console, guard, frames):
     seen = []
     for _ in range(frames):
         console.step()
-        seen += [guard.doing] * (seen[-1:] != [guard.doing])
+        seen += [guard.state] * (seen[-1:] != [guard.state])
     return seen
 
 
@@ -72,11 +72,11 @@ def test_a_pebble_draws_a_sentry_off_and_he_returns_to_his_post():
     console, room = placed(CISTERN, 10, 6, tap(Button.B), hold(Button.RIGHT | Button.A, 1))
     sentry = room.guards[0]
     post = sentry.position
-    assert doings(console, sentry, 100) == ["post", "startle", "investigate"]
+    assert states(console, sentry, 100) == ["post", "startle", "investigate"]
     assert sentry.path.interrupted and sentry.position != post
     # A second noise replaces the detour, and must not shift his post.
     play(console, hold(Button.UP | Button.A, 1))
-    assert doings(console, sentry, 520)[-5:] == ["look", "left", "right", "return", "post"]
+    assert states(console, sentry, 520)[-5:] == ["look", "left", "right", "return", "post"]
     assert sentry.position == pytest.approx(post) and not sentry.path.interrupted
 
 
@@ -84,9 +84,9 @@ def test_cover_hides_wick_only_with_the_lantern_shut():
     console, room = placed(CISTERN, 10, 6, tap(Button.B))
     sentry = room.guards[0]
     assert sentry.view(room).contains(room.wick.position)
-    assert doings(console, sentry, 40) == ["post"]
+    assert states(console, sentry, 40) == ["post"]
     play(console, tap(Button.B))
-    assert doings(console, sentry, 40) == ["startle", "chase"]
+    assert states(console, sentry, 40) == ["startle", "chase"]
     assert_picture(console, GOLDEN / "chase.png")
     play(console, wait(30))
     assert scene_of(console).hearts == 2
@@ -95,13 +95,13 @@ def test_cover_hides_wick_only_with_the_lantern_shut():
 @pytest.mark.parametrize(("buttons", "expected"), [(wait(2), "startle"), (tap(Button.B), "post")])
 def test_an_open_lantern_is_noticed_from_behind(buttons, expected):
     _, room = placed(CISTERN, 10, 2, buttons)
-    assert room.guards[0].doing == expected
+    assert room.guards[0].state == expected
 
 
 @pytest.mark.parametrize(("button", "expected"), [(Button.LEFT, "startle"), (Button.RIGHT, "post")])
 def test_gravel_is_heard_and_flagstones_are_not(button, expected):
     _, room = placed(CISTERN, 10, 3, tap(Button.B), hold(button, 20))
-    assert room.guards[0].doing == expected
+    assert room.guards[0].state == expected
 
 
 def test_pause_stops_the_guards_and_select_leaves_for_the_title():

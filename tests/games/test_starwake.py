@@ -71,7 +71,7 @@ def test_a_second_player_joins_and_either_can_pause():
 def test_only_the_core_is_hit_and_a_late_nova_saves_it(miss, answer, lives, novas):
     console, mission = in_flight()
     ship = mission.ships[0]
-    ship.shield = 0
+    ship.shield_ticks = 0
     mission.bullets.emit(ship.position + (0, miss))
     play(console, wait(6), tap(answer), wait(6))
     assert (ship.lives, ship.novas) == (lives, novas)

@@ -4,5 +4,5 @@ import bios
 
 
 def scene_of(console):
-    """The scene on top."""
+    """Return the scene that is on top of the stack."""
     return bios.SceneStack.of(console).scenes[-1]

@@ -17,8 +17,7 @@ def verge(land):
     return picture
 
 
-for folder in ("animations", "levels"):
-    (FOLDER / folder).mkdir(parents=True, exist_ok=True)
+(FOLDER / "levels").mkdir(parents=True, exist_ok=True)
 creatures.make()
 ridge = LANDS["ridge"]._replace(earth=LANDS["meadow"].earth)
 lettering.make(ridge.earth)

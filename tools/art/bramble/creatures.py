@@ -2,8 +2,7 @@
 
 import numpy as np
 
-import bios
-from tools.art.bramble.paint import DARK, FOLDER, LIGHT, MID, outlined, oval, stroke, typed, write
+from tools.art.bramble.paint import DARK, LIGHT, MID, outlined, oval, stroke, typed, write
 from tools.art.pixels import blank, sheet, stamp
 
 FUR, RED, GOLD, WOOD = (0x0F, 0x27, 0x30), (0x0F, 0x16, 0x30), (0x0F, 0x27, 0x30), (0x0F, 0x17, 0x37)
@@ -63,15 +62,6 @@ POSES = [
     mouse((4, 19), (16, 18), (17, 14), bob=-1, lean=-1, tail=-3, eye=WIDE),
     mouse((6, 21), (14, 21), (17, 14), bob=-2, tail=-2, eye=SHUT),
 ]
-# Name: frames a second, poses, whether it loops, whether it must finish.
-CLIPS = {
-    "stand": (5, [0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 2], True, False),
-    "run": (12, range(3, 9), True, False),
-    "jump": (0, [9], False, False),
-    "fall": (0, [10], False, False),
-    "hurt": (4, [11], False, True),
-    "cheer": (4, [12, 2], True, False),
-}
 
 SHELL = typed("""
     ....oooooo......
@@ -167,11 +157,6 @@ def sparkle(reach):
 
 def make():
     write("mouse.png", sheet(POSES, 7), FUR)
-    for name, (rate, poses, loop, must_finish) in CLIPS.items():
-        rects = [(pose % 7 * 24, pose // 7 * 24, *CELL) for pose in poses]
-        clip = bios.SheetAnimation(rate, rects, loop, must_finish)
-        (FOLDER / "animations" / f"{name}.txt").write_text(clip.to_text() + "\n")
-    (FOLDER / "animations" / "flash.txt").write_text(bios.PaletteAnimation(15, [1, 0, 2, 0]).to_text() + "\n")
 
     beetles = [stamp(stamp(blank(16, 16), SHELL, 0, 4), legs, 0, 14) for legs in LEGS]
     fish = [stamp(stamp(blank(16, 16), FISH), fin, 4, 12) for fin in FINS]
