@@ -41,6 +41,7 @@ LIST_TOP = 20
 FOOTER_TOP = 117
 TITLE_X = 24
 TITLE_WIDTH = 128
+# A held button starts to repeat, and then repeats, after these numbers of frames.
 REPEAT_AFTER = 18
 REPEAT_EVERY = 4
 MARQUEE_STEP_FRAMES = 7

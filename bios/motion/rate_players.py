@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class RatePlayer:
+    """A clock whose phase counts the frames of an animation, rather than ticks."""
+
     def __init__(self, frame_rate: int, profile: Cadence | None) -> None:
         self._profile = settle_profile(profile)
         self._period = period_of(self._profile)

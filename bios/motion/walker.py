@@ -56,7 +56,7 @@ class PathWalker(Cursor):
         self._pace = make_pace(self._pacing, self._table.length, self._period)
         self._lap: Fraction | None = None
         if isinstance(self._pace, SpeedPace) and self._pace.length and self._pace.step:
-            # A lap in ticks, as a fraction: a float would drift over millions of laps.
+            # A lap's ticks are kept as a fraction, since a float would drift over millions of laps.
             self._lap = Fraction(self._pace.length) / (Fraction(self._pacing.px_per_second) * self._period)
 
     def _resample(self) -> None:

@@ -32,22 +32,26 @@ _DOTS = re.compile(r"\.{0,4}")
 
 
 class Command(NamedTuple):
-    letter: str  # as written, in lower case; "n" for any note
+    """`letter` is in lower case, and is "n" for any note. `at` is the command's offset in the text."""
+
+    letter: str
     at: int
     number: int = 0
-    length: int = 0  # 0 stands for the default length
+    length: int = 0  # 0 stands for the default length.
     dots: int = 0
     instrument: Instrument | None = None
 
 
 @dataclasses.dataclass
 class _Loop:
+    """An open `[`. `at` is its offset in the text; `first` and `exit` count the part's commands."""
+
     at: int
     first: int
     exit: int | None = None
 
 
-class Parser:
+class MMLParser:
     def __init__(self, scanner: Scanner, instruments: Mapping[str, Instrument], default_channel: str) -> None:
         self._scanner = scanner
         for name, instrument in instruments.items():

@@ -59,7 +59,8 @@ class Sample:
 class SamplePlayer:
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._started: dict[int, Sample] = {}  # by voice, oldest first
+        # The sample that each voice was last given, oldest first.
+        self._started: dict[int, Sample] = {}
 
     def _control(self, voice: int) -> int:
         return int(getattr(self._console.reg, f"PCM{voice}_CONTROL"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bios.sound.instruments import PLAIN, Instrument
-from bios.sound.mml import CHANNELS, Command, Parser
+from bios.sound.mml import CHANNELS, Command, MMLParser
 from bios.sound.scanner import Scanner
 
 # Positions count in parts of a whole note. Every length from 1 to 192, with dots and gates, divides this,
@@ -202,7 +202,7 @@ class Score:
         if text.lower().endswith(".mml") and "\n" not in text and ";" not in text:
             remedy = "read it with sound.load_music(path) or sound.load_effect(path)"
             raise scanner.error(0, "this is the name of a file, not MML", remedy)
-        commands = Parser(scanner, instruments or {}, self._default_channel).parse()
+        commands = MMLParser(scanner, instruments or {}, self._default_channel).parse()
         parts = [_Part(channel, scanner, timeline) for channel in CHANNELS]
         for channel, part in zip(CHANNELS, parts, strict=True):
             part.follow(commands[channel])

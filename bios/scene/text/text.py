@@ -49,7 +49,7 @@ class Text:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class TextPicture:
     """Rasterised text: 0 is a hole and n is `colors[n - 1]`. `left` and `top` are relative to x and y."""
 
     text: str
@@ -63,14 +63,14 @@ class Picture:
 class Stamp(NamedTuple):
     """A picture at a place on screen."""
 
-    picture: Picture
+    picture: TextPicture
     left: int
     top: int
     using: str
 
 
 def stamp(item: Text) -> Stamp:
-    """Rasterise an item. Items that look the same give the same `Picture`, wherever they are."""
+    """Rasterise an item. Items that look the same give the same `TextPicture`, wherever they are."""
     try:
         x, y = round_half_up(item.x), round_half_up(item.y)
     except (TypeError, ValueError, OverflowError):
@@ -129,7 +129,7 @@ def _rasterise(
     scale: int,
     line_height: int | None,
     reveal: int | None,
-) -> Picture:
+) -> TextPicture:
     ink, shadow, outline, background, border = colors
     if not isinstance(font, Font):
         raise TypeError(f"font must be a Font, not {type(font).__name__}; read a sheet with Font.load(path)")
@@ -187,7 +187,7 @@ def _rasterise(
     start = margin - before
     pixels = pixels[start : margin + box_height + after, start : margin + box_width + after]
     left = 0 if width is not None else -(box_width * _HALVES[align] // 2)
-    return Picture(text, pixels, tuple(palette), bool(background), left - before, -before)
+    return TextPicture(text, pixels, tuple(palette), bool(background), left - before, -before)
 
 
 def _write(target: Pixels, line: str, font: Font, scale: int) -> None:

@@ -15,7 +15,7 @@ from bios.scene.atlas import Atlas, TransparentIndices
 from bios.scene.layers import SpriteLayer, TileCell, TileLayer, TileWrap
 from bios.scene.palette import Palette
 from bios.scene.sprite import Sprite
-from bios.scene.text.text import Picture
+from bios.scene.text.text import TextPicture
 from bios.submit.sheets import SharedSheets
 from bios.submit.sprites.plane import SpritePlane
 from bios.submit.text.colors import ColorGroup, PaletteBudget, fit_colors
@@ -52,7 +52,7 @@ class TextTiles:
 
 
 class _SpriteAtlasKey(NamedTuple):
-    picture: Picture
+    picture: TextPicture
     crop: tuple[int, int, int, int]
     indices: tuple[int, ...]
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.geometry.primitives import round_up
-from bios.scene.text.text import Picture, Stamp
+from bios.scene.text.text import Stamp, TextPicture
 from bios.submit.text.colors import ColorGroup
 from vconsole.hardware.api import Profile, Rgba
 
@@ -19,7 +19,7 @@ from vconsole.hardware.api import Profile, Rgba
 class Cutout(NamedTuple):
     """The part of a text's picture that has pixels on screen."""
 
-    picture: Picture
+    picture: TextPicture
     crop: tuple[int, int, int, int]
     """Its left, top, right and bottom in the picture."""
     left: int
