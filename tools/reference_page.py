@@ -84,6 +84,7 @@ HANDED_OUT = {
         "SpriteMask",
     ),
     *("Contribution", "Effect", "Explanation"),
+    *("ColorFormat", "MapFormat"),
 }
 # The parts of a console, and those of their members that are for cartridges rather than for the other parts.
 PARTS = {

@@ -7,7 +7,23 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vconsole.cartridge import CartridgeError, load
-    from vconsole.hardware import GBC, GENESIS, NES, SNES, Button, Console, HardwareLimitError, Profile
+    from vconsole.hardware import (
+        GBC,
+        GENESIS,
+        NES,
+        SNES,
+        Button,
+        ColorFormat,
+        Console,
+        Costs,
+        HardwareLimitError,
+        MapFormat,
+        Mode,
+        Profile,
+        Rate,
+        TileFormat,
+        Timing,
+    )
     from vconsole.hardware.ppu.kernels import BACKEND
 
 __version__ = "0.1.0"
@@ -20,9 +36,16 @@ __all__ = [
     "SNES",
     "Button",
     "CartridgeError",
+    "ColorFormat",
     "Console",
+    "Costs",
     "HardwareLimitError",
+    "MapFormat",
+    "Mode",
     "Profile",
+    "Rate",
+    "TileFormat",
+    "Timing",
     "load",
 ]
 

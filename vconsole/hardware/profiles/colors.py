@@ -46,7 +46,7 @@ def pack_pixel(rgb: Rgb, alpha: int = 255) -> int:
 
 @dataclass(frozen=True)
 class ColorFormat(ABC):
-    """A colour encoding of `size` bytes."""
+    """A colour encoding of `size` bytes. A new profile can borrow one, such as `SNES.color`."""
 
     name: str
     size: int
@@ -67,7 +67,7 @@ class ColorFormat(ABC):
 
 @dataclass(frozen=True)
 class ChannelColors(ColorFormat):
-    """A bit field per channel, each picking one of `levels`."""
+    """A colour with a bit field for each of red, green and blue, at `shifts`. Each picks one of `levels`."""
 
     shifts: tuple[int, int, int]
     levels: tuple[int, ...]
@@ -82,7 +82,8 @@ class ChannelColors(ColorFormat):
         return sum(self._nearest[channels[index]] << shift for index, shift in enumerate(self.shifts))
 
     def decode(self, raw: int) -> Rgb:
-        levels, mask = self.levels, len(self.levels) - 1
+        levels = self.levels
+        mask = len(levels) - 1
         red, green, blue = self.shifts
         return levels[raw >> red & mask], levels[raw >> green & mask], levels[raw >> blue & mask]
 
@@ -92,7 +93,7 @@ class ChannelColors(ColorFormat):
 
 @dataclass(frozen=True)
 class TableColors(ColorFormat):
-    """An index into a fixed table."""
+    """A colour that is an index into a fixed table, as on the NES."""
 
     table: tuple[Rgb, ...]
 

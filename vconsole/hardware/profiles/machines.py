@@ -180,8 +180,8 @@ GENESIS = Profile(
     master_hz=Fraction(590625000, 11),
     width=320,
     height=224,
-    # A line starts where its counter steps, as in Genesis Plus GX, so HBlank leads the line: it starts
-    # as the line before ends. The first pixel's true cycle, and which HSync dots are long, are unconfirmed.
+    # A line starts when the line counter steps, as in Genesis Plus GX, so its HBlank comes before its pixels.
+    # The first pixel's true cycle, and which HSync dots are long, are unconfirmed.
     timing=Timing(
         line_cycles=3420,
         lines=262,

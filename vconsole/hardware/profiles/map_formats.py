@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,19 +26,24 @@ CELL_EMPTY = 1 << 28
 
 @dataclass(frozen=True)
 class MapFormat(ABC):
-    """What a map entry can say, and where its bytes lie."""
+    """How a map lies in VRAM. A new profile can borrow one, such as `SNES.map_format`."""
 
     flips: bool
     turns: bool
     palette_block: int
     """Cells on each side of the square that shares one palette."""
 
+    @property
+    @abstractmethod
+    def size_unit(self) -> tuple[int, int]:
+        """A map's columns and rows must be multiples of these."""
+
     @abstractmethod
     def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
-        """A map's bytes as (offset from its base, length), in the order `decode` and `encode` use."""
+        """A map's bytes as (offset from its base, length), in the order that `decode` and `encode` use."""
 
     def offsets(self, columns: int, rows: int) -> NDArray[np.intp]:
-        """The offset of each of those bytes."""
+        """The offset from a map's base of each byte in `runs`."""
         return _offsets(self.runs(columns, rows))
 
     @abstractmethod
@@ -50,7 +56,7 @@ class MapFormat(ABC):
 
     @abstractmethod
     def encode(self, cells: Cells) -> Bytes:
-        """Cell words to a map's bytes. What the format cannot say is left out."""
+        """Cell words to a map's bytes. What the format cannot store is left out."""
 
 
 @cache
@@ -82,16 +88,29 @@ def _to_screens(cells: Cells, screen: tuple[int, int]) -> Cells:
     )
 
 
+class MapField(NamedTuple):
+    """Bits that a machine's map word and the cell word have in common."""
+
+    word_bit: int
+    cell_bit: int
+    width: int
+
+
 @dataclass(frozen=True)
 class WordMap(MapFormat):
-    """A word per cell. `fields` lists (bit in the word, bit in the cell, width)."""
+    """A map that has one word for each cell."""
 
     word: str
-    fields: tuple[tuple[int, int, int], ...]
+    """The word's NumPy type, which gives its size and byte order."""
+    fields: tuple[MapField, ...]
     screen: tuple[int, int] | None = None
     """Larger maps are whole screens of this size, one after another."""
     high_byte_offset: int = 0
     """If set, the words' high bytes lie this far after their low bytes."""
+
+    @property
+    def size_unit(self) -> tuple[int, int]:
+        return self.screen or (1, 1)
 
     def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
         if self.high_byte_offset:
@@ -127,6 +146,10 @@ class WordMap(MapFormat):
 class NameTables(MapFormat):
     """Screens of 32x30 tile bytes, each followed by 64 bytes with two palette bits per 2x2 cells."""
 
+    @property
+    def size_unit(self) -> tuple[int, int]:
+        return 32, 30
+
     def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
         return ((0, columns // 32 * (rows // 30) * 1024),)
 
@@ -143,20 +166,63 @@ class NameTables(MapFormat):
         screens = _to_screens(cells, (32, 30))
         blocks = np.zeros((len(screens), 16, 16), np.uint8)
         blocks[:, :15] = screens[:, ::2, ::2] >> CELL_PALETTE_SHIFT & 3
-        top, bottom = blocks[:, ::2], blocks[:, 1::2]
+        top = blocks[:, ::2]
+        bottom = blocks[:, 1::2]
         attributes = top[..., ::2] | top[..., 1::2] << 2 | bottom[..., ::2] << 4 | bottom[..., 1::2] << 6
         return np.hstack([screens.reshape(-1, 960).astype(np.uint8), attributes.reshape(-1, 64)]).ravel()
 
 
+# For each of a name table's 960 cells: the attribute byte that holds its palette, and where in that byte.
 _ROW, _COLUMN = np.divmod(np.arange(960), 32)
 _ATTRIBUTE_BYTE = 960 + _ROW // 4 * 8 + _COLUMN // 4
 _ATTRIBUTE_SHIFT = ((_ROW & 2) * 2 + (_COLUMN & 2)).astype(np.uint8)
 
-# Bank 1 starts 512 tiles into VRAM, so the bank bit is bit 9 of the tile number.
+# Where each field starts in the cell word.
+_TILE = 0
+_PALETTE = CELL_PALETTE_SHIFT
+_FLIPS = CELL_FLIP_X.bit_length() - 1
+_PRIORITY = CELL_PRIORITY.bit_length() - 1
+
 GBC_MAP = WordMap(
-    True, False, 1, "<u2", ((0, 0, 8), (8, 16, 3), (11, 9, 1), (13, 24, 2), (15, 27, 1)), None, 0x2000
+    flips=True,
+    turns=False,
+    palette_block=1,
+    word="<u2",
+    fields=(
+        MapField(0, _TILE, 8),
+        MapField(8, _PALETTE, 3),
+        MapField(11, _TILE + 9, 1),  # This is the bank bit, and bank 1 starts 512 tiles into VRAM.
+        MapField(13, _FLIPS, 2),
+        MapField(15, _PRIORITY, 1),
+    ),
+    high_byte_offset=0x2000,
 )
-NES_MAP = NameTables(False, False, 2)
-SNES_MAP = WordMap(True, False, 1, "<u2", ((0, 0, 10), (10, 16, 3), (13, 27, 1), (14, 24, 2)), (32, 32))
-GENESIS_MAP = WordMap(True, False, 1, ">u2", ((0, 0, 11), (11, 24, 2), (13, 16, 2), (15, 27, 1)))
-EXPANDED_MAP = WordMap(True, True, 1, "<u4", ((0, 0, 29),))
+NES_MAP = NameTables(flips=False, turns=False, palette_block=2)
+SNES_MAP = WordMap(
+    flips=True,
+    turns=False,
+    palette_block=1,
+    word="<u2",
+    fields=(
+        MapField(0, _TILE, 10),
+        MapField(10, _PALETTE, 3),
+        MapField(13, _PRIORITY, 1),
+        MapField(14, _FLIPS, 2),
+    ),
+    screen=(32, 32),
+)
+GENESIS_MAP = WordMap(
+    flips=True,
+    turns=False,
+    palette_block=1,
+    word=">u2",
+    fields=(
+        MapField(0, _TILE, 11),
+        MapField(11, _FLIPS, 2),
+        MapField(13, _PALETTE, 2),
+        MapField(15, _PRIORITY, 1),
+    ),
+)
+EXPANDED_MAP = WordMap(
+    flips=True, turns=True, palette_block=1, word="<u4", fields=(MapField(0, 0, CELL_EMPTY.bit_length()),)
+)

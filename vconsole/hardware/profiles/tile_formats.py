@@ -1,18 +1,35 @@
 """Tile encodings: between VRAM's bytes and 8x8 arrays of colour indices."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.profiles.checks import check_whole, refuse
+
+TileLayout = Literal["pairs", "planes", "packed"]
+
 
 @dataclass(frozen=True)
 class TileFormat:
-    """`pairs` interleaves two planes row by row, `planes` stores each whole, `packed` stores pixels."""
+    """How a tile's pixels, of `bits` bits each, lie in VRAM.
+
+    "planes" stores one whole bit plane after another, "pairs" interleaves two planes row by row, and "packed"
+    keeps each pixel's bits together.
+    """
 
     bits: int
-    layout: Literal["pairs", "planes", "packed"]
+    layout: TileLayout
+
+    def __post_init__(self) -> None:
+        check_whole(self, "bits", 1, 8)
+        if self.layout not in get_args(TileLayout):
+            refuse(self, "layout", f"one of {list(get_args(TileLayout))}")
+        if self.layout == "pairs" and self.bits % 2:
+            refuse(self, "bits", 'even in the "pairs" layout')
+        if self.layout == "packed" and 8 % self.bits:
+            refuse(self, "bits", '1, 2, 4 or 8 in the "packed" layout')
 
     @property
     def size(self) -> int:

@@ -11,7 +11,7 @@ from functools import cache
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.register_map.register import Latching, Register
 from vconsole.hardware.register_map.sound import APU_REGISTERS
-from vconsole.hardware.register_map.video import video_registers
+from vconsole.hardware.register_map.video import MATRIX, PLANE_NAMES, video_registers
 
 _WORD = struct.Struct("<q")
 _REAL = struct.Struct("<d")
@@ -19,6 +19,7 @@ _REAL_TYPES = (float, numbers.Real)  # Testing for the abstract class is slow, s
 unpack_word = _WORD.unpack_from
 PLACEMENT_SLOTS = 11
 """X, Y and the nine coefficients."""
+_PLANE_PLACEMENTS = {f"{plane}_{part}" for plane in PLANE_NAMES for part in ("X", "Y", *MATRIX)}
 
 
 class RegisterLayout:
@@ -37,10 +38,7 @@ class RegisterLayout:
         # The planes' placements go last in their group, side by side, as the kernels take them.
         self.latched = sorted(
             (register for register in self.table if register.latching is not Latching.NONE),
-            key=lambda register: (
-                register.latching,
-                register.name[:5] == "PLANE" and register.name[-3:] != "TAG",
-            ),
+            key=lambda register: (register.latching, register.name in _PLANE_PLACEMENTS),
         )
         self.slots = {register.name: slot for slot, register in enumerate(self.latched)}
         self.plan_bytes = 8 * sum(register.latching <= Latching.PLAN for register in self.latched)

@@ -27,13 +27,14 @@ STAT_FIELDS = (
     Field("on_match", 6, 1, "interrupt while LY equals LYC"),
 )
 ENABLED = Field("enabled", 0, 1, "draw it")
+SOLID_ZERO = Field("solid_zero", 1, 1, "draw colour 0; otherwise it is a hole")
 SIGNED_TILES = Field(
     "signed_tiles", 2, 1, "tile bytes 0..127 name tiles 256..383, as the Game Boy's 0x8800 mode does"
 )
 LAYER_SIZE = Field("size", 4, 4, "which of `profile.map_sizes` the map has")
 LAYER_FIELDS = (
     ENABLED,
-    Field("solid_zero", 1, 1, "draw colour 0; otherwise it is a hole"),
+    SOLID_ZERO,
     SIGNED_TILES,
     Field("big_cells", 3, 1, "a cell is 16x16: tiles n, n+1, n+16 and n+17"),
     LAYER_SIZE,
@@ -43,14 +44,18 @@ LAYER_FIELDS = (
 )
 REPLACES = Field("replaces", 14, 1, "BG0 is not drawn under the window, even through its holes")
 
-_PLAN, _BAND, _LINE = Latching.PLAN, Latching.BAND, Latching.LINE
+_PLAN = Latching.PLAN
+_BAND = Latching.BAND
+_LINE = Latching.LINE
 
 
 class _Block:
     """Lays registers out one after another, eight bytes apart."""
 
     def __init__(self, table: list[Register], prefix: str, offset: int) -> None:
-        self._table, self._prefix, self._address = table, prefix, REGISTER_BASE + offset
+        self._table = table
+        self._prefix = prefix
+        self._address = REGISTER_BASE + offset
 
     def add(
         self,
@@ -101,7 +106,8 @@ class _Block:
 
 def layer_names(profile: Profile) -> list[str]:
     """The prefixes of the tile layers' registers, the window's last."""
-    return [f"BG{index}" for index in range(profile.tile_layers)] + ["WIN"] * profile.has_window
+    names = [f"BG{index}" for index in range(profile.tile_layers)]
+    return [*names, WINDOW_NAME] if profile.has_window else names
 
 
 PLANE_NAMES = tuple(f"PLANE{index}" for index in range(SPRITE_PLANES))
@@ -134,11 +140,11 @@ def video_registers(profile: Profile) -> tuple[Register, ...]:
     """Every register but the APU's, by address."""
     table: list[Register] = []
     _add_globals(table, profile)
-    control = profile.solid_zero << 1
+    control = SOLID_ZERO.written(0, profile.solid_zero)
     if profile.has_window:
-        block = _Block(table, "WIN_", 0x100)
-        fields, default = (*LAYER_FIELDS, REPLACES), REPLACES.written(control, 1)
-        block.add("CONTROL", 2, "the window's switches", fields=fields, default=default)
+        block = _Block(table, f"{WINDOW_NAME}_", 0x100)
+        default = REPLACES.written(control, 1)
+        block.add("CONTROL", 2, "the window's switches", fields=(*LAYER_FIELDS, REPLACES), default=default)
         block.add_mixing(depth=0)
         block.add_map(profile.map_bases[profile.tile_layers])
         block.add("X", 4, "the screen column of the window's left edge", _BAND, kind="signed")
