@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,10 +60,11 @@ class DebugPort:
         self.report_drops = True
         """Whether the next sprite dropped from a line is reported on stderr."""
         self._watched: weakref.WeakValueDictionary[int, Watched] = weakref.WeakValueDictionary()
+        self._watch_numbers = itertools.count()
 
     def watch(self, thing: Watched) -> None:
-        """Show `thing` in the debugger for as long as something else keeps it alive."""
-        self._watched[id(thing)] = thing
+        """Show `thing` in the debugger for as long as something else keeps it alive. Call it once."""
+        self._watched[next(self._watch_numbers)] = thing
 
     def views(self) -> list[RouteView | MarkerView]:
         """What every watched thing looks like now."""

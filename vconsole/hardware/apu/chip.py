@@ -1,13 +1,14 @@
 """The APU as the bus sees it: registers, the frame sequencer, and the last step's sound.
 
-Running it only keeps the registers right and notes spans. Samples are made when `audio` is called.
+Running it only keeps the registers right and records spans. Samples are made when `audio` is called, so a
+step whose sound nobody asks for costs almost nothing.
 """
 
 from __future__ import annotations
 
 from collections import deque
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,9 @@ from vconsole.hardware.apu import synthesis
 from vconsole.hardware.apu.channels import Noise, Pulse, SweepingPulse, Wave
 from vconsole.hardware.apu.samples import SampleStore, SampleVoice
 from vconsole.hardware.apu.timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
+from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.register_map.sound_offsets import (
+    CHANNEL_STRIDE,
     NR50,
     NR51,
     NR52,
@@ -25,49 +28,59 @@ from vconsole.hardware.register_map.sound_offsets import (
     VOICE_STRIDE,
     VOICES,
     WAVE_RAM,
+    WAVE_RAM_BYTES,
 )
 
-if TYPE_CHECKING:
-    from vconsole.hardware.profiles.profile import Profile
-
 _VOICES_END = VOICES + SAMPLE_VOICES * VOICE_STRIDE
+
+
+class _DacSwitch(NamedTuple):
+    """From this output sample on, some channel's DAC is on, or none is and the channels are silent."""
+
+    sample: int
+    any_on: bool
 
 
 class Apu:
     """The same chip on every profile; the profile only says how long a master cycle is."""
 
     def __init__(self, profile: Profile) -> None:
-        self._tick_numerator, self._tick_denominator = (
-            TICK_HZ / Fraction(profile.master_hz)
-        ).as_integer_ratio()
+        ticks_per_cycle = TICK_HZ / Fraction(profile.master_hz)
+        self._tick_numerator, self._tick_denominator = ticks_per_cycle.as_integer_ratio()
         self.samples = SampleStore()
-        self._sweeper, self._wave = SweepingPulse(), Wave()
-        self._channels = (self._sweeper, Pulse(), self._wave, Noise())
+        self._sweeping_pulse = SweepingPulse()
+        self._wave = Wave()
+        self._channels = (self._sweeping_pulse, Pulse(), self._wave, Noise())
         self._voices = tuple(SampleVoice(self.samples) for _ in range(SAMPLE_VOICES))
         self._powered = True
-        self._master_volume, self._panning = 0x77, 0xFF
-        self._route(0)
+        self._master_volume = 0x77
+        self._panning = 0xFF
+        self._apply_panning(0)
         self._tick = 0
-        self._sequencer_origin = 1  # the 512 Hz beat that is step 0
+        self._first_beat = 1
+        """The beat of the 512 Hz clock on which the frame sequencer's cycle of eight began."""
         self._sequencer_needed = False
-        self._connections = deque([(0, False)])  # from which sample on any DAC is on
-        self._start_cycle = self._end_cycle = 0
+        self._dac_switches = deque([_DacSwitch(0, any_on=False)])
+        # The last step's sound lies between these two master cycles.
+        self._start_cycle = 0
+        self._end_cycle = 0
         self._step_began = False
-        self._written = False
+        self._written_this_frame = False
         self._audio: NDArray[np.int16] | None = None
 
     def read(self, offset: int, cycle: int) -> int:
         """Read a byte of the register space. Bits that cannot be read are ones."""
         tick = self._run_to(cycle)
         if offset < NR50:
-            return self._channels[offset // 5].registers[offset % 5] | READS_AS_ONE[offset]
+            number, index = divmod(offset, CHANNEL_STRIDE)
+            return self._channels[number].registers[index] | READS_AS_ONE[offset]
         if offset in (NR50, NR51):
             return self._master_volume if offset == NR50 else self._panning
         if offset == NR52:
             playing = sum(channel.playing << bit for bit, channel in enumerate(self._channels))
             return self._powered << 7 | 0x70 | playing
-        if WAVE_RAM <= offset < WAVE_RAM + 16:
-            return self._wave.read_memory(offset - WAVE_RAM, tick)
+        if WAVE_RAM <= offset < WAVE_RAM + WAVE_RAM_BYTES:
+            return self._wave.read_wave_ram(offset - WAVE_RAM, tick)
         if VOICES <= offset < _VOICES_END:
             voice, index = divmod(offset - VOICES, VOICE_STRIDE)
             return self._voices[voice].read(index, tick)
@@ -76,24 +89,24 @@ class Apu:
     def write(self, offset: int, value: int, cycle: int) -> None:
         """Write a byte of the register space; it takes effect at that master cycle."""
         tick = self._run_to(cycle)
-        self._written = True
+        self._written_this_frame = True
         if offset < NR50 and self._powered:
-            channel = self._channels[offset // 5]
+            channel = self._channels[offset // CHANNEL_STRIDE]
             dac_was_on = channel.dac_is_on()
-            channel.write(offset % 5, value, tick)
+            channel.write(offset % CHANNEL_STRIDE, value, tick)
             self._sequencer_needed = self._sequencer_needed or channel.needs_sequencer()
             if channel.dac_is_on() != dac_was_on:
-                self._note_connection(tick)
+                self._record_dac_switch(tick)
         elif offset == NR50 and self._powered:
             self._master_volume = value
-            self._route(tick)
+            self._apply_panning(tick)
         elif offset == NR51 and self._powered:
             self._panning = value
-            self._route(tick)
+            self._apply_panning(tick)
         elif offset == NR52:
             self._set_power(value & 0x80 != 0, tick)
-        elif WAVE_RAM <= offset < WAVE_RAM + 16:
-            self._wave.write_memory(offset - WAVE_RAM, value, tick)
+        elif WAVE_RAM <= offset < WAVE_RAM + WAVE_RAM_BYTES:
+            self._wave.write_wave_ram(offset - WAVE_RAM, value, tick)
         elif VOICES <= offset < _VOICES_END:
             voice, index = divmod(offset - VOICES, VOICE_STRIDE)
             self._voices[voice].write(index, value, tick)
@@ -103,21 +116,22 @@ class Apu:
         self._step_began = True
 
     def end_frame(self, cycle: int) -> None:
+        """Extend the step's sound to the end of a frame. A step that lags has several."""
         if self._step_began:
             self._step_began = False
             self._start_cycle = self._end_cycle
         self._end_cycle = cycle
         self._audio = None
-        if self._written or self._sequencer_needed:
-            self._written = False
+        if self._written_this_frame or self._sequencer_needed:
+            self._written_this_frame = False
             self._run_to(cycle)
             self._forget_earlier_steps()
 
     def audio(self) -> NDArray[np.int16]:
         """The last step's sound, lag frames included: read-only, (n, 2), at 48 kHz."""
         if self._audio is None:
-            first = sample_at(self._ticks(self._start_cycle))
-            output = np.zeros((sample_at(self._ticks(self._end_cycle)) - first, 2))
+            first = sample_at(self._tick_of(self._start_cycle))
+            output = np.zeros((sample_at(self._tick_of(self._end_cycle)) - first, 2))
             self._render_channels(output, first)
             for voice in self._voices:
                 voice.mix_into(output, first)
@@ -127,7 +141,7 @@ class Apu:
             self._audio.flags.writeable = False
         return self._audio
 
-    def _ticks(self, cycle: int) -> int:
+    def _tick_of(self, cycle: int) -> int:
         return cycle * self._tick_numerator // self._tick_denominator
 
     def _run_to(self, cycle: int) -> int:
@@ -142,63 +156,67 @@ class Apu:
         return self._tick
 
     def _run_sequencer(self, beats: range) -> None:
-        waiting = [channel for channel in self._channels if channel.needs_sequencer()]
+        counting = [channel for channel in self._channels if channel.needs_sequencer()]
         for beat in beats:
-            step, tick = (beat - self._sequencer_origin) & 7, beat * SEQUENCER_TICKS
-            if step == 7:
-                for channel in waiting:
+            phase = (beat - self._first_beat) & 7
+            tick = beat * SEQUENCER_TICKS
+            if phase == 7:
+                for channel in counting:
                     channel.clock_envelope(tick)
-            elif step % 2 == 0:
-                for channel in waiting:
+            elif phase % 2 == 0:
+                for channel in counting:
                     channel.clock_length(tick)
-                if step in (2, 6):
-                    self._sweeper.clock_sweep(tick)
-        self._sequencer_needed = bool(waiting)
+                if phase in (2, 6):
+                    self._sweeping_pulse.clock_sweep(tick)
+        self._sequencer_needed = bool(counting)
 
-    def _route(self, tick: int) -> None:
-        left, right = (self._master_volume >> 4 & 7) + 1, (self._master_volume & 7) + 1
+    def _apply_panning(self, tick: int) -> None:
+        """Give each channel its gain on each side, from NR50 and NR51."""
+        left = (self._master_volume >> 4 & 7) + 1
+        right = (self._master_volume & 7) + 1
         for bit, channel in enumerate(self._channels):
             channel.run_to(tick)
             channel.left = left if self._panning & 0x10 << bit else 0
             channel.right = right if self._panning & 1 << bit else 0
-            channel.note_span(tick)
+            channel.record_span(tick)
 
     def _set_power(self, powered: bool, tick: int) -> None:
         if powered and not self._powered:
-            self._sequencer_origin = tick // SEQUENCER_TICKS + 1
+            self._first_beat = tick // SEQUENCER_TICKS + 1
         elif self._powered and not powered:
             for channel in self._channels:
                 channel.reset()
-            self._master_volume = self._panning = 0
-            self._route(tick)
-            self._note_connection(tick)
+            self._master_volume = 0
+            self._panning = 0
+            self._apply_panning(tick)
+            self._record_dac_switch(tick)
         self._powered = powered
 
-    def _note_connection(self, tick: int) -> None:
-        connected = any(channel.dac_is_on() for channel in self._channels)
-        if connected != self._connections[-1][1]:
-            # The low-pass filter starts to answer an edge at once, but its middle comes later.
-            delay = 0 if connected else synthesis.DELAY_SAMPLES
-            self._connections.append((sample_at(tick) + delay, connected))
+    def _record_dac_switch(self, tick: int) -> None:
+        any_on = any(channel.dac_is_on() for channel in self._channels)
+        if any_on != self._dac_switches[-1].any_on:
+            # The low-pass filter delays the sound, so the silence must be delayed too or it would cut it.
+            delay = 0 if any_on else synthesis.DELAY_SAMPLES
+            self._dac_switches.append(_DacSwitch(sample_at(tick) + delay, any_on))
 
     def _render_channels(self, output: NDArray[np.float64], first: int) -> None:
         spans = [channel.spans for channel in self._channels]
         for start in range(0, len(output), synthesis.BLOCK_SAMPLES):
             synthesis.render(spans, first + start, output[start : start + synthesis.BLOCK_SAMPLES])
         stop = len(output)
-        for sample, connected in reversed(self._connections):
+        for sample, any_on in reversed(self._dac_switches):
             start = min(stop, max(0, sample - first))
-            if not connected:
+            if not any_on:
                 output[start:stop] = 0
             stop = start
 
     def _forget_earlier_steps(self) -> None:
-        first = sample_at(self._ticks(self._start_cycle))
+        first = sample_at(self._tick_of(self._start_cycle))
         oldest = tick_at(first - synthesis.HISTORY_SAMPLES)
         for channel in self._channels:
             while len(channel.spans) > 1 and channel.spans[1].start <= oldest:
                 channel.spans.popleft()
-        while len(self._connections) > 1 and self._connections[1][0] <= first:
-            self._connections.popleft()
+        while len(self._dac_switches) > 1 and self._dac_switches[1].sample <= first:
+            self._dac_switches.popleft()
         for voice in self._voices:
             voice.forget_before(first)

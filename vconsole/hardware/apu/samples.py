@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from vconsole.hardware.apu.timing import sample_at
 
 FULL_VOLUME = 128
-PLAY, LOOP = 0x80, 0x40
+# The bits of a voice's CONTROL register.
+PLAY = 0x80
+LOOP = 0x40
+# A voice's registers, by offset.
 SOURCE_LOW, SOURCE_HIGH, LEFT, RIGHT, CONTROL = range(5)
-_MOST_RECORDINGS = 0xFFFF
+_MAX_RECORDINGS = 0xFFFF
 
 Recording = NDArray[np.int16]
 
@@ -36,8 +39,8 @@ class SampleStore:
             )
         if not len(frames):
             raise ValueError("the recording is empty: give it at least one sample")
-        if len(self) == _MOST_RECORDINGS:
-            raise ValueError(f"the sample store is full at {_MOST_RECORDINGS} recordings: release some")
+        if len(self) == _MAX_RECORDINGS:
+            raise ValueError(f"the sample store is full at {_MAX_RECORDINGS} recordings: release some")
         number = self._released.pop() if self._released else len(self) + 1
         if frames.flags.writeable or not frames.flags.owndata:  # Only a frozen array is safe to share.
             frames = frames.copy()
@@ -50,6 +53,7 @@ class SampleStore:
             self._released.append(number)
 
     def get(self, number: int) -> Recording | None:
+        """The recording of that number, if there is one."""
         return self._recordings.get(number)
 
 
@@ -58,63 +62,74 @@ class _Playback(NamedTuple):
 
     start: int
     recording: Recording | None
-    origin: int  # when the recording's first sample played
+    origin: int
+    """When the recording's first sample played."""
     loops: bool
     left: int
     right: int
 
 
 class SampleVoice:
+    """Plays one recording at a time. Each write records a playback, which `mix_into` renders later."""
+
     def __init__(self, store: SampleStore) -> None:
         self._store = store
         self._registers = bytearray([0, 0, FULL_VOLUME, FULL_VOLUME, 0, 0, 0, 0])
-        self._log = deque([_Playback(0, None, 0, False, 0, 0)])
+        self._playbacks = deque([_Playback(0, None, 0, False, 0, 0)])
 
-    def _playing(self, sample: int) -> Recording | None:
-        last = self._log[-1]
+    def _recording_at(self, sample: int) -> Recording | None:
+        last = self._playbacks[-1]
         if last.recording is None or (not last.loops and sample >= last.origin + len(last.recording)):
             return None
         return last.recording
 
     def read(self, index: int, tick: int) -> int:
         if index == CONTROL:
-            return self._registers[CONTROL] & LOOP | (0 if self._playing(sample_at(tick)) is None else PLAY)
+            return self._registers[CONTROL] & LOOP | (
+                0 if self._recording_at(sample_at(tick)) is None else PLAY
+            )
         return self._registers[index]
 
     def write(self, index: int, value: int, tick: int) -> None:
         if index > CONTROL:
             return
-        registers, now = self._registers, sample_at(tick)
+        registers = self._registers
+        now = sample_at(tick)
         registers[index] = value
-        recording, origin = self._playing(now), self._log[-1].origin
+        recording = self._recording_at(now)
+        origin = self._playbacks[-1].origin
         if index == CONTROL:
             source = registers[SOURCE_LOW] | registers[SOURCE_HIGH] << 8
-            recording, origin = self._store.get(source) if value & PLAY else None, now
+            recording = self._store.get(source) if value & PLAY else None
+            origin = now
         loops = registers[CONTROL] & LOOP != 0
-        self._log.append(_Playback(now, recording, origin, loops, registers[LEFT], registers[RIGHT]))
+        self._playbacks.append(_Playback(now, recording, origin, loops, registers[LEFT], registers[RIGHT]))
 
     def forget_before(self, sample: int) -> None:
-        while len(self._log) > 1 and self._log[1].start <= sample:
-            self._log.popleft()
+        """Drop the playbacks that ended before an output sample."""
+        while len(self._playbacks) > 1 and self._playbacks[1].start <= sample:
+            self._playbacks.popleft()
 
     def mix_into(self, output: NDArray[np.float64], first_sample: int) -> None:
-        if len(self._log) == 1 and self._log[0].recording is None:
+        """Add this voice's sound to `output`, which is (n, 2) and begins at `first_sample`."""
+        if len(self._playbacks) == 1 and self._playbacks[0].recording is None:
             return
         end = first_sample + len(output)
-        stops = [playback.start for playback in self._log][1:]
-        for (start, recording, origin, loops, left, right), stop in zip(
-            self._log, [*stops, end], strict=True
-        ):
+        stops = [playback.start for playback in self._playbacks][1:]
+        for playback, next_start in zip(self._playbacks, [*stops, end], strict=True):
+            recording = playback.recording
             if recording is None:
                 continue
-            start = max(start, first_sample)
-            stop = min(stop, end, end if loops else origin + len(recording))
+            start = max(playback.start, first_sample)
+            stop = min(next_start, end)
+            if not playback.loops:
+                stop = min(stop, playback.origin + len(recording))
             if start >= stop:
                 continue
-            offset = (start - origin) % len(recording)
+            offset = (start - playback.origin) % len(recording)
             frames = recording[offset : offset + stop - start]
-            if len(frames) < stop - start:
+            if len(frames) < stop - start:  # The loop wraps round within this stretch.
                 frames = recording[np.arange(offset, offset + stop - start) % len(recording)]
             target = output[start - first_sample : stop - first_sample]
-            target[:, 0] += frames[:, 0] * (left / FULL_VOLUME)
-            target[:, 1] += frames[:, -1] * (right / FULL_VOLUME)
+            target[:, 0] += frames[:, 0] * (playback.left / FULL_VOLUME)
+            target[:, 1] += frames[:, -1] * (playback.right / FULL_VOLUME)

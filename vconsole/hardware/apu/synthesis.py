@@ -1,4 +1,4 @@
-"""Spans in, band-limited samples out.
+"""Renders the channels' spans as band-limited samples.
 
 A channel's output is a staircase, so it is fully described by its edges. Each edge is shared between
 three points of a 384 kHz grid, the grid is low-passed down to 48 kHz, and the high-pass filter
@@ -9,6 +9,7 @@ choose holds only whole numbers (or 32nds) far below 2**53, so it is exact on an
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +22,11 @@ Floats = NDArray[np.float64]
 
 _OVERSAMPLING = 8
 _FRACTION_BITS = 12
-_GRID_PER_TICK = (SAMPLE_RATE * _OVERSAMPLING << _FRACTION_BITS) // TICK_HZ  # exactly 375
+_GRID_PER_TICK = (SAMPLE_RATE * _OVERSAMPLING << _FRACTION_BITS) // TICK_HZ  # This is exactly 375.
 _TAPS = 32
 _CUTOFF_HZ = 20000
 _KERNEL_UNIT = 1 << 16
+# The Game Boy Color's output capacitor keeps 0.998943 of its charge on each tick.
 _HIGH_PASS = round(0.998943 ** (TICK_HZ / SAMPLE_RATE) * 65536) / 65536
 _HIGH_PASS_MEMORY = 128  # By then an edge has decayed to under a quarter of the last bit.
 _DAC_PEAK = 4096  # Four channels that swing fully at once just reach the 16-bit limit.
@@ -48,67 +50,97 @@ def _kernel() -> Floats:
     return kernel
 
 
+class _SpanEdge(NamedTuple):
+    """The jump in level where one span gives way to the next."""
+
+    tick: int
+    left_height: float
+    right_height: float
+
+
+class _StepEdges(NamedTuple):
+    """The edges that a waveform makes within one span. Each side's gain scales their heights."""
+
+    ticks: NDArray[np.int64]
+    heights: Floats
+    left_gain: int
+    right_gain: int
+
+
 class _Edges:
     """Every change of level in a stretch of time: when, and by how much on each side."""
 
     def __init__(self, begin: int, end: int) -> None:
-        self._begin, self._end = begin, end
-        self._runs: list[tuple[NDArray[np.int64], Floats, int, int]] = []
-        self._single: list[tuple[int, float, float]] = []
+        self._begin = begin
+        self._end = end
+        self._step_edges: list[_StepEdges] = []
+        self._span_edges: list[_SpanEdge] = []
         self.is_stereo = False
 
     def __bool__(self) -> bool:
-        return bool(self._runs or self._single)
+        return bool(self._step_edges or self._span_edges)
 
     def add_channel(self, spans: Sequence[Span]) -> None:
-        begin, end = self._begin, self._end
-        left_level = right_level = 0.0
+        """Add the edges of one channel's spans."""
+        begin = self._begin
+        end = self._end
+        left_level = 0.0
+        right_level = 0.0
         stops = [span.start for span in spans][1:]
         for span, stop in zip(spans, [*stops, end], strict=True):
             if span.start > end:
                 break
             if stop <= begin:
                 continue
-            first, last = self._add_steps(span, max(span.start, begin), min(stop, end))
+            first_level, last_level = self._add_steps(span, max(span.start, begin), min(stop, end))
             # The DAC maps 0..15 to +15..-15.
-            first, last = 15 - 2 * span.volume * first, 15 - 2 * span.volume * last
-            left, right = first * span.left - left_level, first * span.right - right_level
+            first_output = 15 - 2 * span.volume * first_level
+            last_output = 15 - 2 * span.volume * last_level
+            left = first_output * span.left - left_level
+            right = first_output * span.right - right_level
             if span.start > begin and (left or right):
-                self._single.append((span.start, left, right))
+                self._span_edges.append(_SpanEdge(span.start, left, right))
                 self.is_stereo |= left != right
-            left_level, right_level = last * span.left, last * span.right
+            left_level = last_output * span.left
+            right_level = last_output * span.right
 
     def _add_steps(self, span: Span, start: int, stop: int) -> tuple[float, float]:
         """Add the steps after `start` up to `stop`; return the waveform's level at those two times."""
-        _, waveform, position, next_step, period, volume, left, right = span
+        _, waveform, position, next_step, step_ticks, volume, left, right = span
         if waveform is FLAT or not (left or right):
             return 0, 0
-        if waveform.length in (8, 32) and waveform.length * period * SAMPLE_RATE < 2 * TICK_HZ:
-            mean = sum(waveform.levels) / waveform.length  # All that is left of a note above 24 kHz.
+        is_pulse_or_wave = waveform.length in (8, 32)
+        if is_pulse_or_wave and waveform.length * step_ticks * SAMPLE_RATE < 2 * TICK_HZ:
+            mean = sum(waveform.levels) / waveform.length  # Only the mean of a note above 24 kHz is heard.
             return mean, mean
         if next_step <= start:
-            skipped = (start - next_step) // period + 1
+            skipped = (start - next_step) // step_ticks + 1
             position = (position + skipped) % waveform.length
-            next_step += skipped * period
-        count = max(0, (stop - next_step) // period + 1)
+            next_step += skipped * step_ticks
+        count = max(0, (stop - next_step) // step_ticks + 1)
         if count:
             positions, changes = waveform.edges(position, count)
-            ticks = positions * period + (next_step - position * period)
+            ticks = positions * step_ticks + (next_step - position * step_ticks)
             gain = -2 * volume
-            self._runs.append((ticks, changes, gain * left, gain * right))
+            self._step_edges.append(_StepEdges(ticks, changes, gain * left, gain * right))
             self.is_stereo |= left != right
         return waveform.levels[position], waveform.levels[(position + count) % waveform.length]
 
     def ticks(self) -> NDArray[np.int64]:
-        single = np.array([edge[0] for edge in self._single], np.int64)
-        return np.concatenate([single, *(run[0] for run in self._runs)])
+        """The time of every edge."""
+        at_spans = np.array([edge.tick for edge in self._span_edges], np.int64)
+        return np.concatenate([at_spans, *(edges.ticks for edges in self._step_edges)])
 
     def heights(self, right: bool) -> Floats:
-        single = np.array([edge[2] if right else edge[1] for edge in self._single], np.float64)
-        return np.concatenate([single, *(run[1] * (run[3] if right else run[2]) for run in self._runs)])
+        """The height of every edge on one side, in the order of `ticks`."""
+        at_spans = [edge.right_height if right else edge.left_height for edge in self._span_edges]
+        at_steps = [
+            edges.heights * (edges.right_gain if right else edges.left_gain) for edges in self._step_edges
+        ]
+        return np.concatenate([np.array(at_spans, np.float64), *at_steps])
 
 
-class _Spread:
+class _GridSpline:
     """Shares edges among grid points by a quadratic B-spline. Straight lines leave aliases at -55 dB."""
 
     def __init__(self, places: NDArray[np.int64], size: int) -> None:
@@ -126,6 +158,7 @@ class _Spread:
 
 
 def _low_pass(grid: Floats) -> Floats:
+    """Filter the grid of edges down to the differences between one output sample and the next."""
     samples = len(grid) // _OVERSAMPLING
     products = _kernel() @ grid.reshape(samples, _OVERSAMPLING).T
     # Tap j of an output sample lies j columns to the right, so the sums run along diagonals.
@@ -138,10 +171,12 @@ def _low_pass(grid: Floats) -> Floats:
 
 def _high_pass(differences: Floats) -> Floats:
     """y[n] = k * y[n-1] + difference[n], unrolled by doubling the reach of each pass."""
-    reach, factor = 1, _HIGH_PASS
+    reach = 1
+    factor = _HIGH_PASS
     while reach < _HIGH_PASS_MEMORY:
         differences = differences[reach:] + differences[:-reach] * factor
-        reach, factor = reach * 2, factor * factor
+        reach *= 2
+        factor *= factor
     return differences
 
 
@@ -157,9 +192,9 @@ def render(channels: Iterable[Sequence[Span]], first_sample: int, output: Floats
     places = edges.ticks()
     places *= _GRID_PER_TICK
     places -= origin * _OVERSAMPLING << _FRACTION_BITS
-    spread = _Spread(places, samples * _OVERSAMPLING)
+    spline = _GridSpline(places, samples * _OVERSAMPLING)
     for side in range(2 if edges.is_stereo else 1):
-        grid = spread.onto_grid(edges.heights(right=side == 1))
+        grid = spline.onto_grid(edges.heights(right=side == 1))
         output[:, side] = _high_pass(_low_pass(grid))[-len(output) :] * _SCALE
     if not edges.is_stereo:
         output[:, 1] = output[:, 0]

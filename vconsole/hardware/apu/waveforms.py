@@ -2,13 +2,23 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 _DUTIES = ("00000001", "10000001", "10000111", "01111110")
 _WAVE_SHIFTS = (4, 0, 1, 2)
-_NO_EDGES = (np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0))
+"""How far each NR32 level shifts a wave sample down: mute, full, half and quarter."""
+
+
+class _EdgeTable(NamedTuple):
+    """The changes of level in several cycles of a waveform."""
+
+    positions: NDArray[np.int64]
+    heights: NDArray[np.float64]
+    edges_before: NDArray[np.intp]
+    """For each position, the number of edges that come before it."""
 
 
 class Waveform:
@@ -17,18 +27,19 @@ class Waveform:
     def __init__(self, levels: Sequence[int]) -> None:
         self.levels = levels
         self.length = len(levels)
-        self._edges = _NO_EDGES
+        self._edge_table: _EdgeTable | None = None
 
     def edges(self, position: int, count: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Where the level moves in the `count` steps after `position`: from which positions, and how far."""
-        if position + count >= len(self._edges[0]):
+        """The changes of level in the `count` steps after `position`: their positions and their heights."""
+        table = self._edge_table
+        if table is None or position + count >= len(table.edges_before):
             cycle = np.array(self.levels, np.float64)
             changes = np.tile(np.roll(cycle, -1) - cycle, 2 + count // self.length)
-            moves = np.flatnonzero(changes).astype(np.int64)
-            self._edges = np.searchsorted(moves, np.arange(len(changes) + 1)), moves, changes[moves]
-        moves_before, moves, changes = self._edges
-        chosen = slice(moves_before[position], moves_before[position + count])
-        return moves[chosen], changes[chosen]
+            positions = np.flatnonzero(changes).astype(np.int64)
+            edges_before = np.searchsorted(positions, np.arange(len(changes) + 1))
+            table = self._edge_table = _EdgeTable(positions, changes[positions], edges_before)
+        chosen = slice(table.edges_before[position], table.edges_before[position + count])
+        return table.positions[chosen], table.heights[chosen]
 
 
 FLAT = Waveform((0,))
@@ -43,6 +54,7 @@ def wave(memory: bytes, level: int) -> Waveform:
 
 
 def _clock(state: int, short: bool) -> int:
+    """The shift register's next state. In short mode the feedback also enters at bit 7."""
     feedback = ~(state ^ state >> 1) & 1
     state |= feedback << 15
     if short:
@@ -92,4 +104,5 @@ class ShiftRegister:
 
 @cache
 def shift_register(short: bool) -> ShiftRegister:
+    """The table for 7-bit or 15-bit noise, which all consoles share."""
     return ShiftRegister(short)

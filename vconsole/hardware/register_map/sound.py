@@ -3,6 +3,7 @@
 from vconsole.hardware.register_map.addresses import APU_BASE
 from vconsole.hardware.register_map.register import Field, Register
 from vconsole.hardware.register_map.sound_offsets import (
+    CHANNEL_STRIDE,
     NR50,
     NR51,
     NR52,
@@ -10,6 +11,7 @@ from vconsole.hardware.register_map.sound_offsets import (
     VOICE_STRIDE,
     VOICES,
     WAVE_RAM,
+    WAVE_RAM_BYTES,
 )
 
 _LENGTH = Field("length", 0, 6, "n: the note lasts (64 - n) / 256 s. Write only.")
@@ -31,7 +33,7 @@ def _byte(name: str, offset: int, text: str, *fields: Field) -> Register:
 
 
 def _pulse(n: int) -> tuple[Register, ...]:
-    base = 5 * (n - 1)
+    base = CHANNEL_STRIDE * (n - 1)
     return (
         _byte(f"NR{n}1", base + 1, f"Pulse {n}: duty and length.", _LENGTH, _DUTY),
         _byte(f"NR{n}2", base + 2, f"Pulse {n}: envelope.", *_ENVELOPE),
@@ -106,7 +108,7 @@ APU_REGISTERS: tuple[Register, ...] = (
     ),
     *(
         _byte(f"WAVE{n}", WAVE_RAM + n, f"Wave samples {2 * n} (high nibble) and {2 * n + 1}.")
-        for n in range(16)
+        for n in range(WAVE_RAM_BYTES)
     ),
     *(register for n in range(SAMPLE_VOICES) for register in _voice(n)),
 )

@@ -1,8 +1,15 @@
-"""Where things lie in the APU's register space. Channel n (from 0) has offsets 5n to 5n + 4."""
+"""Where things lie in the APU's register space."""
 
-NR50, NR51, NR52 = 0x14, 0x15, 0x16
+CHANNEL_STRIDE = 5
+"""The four tone channels come first, each with this many registers."""
+NR50 = 0x14
+NR51 = 0x15
+NR52 = 0x16
 WAVE_RAM = 0x20
-VOICES, VOICE_STRIDE, SAMPLE_VOICES = 0x40, 8, 4
+WAVE_RAM_BYTES = 16
+VOICES = 0x40
+VOICE_STRIDE = 8
+SAMPLE_VOICES = 4
 
 READS_AS_ONE = bytes.fromhex("803F00FFBF FF3F00FFBF 7FFF9FFFBF FFFF0000BF")
 """For each channel register, the bits that are unused or write-only."""

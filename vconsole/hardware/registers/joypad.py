@@ -1,4 +1,4 @@
-"""Buttons, and the pads that latch them once a step."""
+"""The pads, which latch the buttons once a step."""
 
 from functools import cache
 
@@ -11,30 +11,32 @@ _as_buttons = cache(Button)
 class Pad:
     """One controller. It ignores the buttons that its profile lacks."""
 
-    __slots__ = ("_before", "_now", "_wired")
+    __slots__ = ("_available", "_current", "_previous")
 
-    def __init__(self, wired: Button) -> None:
-        self._wired = int(wired)
-        self._now = self._before = 0
+    def __init__(self, available: Button) -> None:
+        self._available = int(available)
+        self._current = 0
+        self._previous = 0
 
     def latch(self, buttons: int) -> None:
         """Take the buttons for a new step."""
-        self._before, self._now = self._now, int(buttons) & self._wired
+        self._previous = self._current
+        self._current = int(buttons) & self._available
 
     @property
     def held(self) -> Button:
         """The buttons that are down."""
-        return _as_buttons(self._now)
+        return _as_buttons(self._current)
 
     @property
     def pressed(self) -> Button:
         """The buttons that went down in this step."""
-        return _as_buttons(self._now & ~self._before)
+        return _as_buttons(self._current & ~self._previous)
 
     @property
     def released(self) -> Button:
         """The buttons that came up in this step."""
-        return _as_buttons(self._before & ~self._now)
+        return _as_buttons(self._previous & ~self._current)
 
     @property
     def dx(self) -> int:
