@@ -37,7 +37,7 @@ class Visit:
 
 
 @dataclass
-class Route:
+class PixelRoute:
     """The passes that bear on a pixel from back to front, and the line whose backdrop lies behind them."""
 
     visits: list[Visit]
@@ -76,7 +76,7 @@ class _Walk:
         self._renderer = renderer
         self._shape = renderer.painter.profile.height, renderer.painter.profile.width
         self.point: Point | None = point
-        self.route = Route([], point[1], moved=False)
+        self.route = PixelRoute([], point[1], moved=False)
 
     def _move_to(self, point: Point | None) -> None:
         self.route.moved |= point != self.point
@@ -142,7 +142,7 @@ class _Walk:
                 return
 
 
-def route_of(renderer: Renderer, point: Point) -> Route:
+def route_of(renderer: Renderer, point: Point) -> PixelRoute:
     """The route of a pixel of the plan that the renderer's painter has loaded."""
     plan = renderer.painter.plan
     walk = _Walk(renderer, point)

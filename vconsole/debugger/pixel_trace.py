@@ -11,7 +11,7 @@ import numpy as np
 from vconsole.debugger import decode
 from vconsole.debugger.explanation import Contribution, Explanation, Fate
 from vconsole.debugger.pixel_effects import effects_on, trial_of
-from vconsole.debugger.pixel_route import Point, Route, Visit, route_of
+from vconsole.debugger.pixel_route import PixelRoute, Point, Visit, route_of
 from vconsole.debugger.pixel_sources import LayerPixel, layer_pixel, quad_point, sprite_pixel
 from vconsole.hardware import Console, FrameRecord
 from vconsole.hardware.ppu.fx.pixels import opacity_of
@@ -97,7 +97,7 @@ def _is_behind(pixel: LayerPixel, priority: int) -> bool:
 class _Pixel:
     """One pixel, as the passes of its route are drawn on it from the back."""
 
-    def __init__(self, painter: Painter, route: Route, point: Point) -> None:
+    def __init__(self, painter: Painter, route: PixelRoute, point: Point) -> None:
         self._painter = painter
         self._point = point
         backdrop = int(painter.plan.record.register("BACKDROP", route.backdrop_line))

@@ -14,7 +14,7 @@ Writer = Callable[[int, int, bool], None]
 """Stores a byte, from its offset in a region, its value and whether the access is timed."""
 
 
-class Region(NamedTuple):
+class BusRegion(NamedTuple):
     """A range of addresses, and what answers there. `name` and `help` are for the manual's memory map."""
 
     name: str
@@ -30,7 +30,7 @@ class Bus:
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self.regions: list[Region] = []
+        self.regions: list[BusRegion] = []
 
     def read(self, address: int, timed: bool) -> int:
         """The byte at an address."""
@@ -49,7 +49,7 @@ class Bus:
         region = self._region_at(address)
         region.write(address - region.start, value, timed)
 
-    def _region_at(self, address: int) -> Region:
+    def _region_at(self, address: int) -> BusRegion:
         for region in self.regions:
             if 0 <= address - region.start < region.length:
                 return region

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from vconsole.hardware.machine import Machine
-from vconsole.hardware.ports.bus import Bus, Region
+from vconsole.hardware.ports.bus import Bus, BusRegion
 from vconsole.hardware.ports.gbc.adapter import gbc_regions
 from vconsole.hardware.ports.native import native_regions
 from vconsole.hardware.profiles.profile import PortAdapter
 
-_ADAPTERS: dict[PortAdapter, Callable[[Machine, Bus], list[Region]]] = {"gbc": gbc_regions}
+_ADAPTERS: dict[PortAdapter, Callable[[Machine, Bus], list[BusRegion]]] = {"gbc": gbc_regions}
 """Each adapter gives the regions that it answers. It gets the bus, so that it can forward accesses."""
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from vconsole.hardware.machine import Machine
 from vconsole.hardware.memory.atlas_store import MAX_SHEETS
 from vconsole.hardware.memory.sram import Sram
-from vconsole.hardware.ports.bus import Reader, Region, unmapped
+from vconsole.hardware.ports.bus import BusRegion, Reader, unmapped
 from vconsole.hardware.record.oam_entry import ENTRY
 from vconsole.hardware.register_map import addresses
 from vconsole.hardware.register_map.layout import pack
@@ -16,7 +16,7 @@ from vconsole.hardware.registers.live import LiveRegister
 from vconsole.hardware.timing.arbiter import Arbiter, Memory
 
 
-def native_regions(machine: Machine) -> list[Region]:
+def native_regions(machine: Machine) -> list[BusRegion]:
     """The regions in order of address."""
     profile = machine.profile
     arbiter = machine.arbiter
@@ -28,8 +28,8 @@ def native_regions(machine: Machine) -> list[Region]:
     return [
         _register_region(machine),
         _apu_region(machine),
-        Region("sram", addresses.SRAM_BASE, len(machine.sram), "the save", sram.read, sram.write),
-        Region(
+        BusRegion("sram", addresses.SRAM_BASE, len(machine.sram), "the save", sram.read, sram.write),
+        BusRegion(
             "palette",
             addresses.PALETTE_BASE,
             colors * profile.color.size,
@@ -37,7 +37,7 @@ def native_regions(machine: Machine) -> list[Region]:
             _waiting_reader(arbiter, "palette", palette_ram.read_byte),
             palette_ram.write_byte,
         ),
-        Region(
+        BusRegion(
             "palette alpha",
             addresses.PALETTE_ALPHA_BASE,
             colors,
@@ -45,7 +45,7 @@ def native_regions(machine: Machine) -> list[Region]:
             _waiting_reader(arbiter, "palette", palette_ram.read_alpha),
             palette_ram.write_alpha,
         ),
-        Region(
+        BusRegion(
             "vram",
             addresses.VRAM_BASE,
             profile.vram_bytes,
@@ -53,7 +53,7 @@ def native_regions(machine: Machine) -> list[Region]:
             _waiting_reader(arbiter, "vram", machine.vram.__getitem__),
             machine.vram.write_byte,
         ),
-        Region(
+        BusRegion(
             "oam",
             addresses.OAM_BASE,
             oam_bytes,
@@ -61,7 +61,7 @@ def native_regions(machine: Machine) -> list[Region]:
             _waiting_reader(arbiter, "oam", machine.oam.read_byte),
             machine.oam.write_byte,
         ),
-        Region(
+        BusRegion(
             "shadow oam",
             addresses.SHADOW_OAM_BASE,
             oam_bytes,
@@ -105,7 +105,7 @@ class _Ram:
             self._arbiter.charge_ram()
 
 
-def _register_region(machine: Machine) -> Region:
+def _register_region(machine: Machine) -> BusRegion:
     def locate(offset: int) -> tuple[LiveRegister, int]:
         """The register at an offset, and which of its bytes lies there."""
         address = addresses.REGISTER_BASE + offset
@@ -127,10 +127,10 @@ def _register_region(machine: Machine) -> Region:
         register.write(whole, timed)
 
     length = addresses.APU_BASE - addresses.REGISTER_BASE
-    return Region("registers", addresses.REGISTER_BASE, length, "the register table", read, write)
+    return BusRegion("registers", addresses.REGISTER_BASE, length, "the register table", read, write)
 
 
-def _apu_region(machine: Machine) -> Region:
+def _apu_region(machine: Machine) -> BusRegion:
     def read(offset: int, timed: bool) -> int:
         value = machine.apu.read(offset, machine.beam.cycle)
         if timed:
@@ -143,10 +143,10 @@ def _apu_region(machine: Machine) -> Region:
             spec = machine.registers.layout.by_address.get(addresses.APU_BASE + offset)
             machine.arbiter.charge_register_write(spec.name if spec else "APU", value)
 
-    return Region("apu", addresses.APU_BASE, addresses.APU_BYTES, "sound", read, write)
+    return BusRegion("apu", addresses.APU_BASE, addresses.APU_BYTES, "sound", read, write)
 
 
-def _atlas_region(machine: Machine) -> Region:
+def _atlas_region(machine: Machine) -> BusRegion:
     def read(offset: int, timed: bool) -> int:
         address = addresses.ATLAS_BASE + offset
         source, pixel = divmod(address, addresses.ATLAS_STRIDE)
@@ -163,4 +163,4 @@ def _atlas_region(machine: Machine) -> Region:
 
     description = "read-only: sheet n, row by row, starts at n << 32"
     length = addresses.ATLAS_STRIDE * MAX_SHEETS
-    return Region("atlas store", addresses.ATLAS_BASE, length, description, read, write)
+    return BusRegion("atlas store", addresses.ATLAS_BASE, length, description, read, write)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from vconsole.hardware.machine import Machine
-from vconsole.hardware.ports.bus import Bus, Region, unmapped
+from vconsole.hardware.ports.bus import Bus, BusRegion, unmapped
 from vconsole.hardware.ports.gbc import addresses as gb
 from vconsole.hardware.ports.gbc.lcdc import read_lcdc, write_lcdc
 from vconsole.hardware.ports.gbc.objects import GbcObjects
@@ -57,10 +57,12 @@ _IF_UNUSED_BITS = 0xE0
 _WORK_RAM_BANK_BYTES = 0x1000
 
 
-def gbc_regions(machine: Machine, bus: Bus) -> list[Region]:
+def gbc_regions(machine: Machine, bus: Bus) -> list[BusRegion]:
     """The low 64 KiB of the bus."""
     ports = GbcPorts(machine, bus)
-    return [Region("gbc ports", 0, 1 << 16, "the real Game Boy Color's addresses", ports.read, ports.write)]
+    return [
+        BusRegion("gbc ports", 0, 1 << 16, "the real Game Boy Color's addresses", ports.read, ports.write)
+    ]
 
 
 class GbcPorts:
