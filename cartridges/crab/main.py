@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 
-import numpy as np
 from creature import Crab
 
 import bios
@@ -12,9 +11,10 @@ from vconsole import Button
 
 TITLE = "Crab"
 PROFILE = "genesis"
-EXPANDED = True  # twelve turning leg joints side by side are more pixels than a Genesis line can fetch
+EXPANDED = True  # Twelve rotated leg joints side by side are wider than a Genesis line allows.
 
-REACH, SAND = 96, 204  # the highest that a claw can touch, and where a pearl is lost
+REACH = 96  # No claw can touch a pearl above this line.
+SAND = 204  # A pearl that sinks to this line is lost.
 
 
 @dataclass
@@ -25,8 +25,9 @@ class Pearl:
 
     def sprite(self, art):
         x = self.lane + 6 * math.sin(self.y / 18)
-        sprite = bios.Sprite(f"pearl {self.number}", x, self.y, 4, (16, 16), art.atlas, 8, art.palette)
-        sprite.origin, sprite.alpha = (8, 8), min(1, (SAND - self.y) / 16)
+        sprite = art.sprite(f"pearl {self.number}", x=x, y=self.y, z=4, size=(16, 16), tile=8)
+        sprite.origin = (8, 8)
+        sprite.alpha = min(1, (SAND - self.y) / 16)
         return sprite
 
 
@@ -35,12 +36,12 @@ def traced(sprite, vertices):
 
 
 def outline(body, claws, color):
-    """A layer with no art: only the parts' traced masks, grown a little, filled, and made to shine."""
+    """Return a layer that fills the traced outline of each part, and makes it glow."""
     shapes = [traced(body, 22)]
     for arm, hand, finger in claws:
         shapes += [traced(arm, 6), traced(hand, 10), traced(finger, 6)]
     xs, ys = zip(*(point for shape in shapes for point in shape.points), strict=True)
-    # Snapped to a grid, because a shape that was drawn before costs next to nothing.
+    # The box is snapped to a grid, because a shape that was drawn before is cached.
     left, top, right, bottom = (
         edge // 8 * 8 for edge in (min(xs) - 8, min(ys) - 8, max(xs) + 18, max(ys) + 18)
     )
@@ -55,20 +56,21 @@ def steer(crab, pad):
     walked = min(max(crab.x + 1.5 * pad.dx, 48), 272) - crab.x
     crab.x += walked
     crab.stride += walked / 7
-    crab.lift = min(max(crab.lift - 2 * pad.dy, 0), 75)
+    crab.lift_degrees = min(max(crab.lift_degrees - 2 * pad.dy, 0), 75)
     crab.gape = min(max(crab.gape + (-0.2 if Button.A in pad.held else 0.1), 0), 1)
 
 
 def main(console):
     video = bios.Video(console)
-    sea, art = video.load("sea.png"), video.load("parts.png")
-    water = bios.TileLayer("sea", np.arange(28 * 40).reshape(28, 40), sea.atlas, sea.palette)
-    crab, pearls = Crab(art), [Pearl(0, 204, 40)]
-    ticks = caught = cheer = 0
+    water = video.load("sea.png").layer("sea", wrap=bios.TileWrap.REPEAT)
+    art = video.load("parts.png")
+    crab = Crab(art)
+    pearls = [Pearl(0, 204, 40)]
+    ticks = caught = cheer_ticks = 0
     outlined = True
     while True:
         ticks += 1
-        gape = crab.gape
+        previous_gape = crab.gape
         steer(crab, console.pad)
         outlined ^= Button.B in console.pad.pressed
         if ticks % 80 == 0:
@@ -81,8 +83,9 @@ def main(console):
             pearl.y += 0.6
             sprite = pearl.sprite(art)
             touched = pearl.y > REACH and any(map(sprite.mask(Space.LAYER).overlaps, pincers))
-            if touched and crab.gape < gape:
-                caught, cheer = caught + 1, 24
+            if touched and crab.gape < previous_gape:
+                caught = caught + 1
+                cheer_ticks = 24
                 pearls.remove(pearl)
             elif pearl.y >= SAND:
                 pearls.remove(pearl)
@@ -90,10 +93,10 @@ def main(console):
                 sprite.effects = [bios.Glow("#ffd060", radius=8)] if touched else []
                 sprites.append(sprite)
 
-        cheer = max(cheer - 1, 0)
+        cheer_ticks = max(cheer_ticks - 1, 0)
         layers = [water, bios.SpriteLayer("crab", sprites, z=2)]
         if outlined:
-            layers.append(outline(body, claws, "#ffe060" if cheer else "#60f0e0"))
+            layers.append(outline(body, claws, "#ffe060" if cheer_ticks else "#60f0e0"))
         layers.append(bios.Text(f"Pearls {caught}", 8, 8, shadow=True))
         layers.append(bios.Text("A pinch  B outline", 312, 8, align="right", shadow=True))
         video.submit(bios.Frame(layers))

@@ -17,11 +17,12 @@ def main(console):
     while True:
         pressed = console.pad.pressed
         if turn := (Button.RIGHT in pressed) - (Button.LEFT in pressed):
-            number, ticks = (number + turn) % len(PAGES), 0
+            number = (number + turn) % len(PAGES)
+            ticks = 0
         page = PAGES[number]
         stage = scenery.stage(number, ticks)
-        if Button.A not in console.pad.held:  # hold A to see the page without its effect
-            page.dress(stage)
+        if Button.A not in console.pad.held:  # Holding A shows the page without its effect.
+            page.apply(stage)
         frame = stage.frame
         frame.layers = [
             *frame.layers,

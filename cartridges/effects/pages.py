@@ -1,4 +1,4 @@
-"""The gallery's pages. Each one dresses the plain stage, anew on every tick."""
+"""The gallery's pages. Each is a function that adds its effects to the plain stage, on every tick."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,18 +16,19 @@ MIDDLE = (128, 112)
 class Page(NamedTuple):
     title: str
     caption: str
-    dress: Callable
+    apply: Callable
 
 
 PAGES = []
 
 
 def page(title, caption):
-    return lambda dress: PAGES.append(Page(title, caption, dress))
+    """Return a decorator that adds its function to the gallery."""
+    return lambda apply: PAGES.append(Page(title, caption, apply))
 
 
 def on_scene(stage, effects=(), regions=()):
-    """An empty layer that works on all below it. The frame's own effects would take the captions too."""
+    """Apply effects through an empty layer, because the frame's own effects would change the captions too."""
     regions = [replace(region, effects=below(region.effects)) for region in regions]
     stage.frame.layers.append(bios.SpriteLayer("filter", z=3, effects=below(effects), regions=regions))
 
@@ -40,7 +41,7 @@ def below(effects):
 
 
 @page("ColorFill", "a hit flash, and a town in silhouette")
-def _(stage):
+def color_fill(stage):
     flash = Region("flash", effects=[bios.ColorFill("#ffffff")], alpha=0.6 + 0.4 * stage.wave(0.8))
     for sprite in stage.actors.sprites:
         sprite.regions = [flash]
@@ -48,43 +49,43 @@ def _(stage):
 
 
 @page("Gleam", "a band of light sweeps across")
-def _(stage):
+def gleam(stage):
     on_scene(stage, [bios.Gleam(sweep=(0.3 + stage.seconds / 2) % 1.7 - 0.15, width=0.16, gain=1.3)])
 
 
 @page("ColorSaturation", "from grey to full colour")
-def _(stage):
+def color_saturation(stage):
     on_scene(stage, [bios.ColorSaturation(127.5 - 127.5 * stage.wave(5, 0.15))])
 
 
 @page("Bloom", "bright pixels spill their own colour")
-def _(stage):
+def bloom(stage):
     on_scene(stage, [bios.Bloom(radius=10 + 3 * stage.wave(3), threshold=150)])
 
 
 @page("Glow", "bright pixels spill a chosen colour")
-def _(stage):
+def glow(stage):
     on_scene(stage, [bios.Glow("#30ff90", 2 + 0.6 * stage.wave(2), radius=12, threshold=170)])
 
 
 @page("Transparency", "a feathered hole shows the backdrop")
-def _(stage):
+def transparency(stage):
     iris = ShapePoints.circle((110, 104), 76 + 24 * stage.wave(4))
     on_scene(stage, regions=bios.stencil(iris, bios.StencilMode.TRANSPARENT_OUTSIDE, feather=28))
 
 
 @page("RowDisplacement", "rows slide along a sine wave")
-def _(stage):
+def row_displacement(stage):
     on_scene(stage, [bios.RowDisplacement(5, 5, stage.seconds, edge=bios.Edge.STRETCH)])
 
 
 @page("Ripple", "rings spread from a point")
-def _(stage):
+def ripple(stage):
     on_scene(stage, [bios.Ripple(7, 8, stage.seconds, MIDDLE, decay=1.5, edge=bios.Edge.STRETCH)])
 
 
 @page("Swirl", "a disc twists, most at its middle")
-def _(stage):
+def swirl(stage):
     on_scene(stage, [bios.Swirl(170 * stage.wave(5, 0.1), center=(110, 112), radius=88)])
 
 
@@ -96,7 +97,7 @@ def old_television(sample, x, y):
 
 
 @page("Custom", "your own function of x and y")
-def _(stage):
+def custom(stage):
     screen = ShapePoints.rounded_rectangle((24, 36), 160, 128, 20)
     on_scene(stage, regions=[Region("television", screen, [bios.Custom(old_television)])])
 
@@ -128,10 +129,11 @@ PAGES += [Page(f"Blend {mode.name}", text, partial(blended_discs, mode)) for mod
 
 
 @page("Sprite chains", "effects ride the sprite's transform")
-def _(stage):
+def sprite_chains(stage):
     balloon, ghost, gem = stage.actors.sprites
     balloon.effects = [bios.ColorSaturation(60), bios.Swirl(70 * stage.wave(3), center=(16, 18), radius=20)]
-    ghost.effects, ghost.alpha = [bios.RowDisplacement(3, 2, stage.seconds)], 0.8
+    ghost.effects = [bios.RowDisplacement(3, 2, stage.seconds)]
+    ghost.alpha = 0.8
     gem.effects = [bios.Gleam(stage.seconds % 1.6, width=0.3, gain=1.6)]
     for sprite in stage.actors.sprites:
         sprite.pivot = sprite.center(bios.Space.QUAD)
@@ -139,7 +141,7 @@ def _(stage):
 
 
 @page("Halos", "Glow and Bloom reach past the art")
-def _(stage):
+def halos(stage):
     balloon, ghost, gem = stage.actors.sprites
     strength = 190 + 60 * stage.wave(2)
     balloon.effects = [bios.Bloom(radius=12, intensity=strength)]
@@ -152,7 +154,7 @@ def magnify(center, sample, x, y):
 
 
 @page("Lenses", "sprites that work on the scene below")
-def _(stage):
+def lenses(stage):
     x, y = round(76 + 40 * stage.wave(8)), 132
     glass = stage.disc("white", x, y, effects=below([bios.Custom(partial(magnify, (x, y)))]))
     rim = ShapePoints([(32, 32)], radius=31, stroke_width=3)
@@ -164,23 +166,24 @@ def _(stage):
 
 
 @page("Scope LAYER", "only the town's own pixels waver")
-def _(stage):
+def scope_layer(stage):
     stage.town.effects = [bios.RowDisplacement(3, 9, stage.seconds), bios.ColorSaturation(0)]
 
 
 @page("Scope BELOW", "the town and all behind it; not the sprites")
-def _(stage):
+def scope_below(stage):
     stage.town.effects = below([bios.RowDisplacement(3, 9, stage.seconds), bios.ColorSaturation(0)])
 
 
 @page("Isolated layer", "the balls cover each other, then blend as one")
-def _(stage):
+def isolated_layer(stage):
     blended_discs(BlendMode.NORMAL, stage)
-    stage.actors.blend, stage.actors.alpha = BlendMode.ADD, 0.75 + 0.2 * stage.wave(3)
+    stage.actors.blend = BlendMode.ADD
+    stage.actors.alpha = 0.75 + 0.2 * stage.wave(3)
 
 
 @page("Frame effects", "last of all, and over the text too")
-def _(stage):
+def frame_effects(stage):
     stage.frame.effects = [bios.ColorFill("#ffb060", 1.1 + 0.3 * stage.wave(4))]
     stage.frame.blend = BlendMode.MULTIPLY
 
@@ -229,15 +232,17 @@ PAGES += [Page(f"Region: {name}", text, partial(spotlight, shape)) for name, tex
 
 
 @page("Region on a sprite", "the shape is in the sprite's own pixels")
-def _(stage):
+def region_on_a_sprite(stage):
     level = ShapePoints.rectangle((0, 22 + 8 * stage.wave(3, 0.3)), 32, 48)
     for sprite in stage.actors.sprites:
         sprite.regions = [Region("paint", level, [bios.ColorFill("#40e060")], blend=BlendMode.MULTIPLY)]
-        sprite.pivot, sprite.transform = (16, 24), Transform.scale(1.5).then(Transform.rotation(-15))
+        sprite.pivot = (16, 24)
+        sprite.transform = Transform.scale(1.5).then(Transform.rotation(-15))
 
 
 @page("Stencil", "a hole in the town, with effects on each side")
-def _(stage):
+def stencil(stage):
     hole = ShapePoints.circle((84 + 44 * stage.wave(7), 136), 30)
-    inside, outside = [bios.RowDisplacement(2, 16, stage.seconds)], [bios.ColorSaturation(70)]
+    inside = [bios.RowDisplacement(2, 16, stage.seconds)]
+    outside = [bios.ColorSaturation(70)]
     stage.town.regions = bios.stencil(hole, feather=4, inside=inside, outside=outside)

@@ -23,13 +23,13 @@ class Stage:
     page: int
 
     def wave(self, period, shift=0):
-        """Swings between -1 and 1."""
+        """Return a value that swings between -1 and 1, once in `period` seconds."""
         return math.sin(math.tau * (self.seconds / period + shift))
 
     def disc(self, tint, x, y, **fields):
-        """A ball 64 pixels wide, placed by its middle."""
+        """Return a ball 64 pixels wide, centred on (x, y)."""
         scenery = self.scenery
-        key = f"{tint} disc {self.page}"  # a new key on each page, so that it does not glide there
+        key = f"{tint} disc {self.page}"  # A new key on each page stops it sliding from its old place.
         art = {"size": (64, 64), "atlas": scenery.disc.atlas, "palette": scenery.tints[tint]}
         return bios.Sprite(key, x, y, origin=(32, 32), pivot=(32, 32), **art, **fields)
 
@@ -38,7 +38,6 @@ class Scenery:
     def __init__(self, video):
         self.sky, self.town, self.disc = (video.load(f"{name}.png") for name in ("sky", "town", "disc"))
         self.things = video.load("things.png", frame_size=(32, 48))
-        self.cells = np.arange(28 * 32).reshape(28, 32)
         self.tints = {
             name: video.upload_palette(np.rint(np.multiply(self.disc.palette.colors, (*tint, 1))).astype(int))
             for name, tint in TINTS.items()
@@ -46,8 +45,8 @@ class Scenery:
 
     def stage(self, page, ticks):
         seconds = ticks / 60
-        sky = bios.TileLayer("sky", self.cells, self.sky.atlas, self.sky.palette, z=0)
-        town = bios.TileLayer("town", self.cells, self.town.atlas, self.town.palette, z=1)
+        sky = self.sky.layer("sky", z=0, wrap=bios.TileWrap.REPEAT)
+        town = self.town.layer("town", z=1, wrap=bios.TileWrap.REPEAT)
         sprites = [
             self.things.sprite(name, x=32 + 52 * n, y=46 + 4 * math.sin(2 * seconds + 2 * n), tile=4 * n)
             for n, name in enumerate(("balloon", "ghost", "gem"))

@@ -10,7 +10,7 @@ PROFILE = "snes"
 
 SIZE = 512
 TILE = 16
-# Name, the height at which it ends, and its colour on the minimap.
+# Each terrain has a name, the height at which it ends, and a colour for the minimap.
 TERRAINS = [
     ("Open sea", 0.50, "#184888"),
     ("Shallows", 0.545, "#3890c8"),
@@ -23,7 +23,8 @@ TERRAINS = [
 NAMES, RANGES, COLORS = zip(*TERRAINS, strict=True)
 BEACH = 2
 TRANSITIONS = bios.Transitions.chain(len(TERRAINS), diagonals=False, variants=4)
-GOLD, NAVY = "#f0d898", "#101840"
+GOLD = "#f0d898"
+NAVY = "#101840"
 
 
 def main(console):
@@ -51,7 +52,8 @@ class Title(bios.Scene):
         stars = self.video.load("stars.png")
         rng = self.console.rng
         tiles = [[rng.randrange(8) if rng.random() < 0.13 else 0 for _ in range(32)] for _ in range(32)]
-        self.sky = self.add(bios.TileLayer("sky", np.array(tiles), stars.atlas, stars.palette))
+        self.sky = self.add(stars.layer("sky", wrap=bios.TileWrap.REPEAT))
+        self.sky.tiles = np.array(tiles)
         self.planet = self.add(Planet())
         self.add(bios.Text("ISLANDS", middle, 28, GOLD, align="center", scale=4, shadow="#2060a0"))
         self.prompt = self.add(bios.Text("", middle, 188, align="center"))
@@ -65,7 +67,7 @@ class Title(bios.Scene):
 
 
 def make_terrain(seed):
-    """Noise that sinks towards the edges, so that the sea surrounds the land."""
+    """Make terrain from noise that sinks towards the edges, so that the sea surrounds the land."""
     heights = bios.simplex_noise((SIZE + 1, SIZE + 1), seed, scale=130, octaves=5, roughness=0.6)
     rim = np.maximum(np.abs(np.linspace(-1, 1, SIZE + 1)) - 0.75, 0) * 4
     heights = heights - 0.45 * (rim[:, None] * rim[:, None] + rim * rim)

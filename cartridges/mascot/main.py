@@ -1,4 +1,7 @@
-"""A fox in a hat, and a tank on a viaduct. Left and Right run, A punches, B flashes."""
+"""A fox in a hat, and a tank on a viaduct. Left and Right run, A punches and B flashes.
+
+The fox shows how to play animation files. The tank uses `AnimationPlayer`, as most games should.
+"""
 
 import numpy as np
 
@@ -8,8 +11,11 @@ from vconsole import Button
 
 TITLE = "Mascot"
 
-WORLD = 256  # the land repeats after this many pixels
-TOP_SPEED, PUSH, DRAG = 120, 2, 3  # in pixels a second, and the change in that on each tick
+WORLD = 256  # The land repeats after this many pixels.
+# Speeds are in pixels a second, and they change by these amounts on each tick.
+TOP_SPEED = 120
+ACCELERATION = 2
+DRAG = 3
 PIXELS_PER_FRAME = 7
 FLASH_SECONDS = 2.5
 #: Dark, middle and light colours for palette numbers 1 to 3 of flash.txt.
@@ -29,7 +35,7 @@ PARALLAX = np.repeat([0.125, 0.25, 0.5, 0.75, 1, 0], [32, 32, 28, 20, 16, 16])
 
 
 def recolor(video, palette, ramp):
-    """The same palette with its opaque colours, from dark to light, replaced by those of `ramp`."""
+    """Return a copy of a palette whose opaque colours, from dark to light, are those of `ramp`."""
     shades = sorted({color for color in palette.colors if color[3]}, key=sum)
     swaps = dict(zip(reversed(shades), reversed(ramp), strict=False))
     return video.upload_palette([swaps.get(color, color) for color in palette.colors])
@@ -43,23 +49,25 @@ class Fox:
         palettes = [None, *(recolor(video, art.palette, ramp) for ramp in FLASHES)]
         self.flash = bios.PalettePlayer(bios.PaletteAnimation.load("flash.txt"), palettes)
         self.flash_ticks = 0
-        # Pivots belong to an Animation, so each sheet has a twin that is kept on the same frame.
-        self.twins = {
+        # Pivots belong to an Animation, so each sheet has a second player that is kept on the same frame.
+        self.pivot_players = {
             sheet: bios.AnimationPlayer(
                 bios.Animation([bios.AnimationFrame(1)] * len(heads), {"head": heads})
             )
             for sheet, heads in zip(sheets, HEADS.values(), strict=True)
         }
-        self.body = Actor(80, 101, (24, 24), player=self.twins[self.stand])
+        self.body = Actor(80, 101, (24, 24), player=self.pivot_players[self.stand])
         self.hat = Actor(size=(16, 8))
-        self.hat.parent, self.hat.pivot = self.body, "head"
+        self.hat.parent = self.body
+        self.hat.pivot = "head"
         self.hat.relative_x, self.hat.relative_y = 0, -4
-        self.sprite, self.hat_sprite = art.sprite("fox"), video.load("hat.png").sprite("hat", z=1)
+        self.sprite = art.sprite("fox")
+        self.hat_sprite = video.load("hat.png").sprite("hat", z=1)
 
     def update(self, pad):
         speed = self.body.velocity_x
         if pad.dx and speed * pad.dx >= 0:
-            speed = pad.dx * min(abs(speed) + PUSH, TOP_SPEED)
+            speed = pad.dx * min(abs(speed) + ACCELERATION, TOP_SPEED)
             self.body.flip_x = pad.dx < 0
         else:
             speed -= min(max(speed, -DRAG), DRAG)
@@ -70,11 +78,11 @@ class Fox:
         if Button.A in pad.pressed and not self.player.finished:
             self.player.request(self.attack)
         else:
-            # This is turned down until a punch has played to its end.
+            # The player refuses this until a punch has played to its end.
             self.player.request(self.run if speed else self.stand)
         if self.player.animation == self.run:
             self.player.frame_rate = abs(speed) / PIXELS_PER_FRAME
-        self.body.player = self.twins[self.player.animation]
+        self.body.player = self.pivot_players[self.player.animation]
         self.body.player.seek_frame(self.player.frame_index)
 
         self.flash_ticks = max(self.flash_ticks - 1, 0)
@@ -97,34 +105,47 @@ class Tank:
         rumble = bios.Animation(art.animation([0, 1], 0.12).frames, {"mount": [(10, 7), (10, 8)]})
         self.hull = Actor(40, 56, (24, 16), solid=(0, 7, 24, 9), player=bios.AnimationPlayer(rumble))
         self.hull.velocity_x = 14
-        self.turret, self.shell = Actor(size=(24, 16)), Actor(size=(24, 16))
-        self.turret.parent, self.turret.pivot = self.hull, "mount"
+        self.turret = Actor(size=(24, 16))
+        self.shell = Actor(size=(24, 16))
+        self.turret.parent = self.hull
+        self.turret.pivot = "mount"
         self.turret.relative_x, self.turret.relative_y = 4, -2
-        self.parts = [art.sprite("hull", 0), art.sprite("turret", 2, z=1), art.sprite("shell", 3)]
+        self.hull_sprite = art.sprite("hull", 0)
+        self.turret_sprite = art.sprite("turret", 2, z=1)
+        self.shell_sprite = art.sprite("shell", 3)
         self.ticks = 0
 
     def update(self):
         if self.ticks % 120 == 0:
-            self.shell.parent, self.shell.flip_x = self.turret, self.turret.flip_x
-            self.shell.relative_x, self.shell.relative_y, self.shell.velocity_x = 10, 0, 60
+            self.shell.parent = self.turret
+            self.shell.flip_x = self.turret.flip_x
+            self.shell.relative_x = 10
+            self.shell.relative_y = 0
+            self.shell.velocity_x = 60
         self.ticks += 1
         if self.ticks % 360 == 0:
-            self.hull.flip_x, self.hull.velocity_x = not self.hull.flip_x, -self.hull.velocity_x
+            self.hull.flip_x = not self.hull.flip_x
+            self.hull.velocity_x = -self.hull.velocity_x
         self.hull.player.advance()
         self.hull.advance()
         self.shell.advance()
 
     def sprites(self):
-        self.hull.player.apply_to(self.parts[0])
-        for actor, sprite in zip((self.hull, self.turret, self.shell), self.parts, strict=True):
-            actor.apply_to(sprite)
-        return self.parts if self.shell.relative_x < 70 else self.parts[:2]
+        self.hull.player.apply_to(self.hull_sprite)
+        self.hull.apply_to(self.hull_sprite)
+        self.turret.apply_to(self.turret_sprite)
+        self.shell.apply_to(self.shell_sprite)
+        sprites = [self.hull_sprite, self.turret_sprite]
+        if self.shell.relative_x < 70:
+            sprites.append(self.shell_sprite)
+        return sprites
 
 
 def main(console):
     video = bios.Video(console)
     land = video.load("land.png").layer("land", wrap=bios.TileWrap.REPEAT)
-    fox, tank = Fox(video), Tank(video)
+    fox = Fox(video)
+    tank = Tank(video)
     parallax = np.resize(PARALLAX, console.profile.height)  # On a taller screen the land repeats.
     while True:
         fox.update(console.pad)
@@ -132,10 +153,10 @@ def main(console):
         camera = bios.lround(fox.body.x) - 80
         land.line_scroll = (camera * parallax // 1).astype(int)
         # The viaduct repeats, so show the tank on whichever repeat is nearest.
-        far = camera // 2 - WORLD * round((camera // 2 + 80 - tank.hull.x) / WORLD)
+        tank_scroll = camera // 2 - WORLD * round((camera // 2 + 80 - tank.hull.x) / WORLD)
         layers = [
             land,
-            bios.SpriteLayer("tank", tank.sprites(), z=1, scroll=(far, 0)),
+            bios.SpriteLayer("tank", tank.sprites(), z=1, scroll=(tank_scroll, 0)),
             bios.SpriteLayer("fox", fox.sprites(), z=2, scroll=(camera, 0)),
             bios.Text("◀▶ run  A punch  B flash", 80, 133, "#f8f8f8", align="center"),
             bios.Text(f"{fox.player.frame_rate:.0f} frames/s", 4, 3, "#183058"),

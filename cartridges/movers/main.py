@@ -1,5 +1,7 @@
 """Seven movers, each showing one part of a path node. Up and Down pick a caption, A pauses, B restarts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 import bios
@@ -8,14 +10,23 @@ from vconsole import Button
 
 TITLE = "Movers"
 
-LEFT, RIGHT, LANE = 50, 140, 18  # each mover's top-left corner travels from LEFT to RIGHT along its lane
-LONGEST_STEP = 8  # in pixels; any more is a jump
+# Each mover's top-left corner travels from LEFT to RIGHT along its lane.
+LEFT = 50
+RIGHT = 140
+LANE = 18
+LONGEST_STEP = 8  # A move of more pixels than this is a jump.
 LOOP = bios.PlaybackMode.loop_indefinitely()
 ACROSS = SpritePathMove.to((RIGHT, 0))
 
 
-def exhibits(art):
-    """A label, a caption and a node for each lane, with the lane's top at y = 0."""
+class Mover(NamedTuple):
+    label: str
+    caption: str
+    node: SpritePathNode
+
+
+def movers(art):
+    """Return a mover for each lane. Its route is written as if the lane's top were at y = 0."""
     wave = SpritePathMove.through([(68, 4), (86, -4), (104, 4), (122, -4), (RIGHT, 0)])
     arc = SpritePathMove.hermite((RIGHT, 0), (90, -20), (90, 20))
     swoop = bios.Curve.quadratic((LEFT, -3), (72, 9), (95, 0)).quadratic_to((118, -7), (RIGHT, 3))
@@ -24,29 +35,29 @@ def exhibits(art):
     beat = Tween.of(0.7, 1.3, 0.2, Easing.OUT_BACK).then(0.7, 0.6)
     flap = art.animation([6, 7, 8, 7], 0.12)
     return [
-        ("SPEED", "pacing: 18 pixels a second", SpritePathNode(ACROSS, PathPacing.speed(18))),
-        ("EASE", "pacing: OUT_BOUNCE", SpritePathNode(ACROSS, PathPacing.eased(3, Easing.OUT_BOUNCE))),
-        (
+        Mover("SPEED", "pacing: 18 pixels a second", SpritePathNode(ACROSS, PathPacing.speed(18))),
+        Mover("EASE", "pacing: OUT_BOUNCE", SpritePathNode(ACROSS, PathPacing.eased(3, Easing.OUT_BOUNCE))),
+        Mover(
             "AIM",
             "facing: ROTATE_TO_FACING",
             SpritePathNode(wave, PathPacing.speed(32), facing=FacingPolicy.ROTATE_TO_FACING),
         ),
-        (
+        Mover(
             "FLIP",
             "FLIP_X on a distance tween",
             SpritePathNode(ACROSS, PathPacing.distance_tween(swim), facing=FacingPolicy.FLIP_X),
         ),
-        (
+        Mover(
             "SPIN",
             "a rotation track on an arc",
             SpritePathNode(arc, PathPacing.speed(26), rotation_degrees=spin, rotation_mode=LOOP),
         ),
-        (
+        Mover(
             "SCALE",
             "a scale track about the tip",
             SpritePathNode(ACROSS, PathPacing.speed(22), scale=beat, scale_mode=LOOP, pivot=(8, 13)),
         ),
-        (
+        Mover(
             "FRAMES",
             "an animation on a curve",
             SpritePathNode(SpritePathMove.on_curve(swoop), PathPacing.speed(28), animation=flap),
@@ -55,7 +66,7 @@ def exhibits(art):
 
 
 def draw_lanes(video, nodes):
-    """Striped lanes, each with its route dotted in by walking the same move two pixels at a time."""
+    """Return a layer of striped lanes, with a dotted line along each route."""
     pixels = np.zeros((144, 160), np.uint8)
     for lane, node in enumerate(nodes):
         pixels[lane * LANE + 1 : (lane + 1) * LANE + 1] = 1 + lane % 2
@@ -70,11 +81,11 @@ def draw_lanes(video, nodes):
 def main(console):
     video = bios.Video(console)
     art = video.load("movers.png", frame_size=(16, 16))
-    labels, captions, nodes = zip(*exhibits(art), strict=True)
+    labels, captions, nodes = zip(*movers(art), strict=True)
     lanes = draw_lanes(video, nodes)
     paths = [bios.SpritePath([node], (LEFT, 0)) for node in nodes]
     sprites = [art.sprite(label.lower(), lane) for lane, label in enumerate(labels)]
-    # A layer for each lane, scrolled down to it, lets every route be written about y = 0.
+    # Each lane has a layer that is scrolled down to it, so every route can be written around y = 0.
     layers = [
         bios.SpriteLayer(label, [sprite], z=1 + lane, scroll=(0, -2 - lane * LANE))
         for lane, (label, sprite) in enumerate(zip(labels, sprites, strict=True))
@@ -90,7 +101,7 @@ def main(console):
             if Button.B in pressed:
                 path.restart()
             if sprite.x - path.position.x > LONGEST_STEP:
-                # A new key makes the jump back a cut, where smooth motion would slide it.
+                # Without a new key, interpolation would slide the sprite back to the start.
                 sprite.key = f"{label.lower()} {console.steps}"
             path.apply_to(sprite)
 

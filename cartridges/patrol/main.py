@@ -1,4 +1,4 @@
-"""A guard on his rounds, a sentinel at the gate, and four ducks under the four sequence modes.
+"""A guard on his rounds, a sentinel at the gate, and four ducks under the four playback modes.
 
 The pad walks the cat. A and B send the guard after it: after A he patrols on from where he got to, after B he
 is back where he was. Presses nest. Select ends the top detour, and Start restarts everyone.
@@ -12,7 +12,8 @@ TITLE = "Patrol"
 
 CORNERS = [(92, 30), (92, 54), (28, 54), (28, 30)]
 POST = (120, 18)
-LONGEST_DASH, DEEPEST = 28, 5
+LONGEST_DASH = 28
+MAX_DETOURS = 5
 POLICIES = {Button.A: ResumePolicy.CONTINUE, Button.B: ResumePolicy.RETURN}
 MODES = {
     "LOOP": PlaybackMode.loop_indefinitely(),
@@ -23,7 +24,8 @@ MODES = {
 
 
 def walk(to, speed, animation, label=""):
-    move, pacing = SpritePathMove.to(to), PathPacing.speed(speed)
+    move = SpritePathMove.to(to)
+    pacing = PathPacing.speed(speed)
     return SpritePathNode(move, pacing, label=label, facing=FacingPolicy.FLIP_X, animation=animation)
 
 
@@ -37,19 +39,17 @@ def in_yard(point):
 
 class Guard:
     def __init__(self, art):
-        march, self.run, self.rest = (
-            art.animation([1, 2], 0.18),
-            art.animation([1, 2], 0.08),
-            art.animation([0]),
-        )
+        march = art.animation([1, 2], 0.18)
+        self.run = art.animation([1, 2], 0.08)
+        self.rest = art.animation([0])
         nodes = [walk(corner, 30, march, "march") for corner in CORNERS]
         nodes.insert(2, stand(1.5, self.rest, "wait"))
         self.path = bios.SpritePath(nodes, CORNERS[-1])
         self.sprite = art.sprite("guard")
-        self.detours = []  # the button behind each level of the stack, for the status line
+        self.detours = []  # The status line shows the button that started each detour.
 
     def chase(self, button, target):
-        if self.path.interrupt_depth < DEEPEST:
+        if self.path.interrupt_depth < MAX_DETOURS:
             gap = target - self.path.position
             spot = self.path.position + gap * (LONGEST_DASH / max(gap.length, LONGEST_DASH))
             detour = [walk(spot, 50, self.run, "chase"), stand(0.8, self.rest, "search")]
@@ -73,7 +73,7 @@ class Guard:
 class Sentinel:
     def __init__(self, art):
         self.march = art.animation([4, 5], 0.14)
-        # Speed 0 on a move with some length never ends. Its direction is the way that he faces.
+        # At speed 0 he never arrives, so he stands still and faces along the move.
         post = walk((0, POST[1]), 0, art.animation([3, 3, 3, 5], 0.3), "post")
         self.path = bios.SpritePath([walk(POST, 20, self.march), post], (144, POST[1]))
         self.sprite = art.sprite("sentinel", 3)
@@ -88,7 +88,8 @@ class Sentinel:
 
 
 def duck(art, number):
-    left, paddle = 40 * number + 1, art.animation([10, 11], 0.15)
+    left = 40 * number + 1
+    paddle = art.animation([10, 11], 0.15)
     nodes = [walk((left + 22, 99), 16, paddle), walk((left, 99), 16, paddle)]
     return bios.SpritePath(nodes, (left, 99)), art.sprite(f"duck {number}", 10)
 
@@ -103,9 +104,12 @@ def bubbles(art, *watchers):
 
 def main(console):
     video = bios.Video(console)
-    art, yard = video.load("cast.png", frame_size=(16, 16)), video.load("yard.png").layer("yard")
-    guard, sentinel, cat = Guard(art), Sentinel(art), art.sprite("cat", 8, x=52, y=42)
-    prowl = bios.AnimationPlayer(art.animation([8, 9], 0.12))
+    art = video.load("cast.png", frame_size=(16, 16))
+    yard = video.load("yard.png").layer("yard")
+    guard = Guard(art)
+    sentinel = Sentinel(art)
+    cat = art.sprite("cat", 8, x=52, y=42)
+    cat_walk = bios.AnimationPlayer(art.animation([8, 9], 0.12))
     ducks = [duck(art, number) for number in range(len(MODES))]
     while True:
         pad = console.pad
@@ -114,8 +118,8 @@ def main(console):
                 path.restart()
         cat.x, cat.y = target = in_yard((cat.x + pad.dx, cat.y + pad.dy))
         cat.flip_x = pad.dx < 0 if pad.dx else cat.flip_x
-        prowl.advance(delta_ticks=1 if pad.dx or pad.dy else 0)
-        prowl.apply_to(cat)
+        cat_walk.advance(delta_ticks=1 if pad.dx or pad.dy else 0)
+        cat_walk.apply_to(cat)
         guard.update(pad.pressed, target)
         sentinel.update(target)
 

@@ -8,16 +8,21 @@ import scenery
 
 TITLE = "Raster"
 
-BAR, SHORE = 10, 96
-BANDS = ((BAR, 0.125), (48, 0.375), (80, 1.0))  # first line, and share of the camera's speed
+BAR = 10
+SHORE = 96
+# Each band has a first line, and a share of the camera's speed.
+BANDS = ((BAR, 0.125), (48, 0.375), (80, 1.0))
 BIRDS = 14
-BIRD_TILE, GAUGE_TILE, FIRST_SCENERY_TILE = 0, 2, 4
+BIRD_TILE = 0
+GAUGE_TILE = 2
+FIRST_SCENERY_TILE = 4
 GAUGE_CELLS = slice(12, 20)
 
 
 def upload(console):
     """The display is off at power-on, so all of this is free."""
-    vram, profile = console.vram, console.profile
+    vram = console.vram
+    profile = console.profile
     cells = scenery.strip().reshape(-1, 8, 32, 8).swapaxes(1, 2)
     tiles, numbers = np.unique(cells.reshape(-1, 8, 8), axis=0, return_inverse=True)
     vram.tiles[0] = np.concatenate([scenery.BIRDS, scenery.GAUGE, tiles])
@@ -33,7 +38,7 @@ def upload(console):
 
 
 def gradient(profile):
-    """A backdrop colour for every line: the sky down to the shore, then the lake."""
+    """Return a backdrop colour for every line: the sky down to the shore, and then the lake."""
     lines = [BAR, 50, 78, SHORE - 1, SHORE, 124, profile.height]
     colors = [(56, 40, 120), (200, 88, 136), (255, 200, 104), (255, 200, 104), (72, 64, 144), (168, 88, 144)]
     channels = [
@@ -43,7 +48,8 @@ def gradient(profile):
 
 
 def place_birds(console, time, spread):
-    flock, birds = console.oam.shadow[:BIRDS], np.arange(BIRDS)
+    flock = console.oam.shadow[:BIRDS]
+    birds = np.arange(BIRDS)
     flock["enabled"] = 1
     flock["x"] = (birds * 11 + time // 3) % (console.profile.width + 8) - 8
     flock["y"] = 36 + np.sin(birds * 0.6 + time / 40) * spread * abs(np.sin(time / 90))
@@ -52,21 +58,26 @@ def place_birds(console, time, spread):
 
 
 def main(console):
-    reg, pad = console.reg, console.pad
+    reg = console.reg
+    pad = console.pad
     upload(console)
     console.hdma("BACKDROP", gradient(console.profile))
-    # Each line of the lake shows a line from above the shore: a reflection that costs no tiles.
+    # Each line of the lake shows a line from above the shore, so the reflection needs no tiles.
     depth = np.arange(console.profile.height - SHORE)
     mirrored = SHORE - 1 - depth * 72 // len(depth)
     console.hdma("BG0_Y", mirrored - SHORE - depth, first_line=SHORE)
     shares = np.array([share for _, share in BANDS])[np.digitize(mirrored, [line for line, _ in BANDS]) - 1]
     reg.DISPLAY = 1
 
-    camera, speed, spread, time = 0.0, 1.0, 12.0, 0
+    camera = 0.0
+    speed = 1.0
+    spread = 12.0
+    time = 0
     while True:
         speed = min(max(speed + pad.dx / 16, 0), 4)
         spread = min(max(spread - pad.dy / 4, 0), 20)
-        camera, time = camera + speed, time + 1
+        camera = camera + speed
+        time = time + 1
 
         place_birds(console, time, spread)
         console.vram.maps[0][0, GAUGE_CELLS] = GAUGE_TILE + (np.arange(8) < speed * 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-# A palette for each band. Colour 0 is never drawn, so the sky shows through it.
+# Each band has a palette. Colour 0 is never drawn, so the sky shows through it.
 PALETTES = [
     ["#000000", "#181028", "#f8e8c0", "#f89848"],
     ["#000000", "#a05888", "#e88890", "#f8c8a8"],
@@ -35,7 +35,8 @@ LETTERS = {
 
 def status_bar():
     band = np.ones((16, 256), np.uint8)
-    band[9], band[10:] = 3, 0
+    band[9] = 3
+    band[10:] = 0
     for left, word in ((4, "RASTER"), (62, "SPEED")):
         for place, letter in enumerate(word):
             band[1:7, left + 6 * place :][:, :5] += pixels(LETTERS[letter]) // 2

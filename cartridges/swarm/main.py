@@ -11,7 +11,7 @@ PROFILE = "genesis"
 EXPANDED = True
 
 SIZES = [200, 1000, 4000, 10_000]
-EIGHT = [(156, 100), (215, 52), (275, 92), (225, 146), (156, 100), (92, 56), (36, 104), (90, 148)]
+FIGURE_OF_EIGHT = [(156, 100), (215, 52), (275, 92), (225, 146), (156, 100), (92, 56), (36, 104), (90, 148)]
 
 
 class School:
@@ -37,13 +37,14 @@ class School:
 
 
 def schools(gold, silver, total, seed):
-    rng, count = np.random.default_rng(seed), total // 2
+    rng = np.random.default_rng(seed)
+    count = total // 2
     width = 3 + count**0.28
-    # One start for all, on a closed curve. The offsets string them out along it.
-    ring = [SpritePathMove.on_curve(bios.Curve.through_points(EIGHT, closed=True))]
+    # The gold fish share a closed curve, and their offsets in time spread them along it.
+    ring = [SpritePathMove.on_curve(bios.Curve.through_points(FIGURE_OF_EIGHT, closed=True))]
     offsets = rng.triangular(0, 420, 520, count).astype(int)
     circling = School("gold", gold, ring, 60, (0, 0), offsets, rng.normal(0, width, (count, 2)))
-    # A start for each, off the left edge, so they funnel in to the first point.
+    # Each silver fish has its own start beyond the left edge, so they funnel in to the first point.
     starts = np.column_stack([np.full(count, -50), rng.uniform(0, 200, count)])
     stream = [SpritePathMove.through([(110, 176), (200, 168), (285, 70), (370, 30)])]
     passing = School(
@@ -62,12 +63,14 @@ def main(console):
     video = bios.Video(console)
     reef = video.load("reef.png").layer("reef")
     arts = [video.load(name, frame_size=(8, 8)) for name in ("gold.png", "silver.png")]
-    size, shown = 1, None
+    size = 1
+    shown_size = None
     while True:
         pressed = console.pad.pressed
         size = min(max(size + (Button.UP in pressed) - (Button.DOWN in pressed), 0), len(SIZES) - 1)
-        if size != shown:
-            shown, fish = size, schools(*arts, SIZES[size], console.rng.getrandbits(32))
+        if size != shown_size:
+            shown_size = size
+            fish = schools(*arts, SIZES[size], console.rng.getrandbits(32))
         for school in fish:
             if Button.A in pressed:
                 school.swarm.playing = not school.swarm.playing
