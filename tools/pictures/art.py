@@ -59,7 +59,7 @@ ACTORS = """<objectgroup name="actors">
 
 def write_assets() -> None:
     blobs = [pixels.draw(rows, BLOB) for rows in BLOBS]
-    for page in "art", "maps":
+    for page in "art", "drawing", "maps":
         pixels.save(DOC_ASSETS / page / "blob.png", pixels.sheet(blobs), BLOB)
     colors = [(*bytes.fromhex(color[1:]), 255) for color in BLOB.values()]
     first = [samples.palette_chunk(colors), samples.layer_chunk(), samples.tags_chunk(("walk", 0, 1, 0))]
@@ -77,7 +77,8 @@ def write_assets() -> None:
 
     # A title picture, and one like it in which coins have sunk into the grass: too many colours there.
     scene = pixels.sheet([tiles[name] for row in MEADOW[2:] for name in row[:20].replace("o", " ")], 20)
-    pixels.save(DOC_ASSETS / "art" / "title.png", scene, LAND, transparent=False)
+    for page in ("art", "drawing"):
+        pixels.save(DOC_ASSETS / page / "title.png", scene, LAND, transparent=False)
     pixels.stamp(pixels.stamp(scene, tiles["o"], 44, 38), tiles["o"], 88, 14)
     pixels.save(DOC_ASSETS / "art" / "crowded.png", scene, LAND, transparent=False)
 

@@ -131,8 +131,7 @@ def screens(name, *pictures):
 def copy_examples():
     for page in ("motion", "animation"):
         (DOC_ASSETS / page).mkdir(parents=True, exist_ok=True)
-    for name in ("fox.png", "run.txt", "attack.bin"):
-        shutil.copyfile(CARTRIDGES / "mascot" / name, DOC_ASSETS / "animation" / name)
+    shutil.copyfile(CARTRIDGES / "mascot" / "fox.png", DOC_ASSETS / "animation" / "fox.png")
     with Image.open(CARTRIDGES / "patrol" / "cast.png") as cast:
         cast.crop((16, 0, 48, 16)).save(DOC_ASSETS / "motion" / "guard.png")
 
