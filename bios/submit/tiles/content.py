@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import operator
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -23,6 +24,8 @@ from bios.submit.tiles.patterns import PatternCache, TilePattern
 
 _MAX_COUNTED = 1 << 14
 """Tile numbers below this are told apart by counting them, which is quicker than sorting."""
+_MAX_COPIED = 1 << 14
+"""Comparing a tileset with a copy is quicker than looking cells up in it, unless it is longer than this."""
 
 
 class CellArt(NamedTuple):
@@ -81,6 +84,8 @@ class SliceContent:
     cells: CellSelection
     values: _CellValues
     art: SliceArt
+    tileset: Sequence[Any] | None
+    """A copy of the layer's tileset, if it has one that is quick to compare."""
 
 
 def read_content(
@@ -88,15 +93,30 @@ def read_content(
 ) -> SliceContent:
     """The content of some cells. If nothing has changed since `before`, this returns that very object."""
     values = _read_values(layer, cells, before.values if before else None)
-    meanings = values.distinct if layer.tileset is None else _look_up(layer, values)
-    known: dict[Any, _CellKind] = {}
-    if before and before.art.atlas is layer.atlas and before.art.palette is layer.palette:
-        if meanings is before.art.meanings or meanings == before.art.meanings:
-            if values is before.values and cells is before.cells:
-                return before
-            return SliceContent(cells, values, before.art)
-        known = before.art.kinds
-    return SliceContent(cells, values, _find_art(layer, values.distinct, meanings, patterns, known))
+    if before and (before.art.atlas is not layer.atlas or before.art.palette is not layer.palette):
+        before = None
+    if before and values is before.values and _is_copy(before.tileset, layer.tileset):
+        meanings = before.art.meanings
+    else:
+        meanings = values.distinct if layer.tileset is None else _look_up(layer, values)
+
+    if before and (meanings is before.art.meanings or meanings == before.art.meanings):
+        if values is before.values and cells is before.cells:
+            return before
+        art = before.art
+    else:
+        art = _find_art(layer, values.distinct, meanings, patterns, before.art.kinds if before else {})
+    return SliceContent(cells, values, art, _copy_tileset(layer.tileset))
+
+
+def _copy_tileset(tileset: Any) -> Sequence[Any] | None:
+    if type(tileset) is tuple:
+        return tileset
+    return tileset.copy() if type(tileset) is list and len(tileset) <= _MAX_COPIED else None
+
+
+def _is_copy(copy: Sequence[Any] | None, tileset: Any) -> bool:
+    return copy is not None and type(tileset) is type(copy) and (tileset is copy or tileset == copy)
 
 
 def _read_values(layer: TileLayer, cells: CellSelection, before: _CellValues | None) -> _CellValues:
