@@ -13,10 +13,12 @@ from vconsole.hardware.memory.palette_ram import PaletteRam
 from vconsole.hardware.memory.sram import Sram
 from vconsole.hardware.memory.vram import Vram
 from vconsole.hardware.ppu.drops import describe_first_drop, first_dropped
+from vconsole.hardware.ppu.line_limits import has_line_limits
 from vconsole.hardware.ppu.penalties import DrawPenalties
 from vconsole.hardware.ppu.renderer import Renderer
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.clock import FrameClock
+from vconsole.hardware.record.frame import Latch
 from vconsole.hardware.registers import wiring
 from vconsole.hardware.registers.hdma import Hdma
 from vconsole.hardware.registers.joypad import Pad
@@ -38,6 +40,8 @@ class Machine:
         self.debug = DebugPort()
         self.renderer = Renderer(profile)
         self._penalties = DrawPenalties(profile)
+        self._can_drop_sprites = has_line_limits(profile)
+        self._latches_without_drops: tuple[Latch, ...] = ()
 
         self.beam = Beam(profile, self._draw_penalty)
         self.interrupts = Interrupts(self.beam)
@@ -78,10 +82,15 @@ class Machine:
     def _end_frame(self, clock: FrameClock, lagged: bool) -> None:
         self.recorder.finish_frame(clock, lagged)
         self.apu.end_frame(self.beam.clock.start)
-        if self.debug.report_drops:
+        if self._can_drop_sprites and self.debug.report_drops:
             self._report_drops()
 
     def _report_drops(self) -> None:
-        if message := describe_first_drop(self.renderer.planner.plan(self.recorder.record)):
+        record = self.recorder.record
+        if record.latches == self._latches_without_drops:  # A still frame need not be planned again.
+            return
+        if message := describe_first_drop(self.renderer.planner.plan(record)):
             self.debug.report_drops = False
             print(f"vconsole: {message}", file=sys.stderr)
+        else:
+            self._latches_without_drops = record.latches

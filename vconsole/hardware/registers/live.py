@@ -28,7 +28,7 @@ class LiveRegister(Protocol):
 class PictureRegister:
     """A register that the PPU reads. Its value is `values[slot]`, in the state that the recorder latches."""
 
-    __slots__ = ("_arbiter", "_recorder", "slot", "spec", "values")
+    __slots__ = ("_arbiter", "_int_limit", "_recorder", "slot", "spec", "values")
 
     def __init__(self, spec: Register, values: Any, slot: int, arbiter: Arbiter, recorder: Recorder) -> None:
         self.spec = spec
@@ -36,6 +36,8 @@ class PictureRegister:
         self.slot = slot
         self._arbiter = arbiter
         self._recorder = recorder
+        self._int_limit = min(256**spec.width_bytes, 2**30 - 1)
+        """Any int from 0 up to this is stored as it is, whatever the register's kind."""
 
     def read(self, timed: bool) -> float:
         value: float = self.values[self.slot]
@@ -44,7 +46,8 @@ class PictureRegister:
         return value
 
     def write(self, value: object, timed: bool) -> None:
-        number = checked(self.spec, value)
+        # Handlers write registers on every line, so the usual value skips the full check.
+        number = value if type(value) is int and 0 <= value < self._int_limit else checked(self.spec, value)
         self._recorder.latch()
         self.values[self.slot] = number
         if timed:

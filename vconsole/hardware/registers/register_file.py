@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NoReturn
 
 from vconsole.hardware.register_map.layout import RegisterLayout
@@ -24,11 +24,15 @@ class RegisterFile(dict[str, LiveRegister]):
 class Registers:
     """`console.reg`: each register as an attribute. Every access is one bus access."""
 
-    __slots__ = ("_file",)
+    __slots__ = ("_file", "_writers")
     _file: RegisterFile
+    _writers: dict[str, Callable[[object, bool], None]]
+    """Each register's `write`. Writes are frequent, and a plain dict is the quickest way to find one."""
 
     def __init__(self, file: RegisterFile) -> None:
-        object.__setattr__(self, "_file", file)  # Plain assignment would write a register.
+        # Plain assignment would write a register.
+        object.__setattr__(self, "_file", file)
+        object.__setattr__(self, "_writers", {name: register.write for name, register in file.items()})
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -36,7 +40,10 @@ class Registers:
         return self._file[name].read(True)
 
     def __setattr__(self, name: str, value: float) -> None:
-        self._file[name].write(value, True)
+        write = self._writers.get(name)
+        if write is None:
+            raise self._file.layout.no_such_register(name)
+        write(value, True)
 
     def __iter__(self) -> Iterator[Register]:
         return iter(self._file.layout.table)

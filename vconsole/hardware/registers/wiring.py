@@ -19,12 +19,11 @@ from vconsole.hardware.timing.video_state import VideoState
 
 def picture_registers(state: VideoState, arbiter: Arbiter, recorder: Recorder) -> Iterator[LiveRegister]:
     """The registers that the PPU reads."""
-    words = memoryview(state.registers).cast("q")
     reals = memoryview(state.registers).cast("d")
     display = state.layout.by_name["DISPLAY"]
     for slot, spec in enumerate(state.layout.latched):
         register_type = DisplayRegister if spec is display else PictureRegister
-        yield register_type(spec, reals if spec.kind == "real" else words, slot, arbiter, recorder)
+        yield register_type(spec, reals if spec.kind == "real" else state.words, slot, arbiter, recorder)
 
 
 def timing_registers(

@@ -28,6 +28,9 @@ class Beam:
         self.hdma_cycles = 0
         """The time that HDMA takes from the program at the start of each visible line's HBlank."""
         self._draw_penalty = draw_penalty
+        self._penalty_line: int | None = None
+        """The line of this frame that `_penalty` belongs to. A penalty is fixed once drawing has begun."""
+        self._penalty = 0
         self._frame_cycles = timing.frame_cycles
         self._short_line_end = NEVER
         if timing.short_line is not None:
@@ -37,6 +40,7 @@ class Beam:
     def next_frame(self) -> None:
         """Count the frame as finished, and set the clock for the one that follows."""
         self.frame += 1
+        self._penalty_line = None
         self._set_frame_clock(start=self.frame_end)
 
     def switch_display(self, on: bool) -> bool:
@@ -75,9 +79,12 @@ class Beam:
 
     def hblank_start(self, line: int) -> int:
         """The cycle within the present line at which HBlank starts. Ask only once its drawing has begun."""
-        if self.timing.draw_penalties and line < self.height:
-            return self.timing.hblank_start + self._draw_penalty(line)
-        return self.timing.hblank_start
+        if not self.timing.draw_penalties or line >= self.height:
+            return self.timing.hblank_start
+        if line != self._penalty_line:
+            self._penalty = self._draw_penalty(line)
+            self._penalty_line = line
+        return self.timing.hblank_start + self._penalty
 
     def handler_start(self, line: int) -> int:
         """The cycle within the present line at which a program gets its HBlank, which is after HDMA."""

@@ -26,6 +26,7 @@ class Recorder:
         self._beam = beam
         self._state = state
         self._debug = debug
+        self._display_slot = state.layout.slots["DISPLAY"]
         self._first_draw_offset = line_offset(profile.timing, 0) + profile.timing.draw_start
         self._lag_records: tuple[FrameRecord, ...] = ()
         self.latches: list[Latch] = []
@@ -68,7 +69,7 @@ class Recorder:
             self._append_latch()
         latches = tuple(self.latches)
         record = self._new_record(clock, latches, lagged)
-        if DISPLAY_HOLD.read(self._state.register("DISPLAY")):
+        if DISPLAY_HOLD.read(self._state.words[self._display_slot]):
             shown = self.record
             record = record._replace(
                 held=True, latches=shown.latches, symbols=shown.symbols, sheet_names=shown.sheet_names

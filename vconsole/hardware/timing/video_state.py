@@ -33,6 +33,8 @@ class VideoState:
     def __init__(self, profile: Profile) -> None:
         self.layout = layout_of(profile)
         self.registers = bytearray(self.layout.power_on)
+        self.words = memoryview(self.registers).cast("q")
+        """The same bytes as whole numbers, by slot."""
         self.hdma: Tables = {}
         page_bytes = profile.vram_page_bytes
         self.vram = PagedMemory(bytes(page_bytes), profile.vram_bytes // page_bytes)
