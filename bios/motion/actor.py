@@ -10,8 +10,8 @@ from bios.geometry.primitives import Vec2
 from bios.motion import checks
 from bios.motion.animation import AnimationPlayer
 from bios.motion.checks import Point
+from bios.motion.paths.views import watch
 from bios.motion.timing import Cadence, PlaybackMode, lround, period_of
-from bios.motion.views import watch
 from vconsole.hardware.api import MarkerView
 
 if TYPE_CHECKING:

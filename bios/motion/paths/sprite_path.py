@@ -15,6 +15,7 @@ from bios.motion.curve import Pair
 from bios.motion.paths.nodes import ResumePolicy, SpritePathNode, SpritePathSample, check_nodes
 from bios.motion.paths.playback import Playback
 from bios.motion.paths.route import NO_BEARING, UNIT_SCALE, Bearing, Route
+from bios.motion.paths.views import route_view, watch
 from bios.motion.timing import (
     LOOP,
     ONCE,
@@ -26,7 +27,6 @@ from bios.motion.timing import (
     settle_profile,
     to_ticks,
 )
-from bios.motion.views import route_view, watch
 
 if TYPE_CHECKING:
     from bios.scene.sprite import Sprite

@@ -8,7 +8,8 @@ from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
-from bios.effects.stock import Custom, Ripple, RowDisplacement, Sampler, Swirl, Transparency
+from bios.effects.stock import Custom, Sampler, Transparency
+from bios.submit.effects.displacement import Displacement
 from bios.submit.effects.steps import Step
 from vconsole.hardware.api import WHOLE, BlendMode
 
@@ -42,7 +43,7 @@ def moving_steps(steps: tuple[Step, ...]) -> tuple[Step, ...]:
             if step.opacity < WHOLE:
                 continue
             effect = replace(effect, feather=0)
-        elif not isinstance(effect, RowDisplacement | Ripple | Swirl):
+        elif not isinstance(effect, Displacement):
             continue
         moving.append(step._replace(effect=effect, opacity=WHOLE))
     return tuple(moving)
