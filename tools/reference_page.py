@@ -88,7 +88,7 @@ HANDED_OUT = {
 }
 # The parts of a console, and those of their members that are for cartridges rather than for the other parts.
 PARTS = {
-    "pad": ("held", "pressed", "released", "dx", "dy"),
+    "pad": ("held", "pressed", "released", "repeated", "dx", "dy"),
     "reg": ("get", "set", "update"),
     "vram": ("tiles", "maps", "write", "cell"),
     "oam": ("shadow", "set", "dma", "write"),

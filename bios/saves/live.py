@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,23 @@ class LiveList(list[Any]):
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return list, (list(self),)  # A copy is an ordinary list, with no tie to the save.
 
+    def copy(self) -> list[Any]:
+        # A shallow copy would hold live values, whose changes would still reach the save.
+        return deepcopy(self)
+
+    __copy__ = copy
+
 
 class LiveDict(dict[str, Any]):
     commit: Commit
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return dict, (dict(self),)
+
+    def copy(self) -> dict[str, Any]:
+        return deepcopy(self)
+
+    __copy__ = copy
 
 
 class Adopter:
@@ -109,7 +121,7 @@ def _saving(method: Callable[..., Any]) -> Callable[..., Any]:
     """Make a changing method of list or dict all or nothing, and have it write the save."""
 
     def change(container: Any, *arguments: Any, **options: Any) -> Any:
-        before = container.copy()
+        before = dict(container) if isinstance(container, dict) else list(container)
         old_items = _contents(container)
         try:
             result = method(container, *arguments, **options)

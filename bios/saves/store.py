@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, MutableMapping
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from bios.saves.encoding import decode, encode
@@ -76,6 +77,10 @@ class Save(MutableMapping[str, Any]):
 
     def __repr__(self) -> str:
         return f"Save({self._contents.current()!r})"
+
+    def snapshot(self, key: str) -> Any:
+        """A deep copy of a value, whose changes do not reach the save. Load a save slot with this."""
+        return deepcopy(self[key])
 
     def setdefault(self, key: str, default: Any = None) -> Any:
         """As a dict's. A list or dict that it returns saves its own changes."""

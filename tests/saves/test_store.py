@@ -144,3 +144,24 @@ def test_sram_that_cannot_be_read_is_left_alone_until_a_reset(console, memory, w
         Save(console)
     assert console.sram.dump().startswith(memory)
     assert Save(console, {"a": 1}, reset=True) == {"a": 1}
+
+
+@pytest.mark.parametrize(
+    "load_slot",
+    [
+        lambda save: save.snapshot("slot"),
+        lambda save: save["slot"].copy(),
+        lambda save: copy.copy(save["slot"]),
+    ],
+)
+def test_a_loaded_slot_is_detached_at_every_depth(load_slot):
+    console = Console()
+    save = Save(console)
+    save["slot"] = {"hp": 3, "bag": [{"name": "key"}]}
+    stored = console.sram.dump()
+    hero = load_slot(save)
+    hero["hp"] = 0
+    hero["bag"][0]["name"] = "ash"
+    save["slot"]["bag"].copy()[0].clear()
+    assert save["slot"] == {"hp": 3, "bag": [{"name": "key"}]}
+    assert console.sram.dump() == stored
