@@ -118,6 +118,8 @@ def effect_of(effect, image, size, places=None, on_sprite=False, stretch=False, 
         elif isinstance(effect, bios.ColorSaturation):
             pixel = [grey + effect.saturation / 255 * (c - grey) for c in pixel[:3]] + [pixel[3]]
         else:
+            movers = bios.RowDisplacement | bios.Ripple | bios.Swirl
+            assert isinstance(effect, movers), f"there is no formula for {type(effect).__name__}"
             u, v = map(math.floor, read_point(effect, x, y, width, height))
             if stretch or effect.edge is bios.Edge.STRETCH:
                 u, v = min(max(u, left), right), min(max(v, top), bottom)

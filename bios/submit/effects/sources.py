@@ -39,6 +39,7 @@ class Source:
         self._held = bounds
 
     def crop(self, box: Box) -> Image:
+        """A view of the pixels in a box, which must lie within `bounds`."""
         return self._pixels[box.within(self._held)]
 
     def gather(self, columns: NDArray[Any], rows: NDArray[Any], stretch: bool) -> Image:
