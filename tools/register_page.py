@@ -25,8 +25,10 @@ registers round a fraction and wrap at 32 bits. Real ones are IEEE doubles. Othe
 not fit.
 """
 SECTIONS = (
-    ("General", r"(?!BG\d|WIN_|PLANE\d)", "SPEED is on the GBC profile only."),
-    ("Tile layers", "BG0_", "Layer *n* has the prefix `BGn_`, and lies 0x100 x *n* above these addresses."),
+    ("General", r"(?!BG\d|WIN_|PLANE\d|M7_)", "SPEED is on the GBC profile only."),
+    ("Tile layers", "BG0_(?!COLUMN)", "Layer *n* has the prefix `BGn_`, and lies 0x100 x *n* higher."),
+    ("Column scroll", "BG0_COLUMN[01]$", "And so on across the screen. Layer *n* lies 0x200 x *n* higher."),
+    ("Mode 7", "M7_", "On the SNES profile, and on every expanded console."),
     ("The window", "WIN_", "On the GBC and Genesis profiles, and on every expanded console."),
     ("Sprite planes", "PLANE0_", "Plane *n*, 0 to 15, has the prefix `PLANEn_`, and lies 0x100 x *n* above."),
 )
@@ -60,7 +62,8 @@ def _memory_rows() -> list[str]:
 
 def page() -> str:
     """The whole page."""
-    table = list(Console(GBC).reg)
+    by_address = {register.address: register for one in PROFILES.values() for register in Console(one).reg}
+    table = [by_address[address] for address in sorted(by_address)]
     video = [register for register in table if register.address < APU_BASE]
     lines = [
         INTRODUCTION,

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Literal
 
 from vconsole.hardware.profiles.profile import SPRITE_PLANES, Profile
+from vconsole.hardware.register_map import features
 from vconsole.hardware.register_map.addresses import REGISTER_BASE
 from vconsole.hardware.register_map.register import Field, Latching, Register
 
@@ -17,7 +18,10 @@ WINDOW_NAME = "WIN"
 
 DISPLAY_ON = Field("on", 0, 1, "0 shows black, opens every memory and makes transfers free")
 DISPLAY_HOLD = Field("hold", 1, 1, "a frame that ends with this set repeats the picture before it")
-DISPLAY_FIELDS = (DISPLAY_ON, DISPLAY_HOLD)
+DISPLAY_BLANK = Field(
+    "blank", 2, 1, "shows only the backdrop and opens every memory; transfers still take time"
+)
+DISPLAY_FIELDS = (DISPLAY_ON, DISPLAY_HOLD, DISPLAY_BLANK)
 STAT_FIELDS = (
     Field("mode", 0, 2, "0 HBlank, 1 VBlank, 2 before drawing, 3 drawing (read-only)"),
     Field("match", 2, 1, "LY equals LYC (read-only)"),
@@ -43,6 +47,9 @@ LAYER_FIELDS = (
     Field("edge", 12, 2, "where the transform leaves the screen: 0 hole, 1 nearest pixel, 2 carry on"),
 )
 REPLACES = Field("replaces", 14, 1, "BG0 is not drawn under the window, even through its holes")
+COLUMN_SCROLL = Field("column_scroll", 15, 1, "each column of 16 pixels adds its COLUMN register to Y")
+COLUMN_WIDTH = 16
+_MOST_COLUMNS = 64
 
 _PLAN = Latching.PLAN
 _BAND = Latching.BAND
@@ -103,6 +110,25 @@ class _Block:
         self.add("RIGHT", 2, "the column after the last that it is drawn on", default=0xFFFF)
         self.add("MOSAIC", 1, "the side of the blocks that it is drawn in; 0 and 1 are off")
 
+    def add_screens(self) -> None:
+        self.add("SCREEN", 2, "the screens that it is drawn on", fields=features.SCREEN, default=1)
+        self.add("MASK", 1, "the masking windows that cut it", fields=features.MASK)
+
+    def add_cell_rules(self) -> None:
+        text = "the depth of its cells that have priority; -1 leaves them to PRIORITY"
+        self.add("HIGH_DEPTH", 4, text, kind="signed", default=-1)
+        self.add("PALETTE", 1, "added to the palette number of every cell")
+
+
+def scroll_columns(profile: Profile) -> int:
+    """How many COLUMN registers a layer has. On a screen wider than 64 columns they repeat."""
+    return min(-(-profile.width // COLUMN_WIDTH), _MOST_COLUMNS)
+
+
+def has_mode_7(profile: Profile) -> bool:
+    """Mode 7 needs 32 KiB of VRAM and 256 colours."""
+    return profile.vram_bytes >= 0x8000 and profile.palette_count * profile.palette_size >= 256
+
 
 def layer_names(profile: Profile) -> list[str]:
     """The prefixes of the tile layers' registers, the window's last."""
@@ -135,6 +161,33 @@ def _add_globals(table: list[Register], profile: Profile) -> None:
         block.add("SPEED", 1, "1 halves the cost of bus accesses and OAM DMA", Latching.NONE)
 
 
+def _add_screen_features(table: list[Register]) -> None:
+    block = _Block(table, "", 0x200)
+    block.add("QUIRKS", 1, "rules of the real machines, which their ports switch on", fields=features.QUIRKS)
+    block.add("BORDER", 2, "black columns at each side; the line limits shrink with the picture")
+    block.add("LEFT_MASK", 1, "what is hidden in the leftmost 8 columns", fields=features.LEFT_MASK)
+    block.add("TINT", 1, "greyscale and emphasis", fields=features.TINT)
+    block.add("SHADOW", 2, "shadow and highlight", fields=features.SHADOW)
+    block.add("MATH", 1, "colour math", fields=features.MATH)
+    block.add("MATH_MASK", 1, "the colour window, which MATH refers to", fields=features.MASK_AREA)
+    for window in ("MASK1", "MASK2"):
+        block.add(f"{window}_LEFT", 2, "the masking window's first column", _LINE, default=1)
+        block.add(f"{window}_RIGHT", 2, "its last column; it is empty if this is less than LEFT", _LINE)
+    block.add("FIXED_COLOR", 4, "the sub screen's backdrop, from `profile.color.encode`", _LINE)
+
+
+def _add_mode_7(table: list[Register]) -> None:
+    block = _Block(table, "M7_", 0x300)
+    block.add("CONTROL", 1, "Mode 7's switches", fields=features.MODE_7)
+    for name in "ABCD":
+        text = "one coefficient of the matrix from screen to map, in 256ths"
+        block.add(name, 4, text, _LINE, kind="signed", default=256 * (name in "AD"))
+    for axis in "XY":
+        block.add(f"CENTER_{axis}", 4, "the map pixel that the matrix turns about", _LINE, kind="signed")
+    for axis in "XY":
+        block.add(axis, 4, "Mode 7's scroll", _LINE, kind="signed")
+
+
 @cache
 def video_registers(profile: Profile) -> tuple[Register, ...]:
     """Every register but the APU's, by address."""
@@ -150,15 +203,33 @@ def video_registers(profile: Profile) -> tuple[Register, ...]:
         block.add("X", 4, "the screen column of the window's left edge", _BAND, kind="signed")
         block.add("Y", 4, "the line on which the window starts", _BAND, kind="signed")
         block.add("ROW", 4, "added to the window's own row counter", _BAND, kind="signed")
+        block.add("SPLIT", 1, "makes X and Y split the screen, as on the Genesis", fields=features.SPLIT)
+        block.add_cell_rules()
+        block.add_screens()
+    _add_screen_features(table)
+    if has_mode_7(profile):
+        _add_mode_7(table)
     for index in range(profile.tile_layers):
         block = _Block(table, f"BG{index}_", 0x1000 + 0x100 * index)
-        block.add("CONTROL", 2, "the layer's switches", fields=LAYER_FIELDS, default=control)
+        block.add(
+            "CONTROL", 2, "the layer's switches", fields=(*LAYER_FIELDS, COLUMN_SCROLL), default=control
+        )
         block.add_mixing(depth=index)
         block.add_map(profile.map_bases[index])
         block.add_placement(_LINE)
+        block.add_cell_rules()
+        block.add_screens()
     for index, name in enumerate(PLANE_NAMES):
         block = _Block(table, f"{name}_", 0x2000 + 0x100 * index)
-        block.add("CONTROL", 1, "the plane's switches", fields=(ENABLED,), default=int(index == 0))
+        block.add(
+            "CONTROL", 1, "the plane's switches", fields=(ENABLED, features.LEVELS), default=int(index == 0)
+        )
         block.add_mixing(depth=128 + index)
         block.add_placement(_BAND)
+        block.add("DEPTHS", 4, "with `levels`, a depth for each priority of sprite", fields=features.DEPTHS)
+        block.add_screens()
+    for index in range(profile.tile_layers):
+        block = _Block(table, f"BG{index}_", 0x3000 + 0x200 * index)
+        for column in range(scroll_columns(profile)):
+            block.add(f"COLUMN{column}", 4, "with `column_scroll`, added to Y there", _LINE, kind="signed")
     return tuple(table)
