@@ -147,3 +147,51 @@ def write_map(
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n<map{head}>\n{body}</map>\n', encoding="utf-8")
     return path
+
+
+def write_recording(path: Path, frames: Any, rate: int = 48000, **format: str) -> Path:
+    """Write floats from -1 to 1 in the format that the name or `format` gives."""
+    import soundfile
+
+    channels = 1 if np.ndim(frames) == 1 else np.shape(frames)[1]
+    with soundfile.SoundFile(path, "w", rate, channels, **format) as file:
+        for start in range(0, len(frames), 8192):  # One long write overflows the Vorbis encoder's stack.
+            file.write(frames[start : start + 8192])
+    return path
+
+
+def add_wav_loop(path: Path, first: int, last: int) -> Path:
+    """Append a `smpl` chunk, whose loop includes its last frame."""
+    body = path.read_bytes()[8:] + b"smpl" + struct.pack("<I28xI12xII8x", 60, 1, first, last)
+    path.write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+    return path
+
+
+def write_midi(path: Path, *tracks: list[tuple[float, bytes]], kind: int = 1, division: int = 480) -> Path:
+    """Each event is its time in beats of 480 ticks, and its bytes."""
+    data = b"MThd" + struct.pack(">IHHh", 6, kind, len(tracks), division)
+    for events in tracks:
+        body = b""
+        tick = 0
+        for beat, event in sorted(events, key=lambda timed: timed[0]):
+            delta = round(beat * 480) - tick
+            tick += delta
+            body += bytes(delta >> shift & 127 | 128 for shift in (21, 14, 7) if delta >> shift)
+            body += bytes([delta & 127]) + event
+        data += b"MTrk" + struct.pack(">I", len(body) + 4) + body + b"\0\xff\x2f\0"
+    path.write_bytes(data)
+    return path
+
+
+def midi_notes(*keys: Any, channel: int = 0, start: float = 0, beats: float = 1) -> list[tuple[float, bytes]]:
+    """The events of one key, or one tuple of keys, after another."""
+    events = []
+    for index, chord in enumerate(keys):
+        for key in chord if isinstance(chord, tuple) else (chord,):
+            events.append((start + index * beats, bytes([0x90 | channel, key, 100])))
+            events.append((start + (index + 1) * beats, bytes([0x80 | channel, key, 0])))
+    return events
+
+
+def midi_meta(kind: int, body: bytes, beat: float = 0) -> list[tuple[float, bytes]]:
+    return [(beat, bytes([0xFF, kind, len(body)]) + body)]

@@ -47,8 +47,8 @@ def join_path(folder: Path, reference: str) -> Path:
     return folder / reference.replace("\\", "/")
 
 
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """Return the content of a resolved path: a regular file of 1 to `limit` bytes."""
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES, *, count: int = -1) -> bytes:
+    """Return the content of a resolved path, or its first `count` bytes. The file has 1 to `limit` bytes."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -58,7 +58,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         if status.st_size > limit:
             cause = f"it is {status.st_size:,} bytes long, and the limit is {limit:,}"
             raise AssetError(path, cause, "split it into smaller files")
-        data = path.read_bytes()
+        with open(path, "rb") as stream:
+            data = stream.read(count)
     except AssetError:
         raise
     except (FileNotFoundError, NotADirectoryError):

@@ -1,4 +1,4 @@
-"""Music from MML text, effects that borrow a channel, and WAV files."""
+"""Music from MML, MIDI and recordings, effects that borrow a channel, and samples."""
 
 from bios.sound.driver import Sound
 from bios.sound.instruments import Instrument

@@ -6,14 +6,14 @@ from bisect import bisect_right
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from bios.files.reading import PathLike, read_bytes, read_text, resolve
+from bios.files.reading import PathLike, resolve
+from bios.sound import loading
 from bios.sound.instruments import check_number
-from bios.sound.mml import MAX_TEXT
 from bios.sound.ready import ready_effect
 from bios.sound.sample import Sample, SamplePlayer
 from bios.sound.score import Music, Note, Score, SoundEffect
+from bios.sound.streaming import MusicVoice
 from bios.sound.voices import NoiseVoice, PulseVoice, WaveVoice
-from bios.sound.wav import decode_wav
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -35,6 +35,8 @@ class _PlayingScore:
         self.priority = priority
         self.loops = loop
         self.seconds = 0.0
+        self.elapsed_seconds = 0.0
+        """Unlike `seconds`, this does not go back when the score loops."""
         # Each lap gets a new token, so that a voice triggers the same note again when it comes round.
         self.lap = object()
         self._frame_seconds = frame_seconds
@@ -45,9 +47,10 @@ class _PlayingScore:
 
     def advance(self) -> None:
         self.seconds += self._frame_seconds
-        if self.loops and self.is_over:
+        self.elapsed_seconds += self._frame_seconds
+        if self.loops and self.seconds >= self.score.loop_end_seconds:
             start = self.score.loop_seconds
-            self.seconds = start + (self.seconds - start) % (self.score.seconds - start)
+            self.seconds = start + (self.seconds - start) % (self.score.loop_end_seconds - start)
             self.lap = object()
 
     def note(self, channel: int) -> Note | None:
@@ -85,44 +88,48 @@ class Sound:
             NoiseVoice(console, 4),
         )
         self._samples = SamplePlayer(console)
+        self._music_voice = MusicVoice(console)
         self._music: _PlayingScore | None = None
         self._music_paused = False
         self._music_volume = 1.0
         self._effects: list[_PlayingScore | None] = [None] * len(self._voices)
         console.on_vblank(self._tick)
 
-    def load_music(self, path: PathLike, *, instruments: Mapping[str, Instrument] | None = None) -> Music:
-        """Read an MML file. Like every path here, it is relative to the cartridge."""
-        file = resolve(path, self._console)
-        return Music(read_text(file, 4 * MAX_TEXT), instruments=instruments, name=str(file))
+    def load_music(
+        self, path: PathLike, *, instruments: Mapping[str, Instrument] | None = None, lossy: bool = False
+    ) -> Music:
+        """Read MML or MIDI, or open a recording to stream. Every path here is relative to the cartridge.
+
+        It warns of any notes of a MIDI file that do not fit the chip, unless `lossy` accepts that.
+        """
+        return loading.load_music(resolve(path, self._console), instruments, lossy)
 
     def load_effect(
         self, path: PathLike, *, priority: int = 0, instruments: Mapping[str, Instrument] | None = None
     ) -> SoundEffect:
         """Read an MML file as an effect."""
-        file = resolve(path, self._console)
-        text = read_text(file, 4 * MAX_TEXT)
-        return SoundEffect(text, priority=priority, instruments=instruments, name=str(file))
+        return loading.load_effect(resolve(path, self._console), priority, instruments)
 
     def load_sample(self, path: PathLike) -> Sample:
-        """Read a WAV file."""
-        file = resolve(path, self._console)
-        return decode_wav(read_bytes(file), file)
+        """Read a WAV, Ogg, FLAC, MP3 or AIFF file into memory."""
+        return loading.load_sample(resolve(path, self._console))
 
     def play_music(self, music: Music, *, loop: bool = True) -> None:
         """Start a piece from its beginning, in place of any other."""
         if not isinstance(music, Music):
             raise TypeError(
                 f"play_music takes Music, not {type(music).__name__}: make it with bios.Music(mml) or "
-                "sound.load_music(path); a recording plays with sound.play(sample, loop=True)"
+                "sound.load_music(path); a Sample plays with sound.play(sample, loop=True)"
             )
         self._music = _PlayingScore(music, self._frame_seconds, loop, self._music_volume)
+        self._music_voice.load(music, loop)
         self._music_paused = False
         self._update()
 
     def stop_music(self) -> None:
         """End the music. Effects play on."""
         self._music = None
+        self._music_voice.load(None)
         self._update()
 
     def pause_music(self) -> None:
@@ -216,6 +223,7 @@ class Sound:
             self._music.advance()
             if self._music.is_over:
                 self._music = None
+                self._music_voice.load(None)
         for effect in dict.fromkeys(self._effects):
             if effect:
                 effect.advance()
@@ -224,6 +232,10 @@ class Sound:
 
     def _update(self) -> None:
         music = None if self._music_paused else self._music
+        if music:
+            self._music_voice.play(music.elapsed_seconds, music.gain)
+        else:
+            self._music_voice.rest()
         for channel, voice in enumerate(self._voices):
             holder = self._effects[channel] or music
             if holder is None or not holder.score.parts[channel]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bios.sound.decoder import to_int16
+from bios.sound.loops import LoopPoints
 from bios.sound.resample import resample
 from vconsole.hardware.api import FULL_VOLUME, LOOP, PLAY, SAMPLE_RATE, SAMPLE_VOICES
 
@@ -18,9 +21,19 @@ MAX_SECONDS = 600
 
 
 class Sample:
-    """A recording, held at 48 kHz. `frames` is (n,) or (n, 2): floats from -1 to 1, or int16."""
+    """A recording, held at 48 kHz. `frames` is (n,) or (n, 2): floats from -1 to 1, or int16.
 
-    def __init__(self, frames: ArrayLike, rate: float = SAMPLE_RATE, *, name: str = "<sample>") -> None:
+    `loop` is the (start, stop) of the frames that repeat when it is looped. By default they all do.
+    """
+
+    def __init__(
+        self,
+        frames: ArrayLike,
+        rate: float = SAMPLE_RATE,
+        *,
+        name: str = "<sample>",
+        loop: tuple[int, int] | None = None,
+    ) -> None:
         array = np.asarray(frames)
         if not array.ndim or not len(array) or array.shape[1:] not in ((), (1,), (2,)):
             raise ValueError(
@@ -32,13 +45,24 @@ class Sample:
         if len(array) > MAX_SECONDS * rate:
             raise ValueError(f"it lasts {len(array) / rate:.0f} s, and the limit is {MAX_SECONDS} s")
         if array.dtype.kind == "f":
-            scaled = np.rint(np.clip(np.nan_to_num(array), -1, 1) * np.float32(32768))
-            array = np.minimum(scaled, 32767).astype(np.int16)
+            array = to_int16(array)
         elif array.dtype != np.int16:
             raise ValueError(f"frames must be floats from -1 to 1, or int16, not {array.dtype}")
         self.name = name
         self.frames: NDArray[np.int16] = resample(array.reshape(len(array), -1), round(rate), SAMPLE_RATE)
         self.frames.flags.writeable = False
+        self.loop = (
+            None if loop is None else self._resampled_loop(LoopPoints(*map(int, loop)), len(array), rate)
+        )
+        """The (start, stop) of the part that repeats, counted in `frames`, or None."""
+
+    def _resampled_loop(self, loop: LoopPoints, length: int, rate: float) -> LoopPoints:
+        if not 0 <= loop.start < loop.stop <= length:
+            raise ValueError(f"loop must be (start, stop) within the {length:,} frames, not {tuple(loop)}")
+        # The length is rounded by itself, because it sets the pitch of a short loop.
+        size = max(1, round((loop.stop - loop.start) * SAMPLE_RATE / rate))
+        start = max(0, min(round(loop.start * SAMPLE_RATE / rate), len(self.frames) - size))
+        return LoopPoints(start, min(start + size, len(self.frames)))
 
     @property
     def seconds(self) -> float:
@@ -50,10 +74,15 @@ class Sample:
         if not -36 <= semitones <= 36:
             raise ValueError(f"semitones must be from -36 to 36, not {semitones!r}")
         # Rates in steps of 10 Hz keep the resampler's table small; the error is under 2 cents.
-        return Sample(self.frames, 10 * round(SAMPLE_RATE / 10 * 2 ** (semitones / 12)), name=self.name)
+        rate = 10 * round(SAMPLE_RATE / 10 * 2 ** (semitones / 12))
+        return Sample(self.frames, rate, name=self.name, loop=self.loop)
 
     def __repr__(self) -> str:
         return f"<Sample {self.name!r}, {self.seconds:.2f} s>"
+
+
+def _read_looped(frames: NDArray[np.int16], loop: LoopPoints, start: int, count: int) -> NDArray[np.int16]:
+    return frames[loop.fold(np.arange(start, start + count, dtype=np.int64))]
 
 
 class SamplePlayer:
@@ -81,7 +110,10 @@ class SamplePlayer:
         if voice is None:
             return False
         store = self._console.apu.samples
-        number = store.upload(sample.frames)
+        if loop and sample.loop:
+            number = store.upload_stream(partial(_read_looped, sample.frames, sample.loop))
+        else:
+            number = store.upload(sample.frames)
         for name, value in (
             ("SOURCE", number),
             ("LEFT", round(FULL_VOLUME * volume * min(1, 1 - pan))),

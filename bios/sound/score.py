@@ -14,8 +14,8 @@ from bios.sound.scanner import Scanner
 # so parts that should line up do so exactly.
 _WHOLE = math.lcm(*range(1, 193)) * 16 * 16 * 8
 _DEFAULT_TEMPO = 120
-_LOWEST = {"pulse1": 36, "pulse2": 36, "wave": 24, "noise": 0}
-_HIGHEST = 119
+LOWEST_PITCHES = {"pulse1": 36, "pulse2": 36, "wave": 24, "noise": 0}
+HIGHEST_PITCH = 119
 _NAMES = ("c", "c+", "d", "d+", "e", "f", "f+", "g", "g+", "a", "a+", "b")
 
 
@@ -164,9 +164,10 @@ class _Part:
         if self._instrument.pitch is not None:
             return self._instrument.pitch
         pitch = 12 * (self._settings["o"] + 1) + command.number + self._settings["k"]
-        lowest = _LOWEST[self._channel]
-        if not lowest <= pitch <= _HIGHEST:
-            cause = f"{self._channel} plays from {_spell(lowest)} to {_spell(_HIGHEST)}, not {_spell(pitch)}"
+        lowest = LOWEST_PITCHES[self._channel]
+        if not lowest <= pitch <= HIGHEST_PITCH:
+            span = f"from {_spell(lowest)} to {_spell(HIGHEST_PITCH)}"
+            cause = f"{self._channel} plays {span}, not {_spell(pitch)}"
             raise self._scanner.error(command.at, cause, "change the octave; '<' and '>' add up in a loop")
         return pitch
 
@@ -220,12 +221,23 @@ class Score:
         self.parts = tuple(part.notes() for part in parts)
         """Internal: each channel's notes, for `Sound`."""
 
+    @property
+    def loop_end_seconds(self) -> float:
+        """Where a repeat ends: at the end of the piece, unless its file marks an earlier point."""
+        return self.seconds
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}, {self.seconds:.2f} s>"
 
 
 class Music(Score):
-    """A piece in MML, for `Sound.play_music`. Text before any channel's label goes to pulse1."""
+    """A piece in MML, for `Sound.play_music`. Text before any channel's label goes to pulse1.
+
+    `Sound.load_music` also makes one from a MIDI file or a recording.
+    """
+
+    dropped: tuple[str, ...] = ()
+    """For a MIDI file, a line about each thing that did not fit the chip."""
 
 
 class SoundEffect(Score):

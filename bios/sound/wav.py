@@ -1,100 +1,84 @@
-"""Read WAV files. The standard library's reader refuses floats and, before 3.12, most 24-bit files."""
+"""What soundfile does not tell about a WAV file: its loop, its exact length, and whether it is whole."""
 
 import struct
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from bios.files.limits import check_limit
+from bios.files.reading import MAX_FILE_BYTES, AssetError
+from bios.sound.loops import LoopPoints
 
-from bios.files.reading import AssetError
-from bios.sound.sample import Sample
-
-_INTEGER, _FLOAT, _A_LAW, _MU_LAW, _EXTENSIBLE = 1, 3, 6, 7, 0xFFFE
-_COMPRESSED = {2: "Microsoft ADPCM", 0x11: "IMA ADPCM", 0x31: "GSM", 0x55: "MP3"}
-_OTHER_FILES = {
-    b"OggS": "Ogg",
-    b"fLaC": "FLAC",
-    b"FORM": "AIFF",
-    b"ID3": "MP3",
-    b"\xff\xfb": "MP3",
-    b"MThd": "MIDI",
-}
-_EXPORT = "export it again as a mono or stereo WAV file, 16-bit PCM"
 _MAX_CHUNKS = 1000
 _UNKNOWN_SIZE = 0x7FFF0000  # A program that writes to a pipe leaves 0, or a size at least this large.
+_USED_BYTES = 256  # No chunk but the sound is needed beyond this.
+_ADPCM = (b"\x02\0", b"\x11\0")
+_COPY_AGAIN = "copy or export it again"
 
 
-def decode_wav(data: bytes, file: Path) -> Sample:
-    description, body = _find_chunks(data, file)
-    encoding, channels, rate, _, frame_bytes, bits = struct.unpack_from("<HHIIHH", description)
-    if encoding == _EXTENSIBLE and len(description) >= 26:
-        (encoding,) = struct.unpack_from("<H", description, 24)
-    if channels not in (1, 2):
-        raise AssetError(file, f"it has {channels} channels", _EXPORT)
-    width = frame_bytes // channels or (bits + 7) // 8
-    widths = {_INTEGER: (1, 2, 3, 4), _FLOAT: (4, 8), _A_LAW: (1,), _MU_LAW: (1,)}
-    if width not in widths.get(encoding, ()):
-        kind = _COMPRESSED.get(encoding, f"format {encoding}, {bits}-bit")
-        raise AssetError(file, f"its encoding ({kind}) is not supported", _EXPORT)
-    count = len(body) // (width * channels)
-    if not count:
-        raise AssetError(file, "it holds no sound", _EXPORT)
-    values = _decode(body[: count * width * channels], encoding, width)
-    try:
-        return Sample(values.reshape(count, channels), rate, name=str(file))
-    except ValueError as error:
-        raise AssetError(file, str(error), "export a shorter file, or one at a usual rate") from None
+class WavLayout(NamedTuple):
+    loop: LoopPoints | None = None
+    length: int | None = None
+    """The number of frames without the padding that fills ADPCM's last block."""
+    rewritten: bytes | None = None
+    """The file with a regular header, if the library would not find the sound in the original."""
 
 
-def _find_chunks(data: bytes, file: Path) -> tuple[bytes, bytes]:
-    if data[:4] not in (b"RIFF", b"RF64") or data[8:12] != b"WAVE":
-        kind = next((name for magic, name in _OTHER_FILES.items() if data.startswith(magic)), None)
-        raise AssetError(file, f"it is {kind}, not WAV" if kind else "it is not a WAV file", _EXPORT)
+def read_layout(stream: BinaryIO, file: Path) -> WavLayout:
+    file_bytes = stream.seek(0, 2)
     chunks: dict[bytes, bytes] = {}
+    sound = range(0)
+    is_regular = True
     at = 12
     for _ in range(_MAX_CHUNKS):
-        if at + 8 > len(data):
+        if at + 8 > file_bytes:
             break
-        name, size = struct.unpack_from("<4sI", data, at)
+        stream.seek(at)
+        name, size = struct.unpack("<4sI", stream.read(8))
         at += 8
-        if name == b"data":
+        if name == b"data" and name not in chunks:
             if len(chunks.get(b"ds64", b"")) >= 16:
                 (size,) = struct.unpack_from("<Q", chunks[b"ds64"], 8)
-            if not 0 < size < _UNKNOWN_SIZE:
-                size = len(data) - at
-            if at + size > len(data):
-                cause = f"it is cut off after {len(data) - at:,} of its {size:,} bytes of sound"
-                raise AssetError(file, cause, "copy or export it again")
-        chunks[name] = data[at : at + size]
+            is_open_ended = size >= _UNKNOWN_SIZE or (not size and not _chunk_follows(stream, file_bytes))
+            is_regular = b"fmt " in chunks and not is_open_ended
+            if is_open_ended:
+                size = file_bytes - at
+            sound = range(at, at + size)
+        chunks.setdefault(name, stream.read(min(size, _USED_BYTES)))
         at += size + size % 2
-        if b"data" in chunks and len(chunks.get(b"fmt ", b"")) >= 16:
-            return chunks[b"fmt "], chunks[b"data"]
-    raise AssetError(file, "it is damaged or cut off before its sound begins", "copy or export it again")
+    if b"data" not in chunks or len(chunks.get(b"fmt ", b"")) < 16:
+        raise AssetError(file, "it is damaged or cut off before its sound begins", _COPY_AGAIN)
+    if sound.stop > file_bytes:
+        cause = f"it is cut off after {file_bytes - sound.start:,} of its {len(sound):,} bytes of sound"
+        raise AssetError(file, cause, _COPY_AGAIN)
+    if not sound:
+        raise AssetError(file, "it holds no sound", _COPY_AGAIN)
+    is_padded = chunks[b"fmt "].startswith(_ADPCM) and b"fact" in chunks
+    return WavLayout(
+        _first_loop(chunks.get(b"smpl", b"")),
+        int.from_bytes(chunks[b"fact"][:4], "little") if is_padded else None,
+        None if is_regular else _rewrite(stream, chunks[b"fmt "], sound, file),
+    )
 
 
-def _decode(body: bytes, encoding: int, width: int) -> NDArray[Any]:
-    """Return int16, or floats from -1 to 1."""
-    if encoding == _FLOAT:
-        return np.frombuffer(body, f"<f{width}")
-    raw = np.frombuffer(body, np.uint8)
-    if encoding != _INTEGER:
-        return _companding_table(encoding)[raw]
-    if width == 1:
-        return (raw.astype(np.int16) - 128) * 256
-    # Shallower samples sit in the top of their container, so its top two bytes are always right.
-    return np.ascontiguousarray(raw.reshape(-1, width)[:, -2:]).view("<i2").astype(np.int16)
+def _chunk_follows(stream: BinaryIO, file_bytes: int) -> bool:
+    """Whether a chunk's header comes next, and so a size of 0 really means that there is no sound."""
+    header = stream.read(8)
+    is_named = len(header) == 8 and header[:4].rstrip().isalnum()
+    return is_named and stream.tell() + int.from_bytes(header[4:], "little") <= file_bytes
 
 
-def _companding_table(encoding: int) -> NDArray[np.int16]:
-    """What each byte of G.711 telephone sound stands for."""
-    code = np.arange(256) ^ (0x55 if encoding == _A_LAW else 0xFF)
-    exponent, mantissa = code >> 4 & 7, code & 15
-    if encoding == _A_LAW:
-        size = np.where(exponent, (16 * mantissa + 264) << np.maximum(exponent - 1, 0), 16 * mantissa + 8)
-        negative = code < 0x80
-    else:
-        size = ((8 * mantissa + 132) << exponent) - 132
-        negative = code >= 0x80
-    table: NDArray[np.int16] = np.where(negative, -size, size).astype(np.int16)
-    return table
+def _first_loop(sampler: bytes) -> LoopPoints | None:
+    if len(sampler) < 52:
+        return None
+    count, start, last = struct.unpack_from("<28xI12xII", sampler)
+    return LoopPoints(start, last + 1) if count else None
+
+
+def _rewrite(stream: BinaryIO, description: bytes, sound: range, file: Path) -> bytes:
+    check_limit(file, len(sound), MAX_FILE_BYTES, "bytes behind an unfinished header", "export it again")
+    stream.seek(sound.start)
+    return _chunk(b"RIFF", b"WAVE" + _chunk(b"fmt ", description) + _chunk(b"data", stream.read(len(sound))))
+
+
+def _chunk(name: bytes, body: bytes) -> bytes:
+    return name + struct.pack("<I", len(body)) + body + bytes(len(body) % 2)

@@ -15,7 +15,7 @@ from vconsole import load
 from vconsole.host.desktop.capture.wav import WavRecorder
 from vconsole.host.session.audio_stream import NoSoundError
 from vconsole.host.session.session import Session
-from vconsole.host.session.speaker import Speaker
+from vconsole.host.session.speaker import RETRY_STEPS, Speaker
 
 GAME = """
 from bios.sound import Music, Sound
@@ -68,7 +68,7 @@ def test_without_a_device_the_game_runs_on_and_says_so_once(game):
     assert result.stderr.count("No sound device") == 1
 
 
-def test_a_device_that_is_unplugged_is_given_up(game, capsys):
+def test_a_device_that_is_unplugged_is_closed(game, capsys):
     class Unplugged(SimulatedCard):
         def queued(self):
             raise NoSoundError("the device has gone")
@@ -79,6 +79,32 @@ def test_a_device_that_is_unplugged_is_given_up(game, capsys):
         session.advance()
     assert session.position == 5 and card.closed
     assert capsys.readouterr().err.count("No sound device") == 1
+
+
+def test_a_device_that_arrives_leaves_and_returns_is_used_each_time(game, capsys):
+    cards = []
+    plugged_in = False
+
+    class Headphones(SimulatedCard):
+        def queued(self):
+            if not plugged_in:
+                raise NoSoundError("the device has gone")
+            return 0
+
+    def open_card():
+        if not plugged_in:
+            raise NoSoundError("there is none")
+        cards.append(Headphones())
+        return cards[-1]
+
+    speaker = Speaker(open_card)
+    session = Session(game, listeners=[speaker])
+    for plugged_in in (False, False, True, False, True):
+        for _ in range(RETRY_STEPS + 2):
+            session.advance()
+        assert (speaker.stream is not None) == plugged_in
+    assert [card.closed for card in cards] == [True, False]
+    assert capsys.readouterr().err.count("No sound device") == 2
 
 
 def test_mute_and_volume_keys(game):

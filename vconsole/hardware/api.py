@@ -34,7 +34,7 @@ from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
 from vconsole.hardware.record.orientation import Orientation
 from vconsole.hardware.record.symbols import Symbols
 from vconsole.hardware.register_map.layout import layout_of
-from vconsole.hardware.register_map.sound_offsets import SAMPLE_VOICES
+from vconsole.hardware.register_map.sound_offsets import MUSIC_VOICE, SAMPLE_VOICES
 from vconsole.hardware.register_map.video import (
     DISPLAY_FIELDS,
     LAYER_FIELDS,
@@ -61,6 +61,7 @@ __all__ = [
     "LOOP",
     "MATRIX",
     "MAX_SPRITE_PIXELS",
+    "MUSIC_VOICE",
     "NORMAL_BRIGHTNESS",
     "PLACEMENT",
     "PLANE_NAMES",

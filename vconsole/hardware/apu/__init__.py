@@ -1,4 +1,4 @@
-"""The sound chip: two pulse channels, a wave channel, noise and four sample voices."""
+"""The sound chip: two pulse channels, a wave channel, noise and five sample voices."""
 
 from vconsole.hardware.apu.chip import Apu
 from vconsole.hardware.apu.samples import SampleStore

@@ -19,19 +19,19 @@ from vconsole.hardware.apu.samples import SampleStore, SampleVoice
 from vconsole.hardware.apu.timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.register_map.sound_offsets import (
+    ALL_VOICES,
     CHANNEL_STRIDE,
     NR50,
     NR51,
     NR52,
     READS_AS_ONE,
-    SAMPLE_VOICES,
     VOICE_STRIDE,
     VOICES,
     WAVE_RAM,
     WAVE_RAM_BYTES,
 )
 
-_VOICES_END = VOICES + SAMPLE_VOICES * VOICE_STRIDE
+_VOICES_END = VOICES + ALL_VOICES * VOICE_STRIDE
 
 
 class _DacSwitch(NamedTuple):
@@ -51,7 +51,7 @@ class Apu:
         self._sweeping_pulse = SweepingPulse()
         self._wave = Wave()
         self._channels = (self._sweeping_pulse, Pulse(), self._wave, Noise())
-        self._voices = tuple(SampleVoice(self.samples) for _ in range(SAMPLE_VOICES))
+        self._voices = tuple(SampleVoice(self.samples) for _ in range(ALL_VOICES))
         self._powered = True
         self._master_volume = 0x77
         self._panning = 0xFF

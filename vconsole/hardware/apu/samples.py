@@ -1,6 +1,7 @@
 """Sample playback: the cartridge's sound ROM, and the voices that play from it."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,15 @@ SOURCE_LOW, SOURCE_HIGH, LEFT, RIGHT, CONTROL = range(5)
 _MAX_RECORDINGS = 0xFFFF
 
 Recording = NDArray[np.int16]
+Stream = Callable[[int, int], Recording]
+"""Endless sound that is made on demand, from the number of the first sample and how many are wanted."""
 
 
 class SampleStore:
     """Recordings by number, as the atlas store holds sheets. Uploading costs no cycles."""
 
     def __init__(self) -> None:
-        self._recordings: dict[int, Recording] = {}
+        self._recordings: dict[int, Recording | Stream] = {}
         self._released: list[int] = []
 
     def __len__(self) -> int:
@@ -39,12 +42,25 @@ class SampleStore:
             )
         if not len(frames):
             raise ValueError("the recording is empty: give it at least one sample")
+        if frames.flags.writeable or not frames.flags.owndata:  # Only a frozen array is safe to share.
+            frames = frames.copy()
+        return self._keep(frames.reshape(len(frames), -1))
+
+    def upload_stream(self, read: Stream) -> int:
+        """Keep a stream, which plays until it is stopped; return its number for `PCMn_SOURCE`.
+
+        `read(start, count)` gives int16 of shape (count, 1) or (count, 2). It is called only for steps whose
+        sound is wanted, so its result must depend on its arguments alone.
+        """
+        if not callable(read):
+            raise TypeError(f"a stream is a function of (start, count), not {type(read).__name__}")
+        return self._keep(read)
+
+    def _keep(self, recording: Recording | Stream) -> int:
         if len(self) == _MAX_RECORDINGS:
             raise ValueError(f"the sample store is full at {_MAX_RECORDINGS} recordings: release some")
         number = self._released.pop() if self._released else len(self) + 1
-        if frames.flags.writeable or not frames.flags.owndata:  # Only a frozen array is safe to share.
-            frames = frames.copy()
-        self._recordings[number] = frames.reshape(len(frames), -1)
+        self._recordings[number] = recording
         return number
 
     def release(self, number: int) -> None:
@@ -52,7 +68,7 @@ class SampleStore:
         if self._recordings.pop(number, None) is not None:
             self._released.append(number)
 
-    def get(self, number: int) -> Recording | None:
+    def get(self, number: int) -> Recording | Stream | None:
         """The recording of that number, if there is one."""
         return self._recordings.get(number)
 
@@ -61,12 +77,27 @@ class _Playback(NamedTuple):
     """A voice's output from `start` until the next playback. Times are in output samples."""
 
     start: int
-    recording: Recording | None
+    recording: Recording | Stream | None
     origin: int
     """When the recording's first sample played."""
     loops: bool
     left: int
     right: int
+
+    def clip(self, sample: int) -> int:
+        """An output sample, or the end of the recording if that comes first."""
+        if self.loops or not isinstance(self.recording, np.ndarray):
+            return sample
+        return min(sample, self.origin + len(self.recording))
+
+
+def _read(recording: Recording | Stream, start: int, count: int) -> Recording:
+    if not isinstance(recording, np.ndarray):
+        return recording(start, count)
+    start %= len(recording)
+    if start + count <= len(recording):
+        return recording[start : start + count]
+    return recording[np.arange(start, start + count) % len(recording)]
 
 
 class SampleVoice:
@@ -77,11 +108,9 @@ class SampleVoice:
         self._registers = bytearray([0, 0, FULL_VOLUME, FULL_VOLUME, 0, 0, 0, 0])
         self._playbacks = deque([_Playback(0, None, 0, False, 0, 0)])
 
-    def _recording_at(self, sample: int) -> Recording | None:
+    def _recording_at(self, sample: int) -> Recording | Stream | None:
         last = self._playbacks[-1]
-        if last.recording is None or (not last.loops and sample >= last.origin + len(last.recording)):
-            return None
-        return last.recording
+        return last.recording if sample < last.clip(sample + 1) else None
 
     def read(self, index: int, tick: int) -> int:
         if index == CONTROL:
@@ -121,15 +150,10 @@ class SampleVoice:
             if recording is None:
                 continue
             start = max(playback.start, first_sample)
-            stop = min(next_start, end)
-            if not playback.loops:
-                stop = min(stop, playback.origin + len(recording))
+            stop = playback.clip(min(next_start, end))
             if start >= stop:
                 continue
-            offset = (start - playback.origin) % len(recording)
-            frames = recording[offset : offset + stop - start]
-            if len(frames) < stop - start:  # The loop wraps round within this stretch.
-                frames = recording[np.arange(offset, offset + stop - start) % len(recording)]
+            frames = _read(recording, start - playback.origin, stop - start)
             target = output[start - first_sample : stop - first_sample]
             target[:, 0] += frames[:, 0] * (playback.left / FULL_VOLUME)
             target[:, 1] += frames[:, -1] * (playback.right / FULL_VOLUME)

@@ -3,11 +3,11 @@
 from vconsole.hardware.register_map.addresses import APU_BASE
 from vconsole.hardware.register_map.register import Field, Register
 from vconsole.hardware.register_map.sound_offsets import (
+    ALL_VOICES,
     CHANNEL_STRIDE,
     NR50,
     NR51,
     NR52,
-    SAMPLE_VOICES,
     VOICE_STRIDE,
     VOICES,
     WAVE_RAM,
@@ -110,5 +110,5 @@ APU_REGISTERS: tuple[Register, ...] = (
         _byte(f"WAVE{n}", WAVE_RAM + n, f"Wave samples {2 * n} (high nibble) and {2 * n + 1}.")
         for n in range(WAVE_RAM_BYTES)
     ),
-    *(register for n in range(SAMPLE_VOICES) for register in _voice(n)),
+    *(register for n in range(ALL_VOICES) for register in _voice(n)),
 )

@@ -69,13 +69,12 @@ class SdlCard:
         self._sdl = sdl = _library()
         wanted = _AudioSpec(freq=SAMPLE_RATE, format=_NATIVE_INT16, channels=2, samples=_BUFFER_SAMPLES)
         with _stderr_silenced():
-            if sdl.SDL_InitSubSystem(_INIT_AUDIO):
+            if not sdl.SDL_WasInit(_INIT_AUDIO) and sdl.SDL_InitSubSystem(_INIT_AUDIO):
                 raise self._error()
             self._device = sdl.SDL_OpenAudioDevice(None, 0, ctypes.byref(wanted), None, 0)
         if not self._device:
-            error = self._error()
-            sdl.SDL_QuitSubSystem(_INIT_AUDIO)
-            raise error
+            # The subsystem stays up for the next try, because closing ALSA's takes a tenth of a second.
+            raise self._error()
         sdl.SDL_PauseAudioDevice(self._device, 0)
 
     def queued(self) -> int:

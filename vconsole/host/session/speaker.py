@@ -9,10 +9,12 @@ from vconsole.host.session.audio_stream import AudioStream, NoSoundError, SoundC
 from vconsole.host.session.listener import Action, Listener, SessionView
 
 FULL_VOLUME = 10
+RETRY_STEPS = 60
+"""How often to look for a device. A host whose sound system failed to start cannot announce one."""
 
 
 class Speaker(Listener):
-    """Plays the sound. Without a device the game runs on, silent."""
+    """Plays the sound. Without a device the game runs on, silent, until one arrives."""
 
     def __init__(self, open_card: Callable[[], SoundCard]) -> None:
         self.volume = FULL_VOLUME
@@ -21,12 +23,13 @@ class Speaker(Listener):
         self._open_card = open_card
         self._card: SoundCard | None = None
         self._first_sound: NDArray[np.int16] | None = None
-        self._has_no_device = False
+        self._steps_until_retry = 0
+        self._is_reported_silent = False
 
     def stepped(self, session: SessionView) -> None:
-        if self._has_no_device:
-            return
-        if session.paused or session.speed != 1:
+        if self._steps_until_retry:
+            self._steps_until_retry -= 1
+        elif session.paused or session.speed != 1:
             self.idle(session)
         elif self._first_sound is None:
             # Opening a device can be slow, so that waits until the first picture has been shown.
@@ -36,6 +39,10 @@ class Speaker(Listener):
                 self._play(self._first_sound, session.console.audio)
             except NoSoundError as error:
                 self._go_silent(session, error)
+            else:
+                if self._is_reported_silent:
+                    self._is_reported_silent = False
+                    session.notify("Sound device found")
 
     def idle(self, session: SessionView) -> None:
         try:
@@ -60,14 +67,17 @@ class Speaker(Listener):
         if self.stream is None:
             self._card = self._open_card()
             self.stream = AudioStream(self._card)
-            sound = np.concatenate([first_sound, sound])
+            if not self._is_reported_silent:
+                sound = np.concatenate([first_sound, sound])
         # The gain is the volume squared, so that the volume's steps sound about even.
         self.stream.push(sound, 0.0 if self.muted else (self.volume / FULL_VOLUME) ** 2)
 
     def _go_silent(self, session: SessionView, error: NoSoundError) -> None:
-        self._has_no_device = True
+        self._steps_until_retry = RETRY_STEPS
         self.close()
-        session.warn(f"No sound device, so the game is silent ({error}).")
+        if not self._is_reported_silent:
+            self._is_reported_silent = True
+            session.warn(f"No sound device, so the game is silent ({error}).")
 
     def _toggle_mute(self) -> str:
         self.muted = not self.muted
