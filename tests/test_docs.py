@@ -26,7 +26,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         exec(compile(source, str(page), "exec"), vars(names))
         if re.search(r"^def main\(", source, re.MULTILINE):
             settings = "".join(
-                f", {name}" for name in ("PROFILE", "EXPANDED") if re.search(rf"^{name}\b", source, re.M)
+                f", {name}"
+                for name in ("PROFILE", "EXPANDED", "DEVICES")
+                if re.search(rf"^{name}\b", source, re.M)
             )
             (tmp_path / "example.py").write_text(f"from manual_page import main{settings}\n")
             console = vconsole.load(tmp_path / "example.py")

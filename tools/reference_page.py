@@ -68,7 +68,7 @@ SECTIONS = (
 VALUES = {
     "BACKEND": '`"native"` or `"numpy"`: the back end in use.',
     "PANELS": "The names of the overlay's panels.",
-    "Script": "A list with a `Button`, or a pair of them, for each step. Join with `+`; repeat with `*`.",
+    "Script": "A list with the input of each step, such as a `Button`. Join with `+`; repeat with `*`.",
 }
 # Only the console makes these, so their constructors are not promised.
 HANDED_OUT = {
@@ -89,6 +89,8 @@ HANDED_OUT = {
 # The parts of a console, and those of their members that are for cartridges rather than for the other parts.
 PARTS = {
     "pad": ("held", "pressed", "released", "repeated", "dx", "dy"),
+    "pointer": ("x", "y", "inside", "wheel", "held", "pressed", "released", "right", "middle"),
+    "keyboard": ("start", "stop", "typing", "text", "keys", "edit"),
     "reg": ("get", "set", "update"),
     "vram": ("tiles", "maps", "write", "cell"),
     "oam": ("shadow", "set", "dma", "write"),

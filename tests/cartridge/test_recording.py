@@ -55,7 +55,7 @@ def test_a_file_that_went_through_an_editor(tmp_path, encoding, newline):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2}, "Upgrade vconsole"),
+        ({"version": 3}, "Upgrade vconsole"),
         ({"format": "other"}, "header"),
         ({"seed": "7"}, '"seed"'),
         ({"profile": "n64", "custom_profile": False}, "n64"),

@@ -10,17 +10,20 @@ from typing import NamedTuple
 from vconsole.cartridge.errors import CartridgeError, SourceLine
 from vconsole.cartridge.locate import Cartridge
 from vconsole.hardware import GBC, PROFILES, Console, Profile
+from vconsole.hardware.console import DEVICES
 
 _PROFILE_LINE = re.compile(r"""^PROFILE\s*(?::[^=\n]*)?=\s*["']?(?:\w+\.)*(\w+)""", re.M)
 
 
 class Header(NamedTuple):
-    """A cartridge's TITLE, ID, PROFILE and EXPANDED, with the defaults filled in."""
+    """A cartridge's TITLE, ID, PROFILE, EXPANDED, DEVICES and SEED, with the defaults filled in."""
 
     title: str
     id: str
     profile: Profile = GBC
     expanded: bool = False
+    devices: frozenset[str] = frozenset()
+    seed: int | None = None
 
 
 def profile_named(profile: object) -> Profile:
@@ -61,7 +64,14 @@ def read_header(module: ModuleType, cartridge: Cartridge) -> Header:
         ) from None
     title = names.get("TITLE", cartridge.name)
     game_id = names.get("ID", cartridge.name)
-    return Header(title, game_id, profile, expanded or profile.expanded)
+    # A game may use the names SEED and DEVICES for things of its own, so other values are not errors.
+    seed = names["SEED"] if type(names.get("SEED")) is int else None
+    return Header(title, game_id, profile, expanded or profile.expanded, _devices(names.get("DEVICES")), seed)
+
+
+def _devices(declared: object) -> frozenset[str]:
+    listed = declared if isinstance(declared, list | tuple | set | frozenset) else [declared]
+    return DEVICES.intersection(name for name in listed if isinstance(name, str))
 
 
 def main_of(module: ModuleType, cartridge: Cartridge) -> Callable[[Console], object]:

@@ -40,6 +40,7 @@ class CartridgeProgram:
     def insert_into(self, console: Console) -> None:
         self.console = console
         console.asset_root = self.cartridge.root
+        console.devices = self.header.devices
         console.insert(self)
 
     def activate(self) -> None:

@@ -72,6 +72,6 @@ def desync_error(recording: Recording, cartridge: Cartridge, step: int) -> Cartr
     else:
         remedy = (
             "Either a module or an asset has changed since then, or the game depends on something besides "
-            "its seed, save and buttons, such as the time of day."
+            "its seed, save and input, such as the time of day."
         )
     return CartridgeError(f"The replay no longer matches {recording.path} from frame {step}.", remedy)

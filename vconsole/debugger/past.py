@@ -81,7 +81,7 @@ class Past:
             self._twin, self._glimpses = session.new_console(), {}
         twin = self._twin
         while twin.steps < target and time.perf_counter() < deadline:
-            twin.step(buttons=session.inputs[twin.steps])
+            twin.step(1, *session.inputs.step_input(twin.steps))
             if twin.steps > target - _STEPS_KEPT:
                 self._glimpses[twin.steps] = Glimpse(
                     twin.debug.views(), _registers(twin), twin.record.latches[-1].oam

@@ -13,6 +13,8 @@ from vconsole.hardware.program import LineWait, Program
 from vconsole.hardware.record.blend import BlendMode
 from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.registers.joypad import Pad
+from vconsole.hardware.registers.keyboard import Key
+from vconsole.hardware.registers.step_input import StepInput
 
 __all__ = [
     "GBC",
@@ -27,6 +29,7 @@ __all__ = [
     "Costs",
     "FrameRecord",
     "HardwareLimitError",
+    "Key",
     "LineWait",
     "MapFormat",
     "Mode",
@@ -34,6 +37,7 @@ __all__ = [
     "Profile",
     "Program",
     "Rate",
+    "StepInput",
     "TileFormat",
     "Timing",
     "render",

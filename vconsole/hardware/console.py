@@ -20,10 +20,13 @@ from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.program import LineWait, Program
 from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.record.line_table import LineTable
+from vconsole.hardware.registers.keyboard import Keyboard
+from vconsole.hardware.registers.pointer import Pointer
+from vconsole.hardware.registers.step_input import Buttons, step_input
 from vconsole.hardware.stepper import Stepper
 from vconsole.hardware.timing.interrupts import Handle, Handler
 
-Buttons = int | Sequence[int]
+DEVICES = frozenset({"pointer", "keyboard"})
 
 _RUNNING: ContextVar[Console | None] = ContextVar("running_console", default=None)
 
@@ -66,6 +69,8 @@ class Console:
         self.apu = machine.apu
         self.pads = machine.pads
         self.pad = machine.pads[0]
+        self.devices = DEVICES
+        """Internal: what is plugged in. A cartridge gets only the devices that it asks for."""
         self.debug = machine.debug
         """Internal: the port through which `bios` tells the debugger its names."""
         self.hdma_tables: Mapping[str, LineTable] = MappingProxyType(machine.hdma.above)
@@ -83,6 +88,18 @@ class Console:
     def expanded(self) -> bool:
         """Whether the profile's limits are lifted."""
         return self.profile.expanded
+
+    @property
+    def pointer(self) -> Pointer:
+        """The mouse or the touch screen, for a cartridge with "pointer" in its DEVICES."""
+        self._check_device("pointer")
+        return self._machine.pointer
+
+    @property
+    def keyboard(self) -> Keyboard:
+        """Typed text, for a cartridge with "keyboard" in its DEVICES."""
+        self._check_device("keyboard")
+        return self._machine.keyboard
 
     @property
     def cycle(self) -> int:
@@ -169,22 +186,35 @@ class Console:
         finally:
             _RUNNING.reset(token)
 
-    def step(self, frames: int = 1, buttons: Buttons = 0) -> None:
-        """Latch the pads, run the cartridge to its next bare `yield` and end the frame; `frames` times."""
+    def step(
+        self, frames: int = 1, buttons: Buttons = 0, pointer: Sequence[float] | None = None, text: str = ""
+    ) -> None:
+        """Latch the input, run the cartridge to its next bare `yield` and end the frame; `frames` times.
+
+        `pointer` is `(x, y, down)` or `(x, y, down, wheel)`. Only the first step gets the wheel and `text`.
+        """
         if type(frames) is not int or frames < 0:
             frames = _checked_frames(frames)
-        pads = _buttons_of_both_pads(buttons)
+        given = step_input(buttons, pointer, text)
         token = _RUNNING.set(self)
         try:
-            for _ in range(frames):
-                self._stepper.step(pads)
+            for frame in range(frames):
+                self._stepper.step(given.continued() if frame else given)
         finally:
             _RUNNING.reset(token)
 
-    def run_to(self, line: int, dot: int = 0, *, buttons: Buttons | None = None) -> None:
+    def run_to(
+        self,
+        line: int,
+        dot: int = 0,
+        *,
+        buttons: Buttons | None = None,
+        pointer: Sequence[float] | None = None,
+        text: str = "",
+    ) -> None:
         """Move the beam forward within the coming frame; `step` then finishes it.
 
-        If this starts a cartridge's step, that step gets `buttons`, by default those already held.
+        If this starts a cartridge's step, that step gets the input. `buttons` defaults to those already held.
         """
         timing = self.profile.timing
         self._check_line(line, timing.lines)
@@ -192,9 +222,9 @@ class Console:
             raise ValueError(f"a {self.profile.label} line has dots 0..{timing.dots - 1}, not {dot}")
         if buttons is None:
             buttons = [pad.held for pad in self.pads]
-        pads = _buttons_of_both_pads(buttons)
+        given = step_input(buttons, pointer, text)
         with self.running():
-            self._stepper.run_to(int(line), int(dot), pads)
+            self._stepper.run_to(int(line), int(dot), given)
 
     def wait_vblank(self) -> None:
         """Wait for the next VBlank without yielding, which makes this frame a lag frame."""
@@ -239,6 +269,13 @@ class Console:
         """
         return self._machine.hdma.start(register, values, first_line, beneath)
 
+    def _check_device(self, name: str) -> None:
+        if name not in self.devices:
+            wanted = ", ".join(f'"{device}"' for device in sorted({name, *self.devices}))
+            raise RuntimeError(
+                f"no {name} is plugged in: write DEVICES = [{wanted}] in the cartridge's main file"
+            )
+
     def _check_line(self, line: int, lines: int) -> None:
         if not 0 <= operator.index(line) < lines:
             raise ValueError(
@@ -252,15 +289,3 @@ def _checked_frames(frames: int) -> int:
     if operator.index(frames) < 0:
         raise ValueError(f"step cannot run {frames} frames: the console only goes forward")
     return int(frames)
-
-
-def _buttons_of_both_pads(buttons: Buttons) -> tuple[int, int]:
-    if isinstance(buttons, int):
-        return buttons, 0
-    try:
-        first, second = buttons if isinstance(buttons, tuple | list) else (buttons, 0)
-        return operator.index(first), operator.index(second)
-    except (TypeError, ValueError):
-        raise TypeError(
-            f"buttons takes Button flags joined with |, or a pair of them for two pads, not {buttons!r}"
-        ) from None

@@ -22,7 +22,10 @@ from vconsole.hardware.record.frame import Latch
 from vconsole.hardware.registers import wiring
 from vconsole.hardware.registers.hdma import Hdma
 from vconsole.hardware.registers.joypad import Pad
+from vconsole.hardware.registers.keyboard import Keyboard
+from vconsole.hardware.registers.pointer import Pointer
 from vconsole.hardware.registers.register_file import RegisterFile, Registers
+from vconsole.hardware.registers.step_input import StepInput
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.beam import Beam
 from vconsole.hardware.timing.interrupts import Interrupts
@@ -57,10 +60,18 @@ class Machine:
         self.sram = Sram()
         self.apu = Apu(profile)
         self.pads = (Pad(profile.buttons), Pad(profile.buttons))
+        self.pointer = Pointer(profile.width, profile.height)
+        self.keyboard = Keyboard()
 
         self.hdma = Hdma(self.state, self.arbiter, self.recorder)
         self.registers = self._wire_registers()
         self.reg = Registers(self.registers)
+
+    def latch_input(self, given: StepInput) -> None:
+        self.pads[0].latch(given.buttons[0])
+        self.pads[1].latch(given.buttons[1])
+        self.pointer.latch(given.pointer)
+        self.keyboard.latch(given.text)
 
     def _wire_registers(self) -> RegisterFile:
         layout = self.state.layout

@@ -1,4 +1,4 @@
-"""One step: latch the pads, run the program until its bare `yield`, and take the beam to the next VBlank."""
+"""One step: latch the input, run the program until its bare `yield`, and take the beam to the next VBlank."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from vconsole.hardware.machine import Machine
 from vconsole.hardware.program import LineWait, Program
 from vconsole.hardware.record.clock import line_offset
+from vconsole.hardware.registers.step_input import StepInput
 from vconsole.hardware.timing.beam import NEVER
 
 _MAX_FRAMES_IN_A_STEP = 600
@@ -25,7 +26,7 @@ class Stepper:
     def __init__(self, machine: Machine) -> None:
         self._beam = machine.beam
         self._scheduler = machine.scheduler
-        self._pads = machine.pads
+        self._latch_input = machine.latch_input
         self._apu = machine.apu
         self._program: Program | None = None
         self._wake_up: _WakeUp | None = None
@@ -44,13 +45,13 @@ class Stepper:
         self._wake_up = None
         self.halted = False
 
-    def step(self, buttons: tuple[int, int]) -> None:
+    def step(self, given: StepInput) -> None:
         """Finish the open step, or run a whole one."""
         if self._is_running:
             raise RuntimeError("step() was called from inside a step: to wait for the next frame, `yield`")
         self._is_running = True
         try:
-            self._open_step(buttons)
+            self._open_step(given)
             while self._wake_up:
                 self._resume_at(self._wake_up, deadline=NEVER)
             if not self._frame_ended_early:
@@ -64,7 +65,7 @@ class Stepper:
             self._frame_ended_early = False
         self.steps += 1
 
-    def run_to(self, line: int, dot: int, buttons: tuple[int, int]) -> None:
+    def run_to(self, line: int, dot: int, given: StepInput) -> None:
         """Go to a place in the coming frame, resuming the program at each line that it waits for."""
         beam = self._beam
         offset = line_offset(beam.timing, line) + beam.timing.dot_cycle(dot)
@@ -79,7 +80,7 @@ class Stepper:
             return
         self._is_running = True
         try:
-            self._open_step(buttons)
+            self._open_step(given)
             self._run_open_step_to(offset)
         except Exception as error:
             self._halt_program(error)
@@ -99,15 +100,14 @@ class Stepper:
         else:
             self._scheduler.wait_until(beam.clock.cycle(offset))
 
-    def _open_step(self, buttons: tuple[int, int]) -> None:
+    def _open_step(self, given: StepInput) -> None:
         """Start a step, unless `run_to` has left one open."""
         program = self._program
         if program:
             program.activate()
-        # A program sees one set of buttons for a whole step. Without a program, each call sets them.
+        # A program sees one input for a whole step. Without a program, each call sets it.
         if not (self._step_is_open and program):
-            self._pads[0].latch(buttons[0])
-            self._pads[1].latch(buttons[1])
+            self._latch_input(given)
         if self._step_is_open:
             return
         self._step_is_open = True

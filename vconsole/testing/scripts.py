@@ -1,4 +1,4 @@
-"""Scripts of button presses, and playing, recording and replaying a cartridge with them."""
+"""Scripts of input, and playing, recording and replaying a cartridge with them."""
 
 import os
 import random
@@ -8,13 +8,17 @@ from vconsole.cartridge.loader import load, power_on
 from vconsole.cartridge.locate import CartridgeLike
 from vconsole.cartridge.recording import InputLog, RecordingWriter, read_recording
 from vconsole.cartridge.replay import checksum, desync_error, power_on_as_recorded, start_of
-from vconsole.hardware import Button, Console, Profile
+from vconsole.hardware import Button, Console, Profile, StepInput
+from vconsole.hardware.registers.pointer import MAIN_BUTTON, MIDDLE_BUTTON, RIGHT_BUTTON
+from vconsole.hardware.registers.step_input import step_input
 
 Buttons = Button | tuple[Button, Button]
-Script = list[Buttons]
-"""What is held at each step. Scripts join with + and repeat with *."""
+Step = Buttons | StepInput
+Script = list[Step]
+"""The input of each step. Scripts join with + and repeat with *."""
 
 _NOTHING = Button(0)
+_POINTER_BUTTONS = {None: 0, "main": MAIN_BUTTON, "right": RIGHT_BUTTON, "middle": MIDDLE_BUTTON}
 
 
 def hold(buttons: Buttons, frames: int) -> Script:
@@ -34,6 +38,36 @@ def wait(frames: int) -> Script:
 def tap(buttons: Buttons) -> Script:
     """Press for one frame and release for one, so that two taps are two presses."""
     return hold(buttons, 1) + wait(1)
+
+
+def point(x: float, y: float, frames: int = 1, *, button: str | None = None, wheel: int = 0) -> Script:
+    """Keep the pointer at a pixel, holding "main", "right" or "middle" and turning the wheel if asked to."""
+    if button not in _POINTER_BUTTONS:
+        raise ValueError(f'a pointer has the buttons "main", "right" and "middle", not {button!r}')
+    if frames < 0:
+        raise ValueError(f"a script cannot last {frames} frames: give 0 or more")
+    given = step_input(pointer=(x, y, _POINTER_BUTTONS[button], wheel))
+    return [given.continued() if frame else given for frame in range(frames)]
+
+
+def click(x: float, y: float, button: str = "main") -> Script:
+    """Press a button of the pointer at a pixel for one frame, and release it for one."""
+    return drag((x, y), button=button)
+
+
+def drag(start: tuple[float, float], *places: tuple[float, float], button: str = "main") -> Script:
+    """Press at the first pixel, move to each of the others a frame apart, and release at the last."""
+    path = [start, *places]
+    return [step for x, y in path for step in point(x, y, button=button)] + point(*path[-1])
+
+
+def type_text(text: str) -> Script:
+    """Type one character or `Key` in each frame, as in `type_text("Ada" + Key.ENTER)`."""
+    return [step_input(text=character) for character in text]
+
+
+def _input_of(step: Step) -> StepInput:
+    return step if isinstance(step, StepInput) else step_input(step)
 
 
 def random_play(frames: int, seed: int = 0) -> Script:
@@ -77,28 +111,28 @@ def play(
     else:
         raise TypeError("profile, expanded, seed and sram apply at power-on: give them to the first play()")
     for script in scripts:
-        for buttons in script:
-            console.step(buttons=buttons)
+        for step in script:
+            console.step(1, *_input_of(step))
     return console
 
 
 def record(
     cartridge: CartridgeLike,
     recording: str | os.PathLike[str],
-    *scripts: Iterable[Buttons] | Callable[[Console], Iterable[Buttons]],
+    *scripts: Iterable[Step] | Callable[[Console], Iterable[Step]],
     seed: int = 0,
     sram: bytes | None = None,
 ) -> Console:
-    """Play the scripts into a file, as `--record` would. A function gets the console and yields buttons."""
+    """Play the scripts into a file, as `--record` would. A function gets the console and yields steps."""
     program = power_on(cartridge, seed=seed, sram=sram)
     console = program.console
     inputs = InputLog()
     start = start_of(program, seed, console.sram.dump())
     for script in scripts:
         steps = script(console) if callable(script) else script
-        for buttons in steps:
-            console.step(buttons=buttons)
-            inputs.append(buttons if isinstance(buttons, tuple) else (buttons, 0), checksum(console.screen))
+        for given in map(_input_of, steps):
+            console.step(1, *given)
+            inputs.append_input(given, checksum(console.screen))
     RecordingWriter(recording, start, inputs).close()
     return console
 
@@ -119,8 +153,8 @@ def replay(
         raise ValueError(f"cannot compare every {every} frames: give 1 or more")
     recorded = read_recording(recording)
     program = power_on_as_recorded(cartridge, recorded)
-    for index, pads in enumerate(recorded.inputs):
-        program.console.step(buttons=pads)
+    for index in range(len(recorded.inputs)):
+        program.console.step(1, *recorded.inputs.step_input(index))
         expected = recorded.inputs.checksum(index)
         due = (index + 1) % every == 0 or index + 1 == len(recorded.inputs)
         if due and expected is not None and expected != checksum(program.console.screen):

@@ -1,10 +1,11 @@
-"""A session's input: where each step's buttons come from, and where they are kept."""
+"""A session's input: where each step's input comes from, and where it is kept."""
 
 import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from vconsole.cartridge.recording import InputLog, Pads, Recording, RecordingWriter, Start
+from vconsole.cartridge.recording import InputLog, Recording, RecordingWriter, Start
+from vconsole.hardware import StepInput
 
 
 class InputTrack:
@@ -28,16 +29,20 @@ class InputTrack:
     def wants_checksum(self) -> bool:
         return self._writer is not None or self._expected_checksum() is not None
 
-    def begin_step(self, live: Pads) -> Pads:
-        """Log and return the next step's pads: the replay's if it has any left, and otherwise `live`."""
-        pads = self._replay.inputs[len(self.inputs)] if self._replay and self.replay_left else live
-        self.inputs.append(pads)
+    def begin_step(self, live: StepInput) -> StepInput:
+        """Log and return the next step's input: the replay's if it has any left, and otherwise `live`."""
+        given = (
+            self._replay.inputs.step_input(len(self.inputs)) if self._replay and self.replay_left else live
+        )
+        self.inputs.append_input(given)
         try:
-            if self._writer:
-                self._writer.write_pads(pads)
+            if self._writer and self._writer.version != self.inputs.version:
+                self.rewrite_recording(self._writer.start)
+            elif self._writer:
+                self._writer.write_input(given)
         except OSError as error:
             self._stop_recording(error)
-        return pads
+        return given
 
     def end_step(self, checksum: int) -> bool:
         """Log the checksum of the step's picture. Returns False the first time that a replay's differs."""

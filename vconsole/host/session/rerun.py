@@ -34,7 +34,7 @@ class Rerun:
 
     def step(self) -> None:
         console = self.program.console
-        console.step(buttons=self._inputs[self.done])
+        console.step(1, *self._inputs.step_input(self.done))
         self.done += 1
         if self.history is not None and self.done >= self.history.first:
             self.history.append(console.record)

@@ -13,7 +13,8 @@ from vconsole.cartridge.pictures import Picture
 from vconsole.cartridge.program import CartridgeProgram
 from vconsole.cartridge.recording import InputLog, Pads
 from vconsole.cartridge.replay import checksum, desync_error, start_of
-from vconsole.hardware import GBC, Console, FrameRecord, render
+from vconsole.hardware import GBC, Console, FrameRecord, StepInput, render
+from vconsole.host.session.device_latch import DeviceLatch
 from vconsole.host.session.guard import NoWatchdog, Result, Watchdog, run_guarded
 from vconsole.host.session.history import BUDGET_BYTES, History
 from vconsole.host.session.input_track import InputTrack
@@ -61,6 +62,8 @@ class Session:
         self.speed = 1.0
         self.read_pads: Callable[[], Pads] = lambda: (0, 0)
         """The host sets this, so that a debugger can step with the buttons that the player is holding."""
+        self.devices = DeviceLatch()
+        """The host reports the pointer and typing here, and each step takes what its cartridge asks for."""
         self.notice = Notice("", 0.0)
         self._history_bytes = history_bytes
         self._watchdog = watchdog or NoWatchdog()
@@ -72,12 +75,19 @@ class Session:
         self.desync: CartridgeError | None = None
         """The report of the first picture that differed from the replay's. Play goes on after it."""
         self._setup = setup
+        self.seed = setup.choose_seed()
+        """It stays the same through rewinds and reloads."""
+        self.devices.forget_events()
         self._track = InputTrack(setup.replay, setup.record_to, self.warn)
         self._starting_sram: bytes | None = None
         self._start()
 
     def _start(self) -> None:
         self._program: CartridgeProgram | None = self._power_on()
+        if self._setup.draws_seed and self.header.seed is not None:
+            # SEED is known only once the module has run, and by then it may have drawn random numbers.
+            self.seed = self.header.seed
+            self._program = self._power_on()
         self.console = self._program.console if self._program else Console(self._setup.profile or GBC)
         self.history = self._new_history(self.console)
         if self._program:
@@ -87,14 +97,16 @@ class Session:
             self._rewrite_recording()
 
     def _power_on(self) -> CartridgeProgram | None:
-        return self._guarded(lambda: self._setup.power_on(self.cartridge, self._starting_sram), None)
+        return self._guarded(
+            lambda: self._setup.power_on(self.cartridge, self.seed, self._starting_sram), None
+        )
 
     def _new_history(self, console: Console, first: int = 1) -> History:
         return History(float(console.profile.frame_period), self._history_bytes, first)
 
     def _rewrite_recording(self) -> None:
         if self.recording and self._program and self._starting_sram is not None:
-            start = start_of(self._program, self._setup.effective_seed, self._starting_sram)
+            start = start_of(self._program, self.seed, self._starting_sram)
             self._track.rewrite_recording(start)
 
     # What the session is doing
@@ -139,6 +151,11 @@ class Session:
     @property
     def inputs(self) -> InputLog:
         return self._track.inputs
+
+    @property
+    def typing(self) -> bool:
+        """Whether the game takes typing now, so that the host must send keys as text."""
+        return "keyboard" in self.header.devices and self.console.keyboard.typing
 
     @property
     def recording(self) -> bool:
@@ -195,12 +212,12 @@ class Session:
         self.state = with_mode_changed(self.state, Playing(), Paused())
 
     def advance(self, pads: Pads = (0, 0)) -> None:
-        """Play one step, paused or not. While a replay lasts, its buttons are used in place of `pads`."""
-        step_pads = self._begin_step(pads)
-        if step_pads is None:
+        """Play one step, paused or not. While a replay lasts, its input replaces the player's."""
+        given = self._begin_step(pads)
+        if given is None:
             return
         self.state = mode_of(self.state)
-        self._guarded(lambda: self.console.step(buttons=step_pads), self._program)
+        self._guarded(lambda: self.console.step(1, *given), self._program)
         if self.fault:
             return
         self.history.append(self.console.record)
@@ -220,19 +237,25 @@ class Session:
     def run_to(self, line: int, pads: Pads = (0, 0)) -> None:
         """Pause, and move the beam on to a line of the coming frame. `advance` finishes that step."""
         self.pause()
-        step_pads = self._begin_step(pads)
-        if step_pads is not None:
-            self.state = MidStep(step_pads)
-            self._guarded(lambda: self.console.run_to(line, buttons=step_pads), self._program)
+        given = self._begin_step(pads)
+        if given is not None:
+            self.state = MidStep(given)
+            self._guarded(lambda: self.console.run_to(line, **given._asdict()), self._program)
 
-    def _begin_step(self, live: Pads) -> Pads | None:
-        """The pads to step with, or None if the console cannot step now."""
+    def _begin_step(self, pads: Pads) -> StepInput | None:
+        """The input to step with, or None if the console cannot step now."""
         match self.state:
             case Playing() | Paused():
-                return self._track.begin_step(live)
-            case MidStep(pads):
-                return pads
+                return self._track.begin_step(self._live_input(pads))
+            case MidStep(given):
+                return given
         return None
+
+    def _live_input(self, pads: Pads) -> StepInput:
+        """What the game does not ask for is dropped here, so that it never reaches a recording."""
+        text = self.devices.sample_text()
+        pointer = self.devices.sample_pointer() if "pointer" in self.header.devices else None
+        return StepInput(pads, pointer, text if self.typing else "")
 
     def _log_picture(self) -> None:
         picture = self.picture()
@@ -309,7 +332,7 @@ class Session:
             listener.resumed(self)
         if diverged:
             self.warn(
-                f"The same buttons led to a different picture at frame {rerun.target}. Either a file or a "
+                f"The same input led to a different picture at frame {rerun.target}. Either a file or a "
                 "value was edited, or the game depends on something else, such as the time of day."
             )
 
@@ -331,7 +354,7 @@ class Session:
 
     def new_console(self) -> Console:
         """Another console, started as this one was. It raises CartridgeError, and leaves `fault` alone."""
-        return self._setup.power_on(self.cartridge, self._starting_sram).console
+        return self._setup.power_on(self.cartridge, self.seed, self._starting_sram).console
 
     def switch(self, cartridge: CartridgeLike, setup: Setup = Setup()) -> None:  # noqa: B008
         """Power off, and on again with another cartridge. A recording or replay ends here."""

@@ -1,5 +1,6 @@
 """How a session powers its console on."""
 
+import random
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,15 +17,21 @@ class Setup(NamedTuple):
 
     profile: Profile | None = None
     expanded: bool | None = None
-    seed: int = 0
+    seed: int | None = 0
+    """With None, a cartridge that has no SEED gets a fresh one."""
     replay: Recording | None = None
     record_to: Path | None = None
 
     @property
-    def effective_seed(self) -> int:
-        return self.replay.start.seed if self.replay else self.seed
+    def draws_seed(self) -> bool:
+        return self.seed is None and self.replay is None
 
-    def power_on(self, cartridge: Cartridge, sram: bytes | None) -> CartridgeProgram:
+    def choose_seed(self) -> int:
+        if self.replay:
+            return self.replay.start.seed
+        return random.SystemRandom().getrandbits(32) if self.seed is None else self.seed
+
+    def power_on(self, cartridge: Cartridge, seed: int, sram: bytes | None) -> CartridgeProgram:
         if self.replay:
             return power_on_as_recorded(cartridge, self.replay)
-        return power_on(cartridge, profile=self.profile, expanded=self.expanded, seed=self.seed, sram=sram)
+        return power_on(cartridge, profile=self.profile, expanded=self.expanded, seed=seed, sram=sram)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from vconsole.cartridge.errors import CartridgeError
-from vconsole.cartridge.recording import Pads
+from vconsole.hardware import StepInput
 from vconsole.host.session.rerun import Rerun
 
 
@@ -30,9 +30,9 @@ Mode = Playing | Paused | Rewound
 
 @dataclass(frozen=True)
 class MidStep:
-    """The beam is paused inside a step, which must finish with the pads that it began with."""
+    """The beam is paused inside a step, which must finish with the input that it began with."""
 
-    pads: Pads
+    given: StepInput
 
 
 @dataclass(frozen=True)
