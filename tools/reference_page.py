@@ -97,6 +97,7 @@ PARTS = {
     "palette_ram": ("write",),
     "atlases": ("upload", "release"),
     "sram": ("load", "dump"),
+    "debug": ("watch", "box", "checkpoint"),
     "apu.samples": ("upload", "release"),
 }
 INTERNAL = "Internal:"

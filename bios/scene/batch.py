@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bios.geometry.primitives import AssetDimensions, Size
 from bios.scene.atlas import Atlas
 from bios.scene.palette import Palette
-from vconsole.hardware.api import BlendMode
+from vconsole.hardware.api import BlendMode, calling_line
 
 # Each array of a batch, and the value that its elements start with.
 _ARRAYS = {
@@ -36,7 +36,7 @@ class SpriteBatch:
     Assigning to an array fills it in place.
     """
 
-    __slots__ = ("atlas", "blend", "key", "palette", "size", *_ARRAYS)
+    __slots__ = ("atlas", "blend", "key", "made_at", "palette", "size", *_ARRAYS)
     x: NDArray[np.float64]
     y: NDArray[np.float64]
     z: NDArray[np.float64]
@@ -61,6 +61,8 @@ class SpriteBatch:
         if operator.index(count) < 0:
             raise ValueError(f"batch {key!r}: the count must be 0 or more, not {count}")
         self.key = key
+        self.made_at = calling_line()
+        """Internal: the line of the game that made it, for the debugger."""
         self.atlas = atlas
         self.palette = palette
         self.blend = blend

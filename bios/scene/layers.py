@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from bios.geometry.orientation import check_rotation
 from bios.geometry.primitives import Edge, Point, Rotation
 from bios.geometry.transform import IDENTITY, Transform
-from vconsole.hardware.api import BlendMode, parse_color
+from vconsole.hardware.api import BlendMode, CodeLine, calling_line, parse_color
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -63,6 +63,8 @@ class SpriteLayer:
     transform: Transform = IDENTITY
     effects: Sequence[ScreenSpaceEffect] = ()
     regions: Sequence[Region] = ()
+    made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
+    """Internal: the line of the game that made it, for the debugger."""
 
 
 @dataclass
@@ -91,6 +93,8 @@ class TileLayer:
     window: Point | None = None
     lines: tuple[int, int] | Sequence[tuple[int, int]] | None = None
     tileset: Sequence[TileCell | None] | Mapping[int, TileCell | None] | None = None
+    made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
+    """Internal: the line of the game that made it, for the debugger."""
 
 
 @dataclass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bios.geometry.orientation import check_rotation, orientation_of
@@ -12,7 +12,7 @@ from bios.geometry.primitives import Anchor, Point, Rotation, Size, Space, Vec2,
 from bios.geometry.transform import IDENTITY, Transform
 from bios.scene.masks import FrozenSpriteMask, SpriteMask
 from bios.scene.tracing import ShapeTrace, trace_mask
-from vconsole.hardware.api import BlendMode
+from vconsole.hardware.api import BlendMode, CodeLine, calling_line
 
 if TYPE_CHECKING:
     from bios.effects.region import Region
@@ -52,6 +52,8 @@ class Sprite:
     anchors: Sequence[Anchor] = ()
     effects: Sequence[ScreenSpaceEffect] = ()
     regions: Sequence[Region] = ()
+    made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
+    """Internal: the line of the game that made it, for the debugger."""
 
     def __post_init__(self) -> None:
         if self.rotation is not _UNTURNED:

@@ -6,6 +6,7 @@ from bios.scene.layers import Frame
 from bios.scene.text.text import Text
 from bios.submit.layer_stack import LayerStack, read_frame
 from bios.submit.sheets import SharedSheets
+from bios.submit.sources import sources_of
 from bios.submit.submission import NOTHING, Submission
 from bios.submit.text.placer import NO_TEXT, TextPlacer
 from bios.submit.translator import Translator
@@ -34,6 +35,7 @@ class Submitter:
             self._latest = self._translate_with_text(frame, stack, texts, shown)
         else:
             self._latest = self._translator.translate(frame, stack, NO_TEXT, self._latest, shown)
+        self._latest.symbols.sources = sources_of(stack, texts, self._latest.text.stamps)
         self.uploader.send(self._latest, loading=self.loading_depth > 0)
 
     def show_new_colors(self) -> None:

@@ -8,6 +8,7 @@ from typing import Literal
 from vconsole.debugger.decode import hex_color
 from vconsole.hardware import BlendMode
 from vconsole.hardware.profiles.colors import Rgb
+from vconsole.hardware.record.code_line import CodeLine
 from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
 Fate = Literal["shown", "blended", "covered", "behind", "masked", "dropped", "lens", "hole"]
@@ -56,12 +57,18 @@ class Contribution:
     """Unless NORMAL, the plane is drawn apart and then blended whole, by this and `plane_alpha`."""
     moved_from: tuple[int, int] | None = None
     """Where on the screen it was drawn, if an effect then moved it to the pixel."""
+    source: CodeLine | None = None
+    """The (file, line) of the cartridge's code that made this sprite, layer or text, if `bios` drew it."""
+    text: str | None = None
+    """What it says, if it is a `Text`."""
 
     @property
     def name(self) -> str:
         """What to call it, such as `sprite 'hero'`."""
         if self.kind == "backdrop":
             return "backdrop"
+        if self.text is not None:
+            return f"text {self.text!r}"
         if self.kind == "layer":
             return f"{self.unit} {self.layer_key!r}" if self.layer_key else f"layer {self.unit}"
         return f"sprite {self.key!r}" if self.key else f"sprite {self.entry}"
@@ -69,15 +76,21 @@ class Contribution:
     @property
     def mixing(self) -> str:
         """Its blend modes and opacities in words, or nothing if it is plainly opaque."""
-        parts = [f"blend {self.blend.name}"] * bool(self.blend)
-        parts += [f"alpha {self.alpha}"] * (self.alpha < 255)
-        parts += [f"colour alpha {self.color[3]}"] * (0 < self.color[3] < 255)
-        parts += [f"plane blend {self.plane_blend.name}"] * bool(self.plane_blend)
-        parts += [f"plane alpha {self.plane_alpha}"] * (self.plane_alpha < 255)
+        parts = []
+        if self.blend:
+            parts.append(f"blend {self.blend.name}")
+        if self.alpha < 255:
+            parts.append(f"alpha {self.alpha}")
+        if 0 < self.color[3] < 255:
+            parts.append(f"colour alpha {self.color[3]}")
+        if self.plane_blend:
+            parts.append(f"plane blend {self.plane_blend.name}")
+        if self.plane_alpha < 255:
+            parts.append(f"plane alpha {self.plane_alpha}")
         return ", ".join(parts)
 
     def __str__(self) -> str:
-        parts = [hex_color(self.color)] * (self.fate != "hole")
+        parts = [] if self.fate == "hole" else [hex_color(self.color)]
         if self.entry is not None:
             parts.append(f"OAM entry {self.entry} of {self.unit}")
         if self.cell is not None:
@@ -90,7 +103,11 @@ class Contribution:
             parts.append(f"index {self.index} of palette {self.palette}")
         if self.moved_from is not None:
             parts.append(f"moved here from {self.moved_from}")
-        return f"{self.name} ({FATES[self.fate]}): {', '.join(filter(None, [*parts, self.mixing]))}"
+        if self.mixing:
+            parts.append(self.mixing)
+        if self.source is not None:
+            parts.append(f"made at {self.source.file}:{self.source.line}")
+        return f"{self.name} ({FATES[self.fate]}): {', '.join(parts)}"
 
 
 @dataclass(frozen=True)
@@ -139,6 +156,7 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = [f"pixel ({self.x}, {self.y}) of frame {self.frame} is {hex_color(self.color)}"]
-        lines += [f"BRIGHTNESS is {self.brightness}"] * (self.brightness != NORMAL_BRIGHTNESS)
+        if self.brightness != NORMAL_BRIGHTNESS:
+            lines.append(f"BRIGHTNESS is {self.brightness}")
         lines += map(str, (*self.effects, *self.contributions) or ["the display is off"])
         return "\n  ".join(lines)

@@ -10,6 +10,7 @@ import numpy as np
 
 from vconsole.debugger import decode
 from vconsole.debugger.explanation import Contribution, Explanation, Fate
+from vconsole.debugger.pixel_code import with_source
 from vconsole.debugger.pixel_effects import effects_on, trial_of
 from vconsole.debugger.pixel_route import PixelRoute, Point, Visit, route_of
 from vconsole.debugger.pixel_sources import LayerPixel, layer_pixel, quad_point, sprite_pixel
@@ -110,6 +111,7 @@ class _Pixel:
                 self._add_plane(visit, visit.draw_pass)
 
     def _keep(self, part: Contribution, visit: Visit) -> None:
+        part = with_source(part, self._painter.plan.record.symbols.sources, visit.point)
         self.parts.append(part if visit.point == self._point else replace(part, moved_from=visit.point))
 
     def _priority_under(self, visit: Visit) -> int:

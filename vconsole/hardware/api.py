@@ -29,10 +29,11 @@ from vconsole.hardware.profiles.machines import GBC
 from vconsole.hardware.profiles.map_formats import CELL_FLIP_X, CELL_FLIP_Y, CELL_PALETTE_SHIFT, CELL_TILE
 from vconsole.hardware.profiles.profile import SPRITE_PLANES, Profile
 from vconsole.hardware.record.blend import BlendMode
+from vconsole.hardware.record.code_line import CodeLine, calling_line
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
 from vconsole.hardware.record.orientation import Orientation
-from vconsole.hardware.record.symbols import Symbols
+from vconsole.hardware.record.symbols import FrameSources, LayerSource, Symbols, TextSource
 from vconsole.hardware.register_map.layout import layout_of
 from vconsole.hardware.register_map.sound_offsets import MUSIC_VOICE, SAMPLE_VOICES
 from vconsole.hardware.register_map.video import (
@@ -75,12 +76,15 @@ __all__ = [
     "BlendMode",
     "Box",
     "Button",
+    "CodeLine",
     "Color",
     "Console",
+    "FrameSources",
     "Halo",
     "Handle",
     "HardwareLimitError",
     "Image",
+    "LayerSource",
     "LensView",
     "Light",
     "LineTable",
@@ -93,8 +97,10 @@ __all__ = [
     "RouteView",
     "Shaded",
     "Symbols",
+    "TextSource",
     "Watched",
     "Weights",
+    "calling_line",
     "fx",
     "kernels",
     "layer_names",

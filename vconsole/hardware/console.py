@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import MappingProxyType
@@ -18,6 +18,7 @@ from vconsole.hardware.ports.memory_map import build_bus
 from vconsole.hardware.profiles.machines import GBC, PROFILES
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.program import LineWait, Program
+from vconsole.hardware.record.events import RawEvent
 from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.registers.keyboard import Keyboard
@@ -72,7 +73,6 @@ class Console:
         self.devices = DEVICES
         """Internal: what is plugged in. A cartridge gets only the devices that it asks for."""
         self.debug = machine.debug
-        """Internal: the port through which `bios` tells the debugger its names."""
         self.hdma_tables: Mapping[str, LineTable] = MappingProxyType(machine.hdma.above)
         """The running tables by register, each with `first` and `values`. Those `beneath` are not listed."""
         self.rng = random.Random(seed)
@@ -172,6 +172,17 @@ class Console:
     def audio(self) -> NDArray[np.int16]:
         """The last step's sound: (samples, 2) at 48 kHz."""
         return self.apu.audio()
+
+    def trace(
+        self,
+        on_event: Callable[[RawEvent], None] | None = None,
+        on_poke: Callable[[int, int], None] | None = None,
+        on_save: Callable[[], None] | None = None,
+    ) -> None:
+        """Internal: tell the debugger of events, bus writes and changes to sram. No arguments stop that."""
+        self._beam.trace = on_event
+        self._bus.trace = on_poke
+        self.sram.trace = on_save
 
     def insert(self, program: Program) -> None:
         """Internal: plug in the program that `step` runs. `vconsole.load` does this."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from numbers import Integral
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from bios.geometry.primitives import IntRect, round_half_up
 from bios.scene.text.font import Font, Pixels
-from vconsole.hardware.api import Color, Rgba, parse_color
+from vconsole.hardware.api import CodeLine, Color, Rgba, calling_line, parse_color
 
 MAX_CHARACTERS = 100_000
 MAX_PIXELS = 2**23
@@ -41,6 +41,8 @@ class Text:
     line_height: int | None = None
     reveal: int | None = None
     using: Literal["auto", "sprites", "tiles"] = "auto"
+    made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
+    """Internal: the line of the game that made it, for the debugger."""
 
     def bounds(self) -> IntRect:
         """The screen rectangle that the text and its box take."""

@@ -1,5 +1,6 @@
 """Battery-backed RAM. The host decides whether it outlives the console."""
 
+from collections.abc import Callable
 from typing import overload
 
 from vconsole.hardware.register_map.addresses import SRAM_BYTES
@@ -12,6 +13,8 @@ class Sram:
         self._data = bytearray(SRAM_BYTES)
         self.revision = 0
         """A count that rises whenever the contents change, so that the host knows when to save."""
+        self.trace: Callable[[], None] | None = None
+        """An open debugger sets this, to be told of each change."""
 
     def __len__(self) -> int:
         return SRAM_BYTES
@@ -46,6 +49,8 @@ class Sram:
         if self._data[where] != data:
             self._data[where] = data
             self.revision += 1
+            if self.trace is not None:
+                self.trace()
 
     def load(self, data: bytes) -> None:
         """Replace the contents. Shorter data is followed by zeros."""

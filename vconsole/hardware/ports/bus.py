@@ -31,6 +31,8 @@ class Bus:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self.regions: list[BusRegion] = []
+        self.trace: Callable[[int, int], None] | None = None
+        """An open debugger sets this, to be told the address and value of each write."""
 
     def read(self, address: int, timed: bool) -> int:
         """The byte at an address."""
@@ -47,6 +49,8 @@ class Bus:
             )
         address = operator.index(address)
         region = self._region_at(address)
+        if self.trace is not None:
+            self.trace(address, value)
         region.write(address - region.start, value, timed)
 
     def _region_at(self, address: int) -> BusRegion:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.record.annotations import NO_ANNOTATIONS, Annotations
 from vconsole.hardware.record.clock import FrameClock
 from vconsole.hardware.record.events import Event, RawEvent
 from vconsole.hardware.record.line_table import Tables
@@ -83,6 +84,7 @@ class FrameRecord(NamedTuple):
     """DISPLAY's `hold` was set, so the latches are those of the frame before."""
     lag_records: tuple[FrameRecord, ...] = ()
     """The first few of the lag frames that led up to this one, with their own latches even if `held`."""
+    annotations: Annotations = NO_ANNOTATIONS
 
     def __repr__(self) -> str:
         return f"<FrameRecord {self.frame} of {self.profile.label}>"
@@ -112,8 +114,10 @@ class FrameRecord(NamedTuple):
             total += lagged.footprint(previous)
             previous = lagged
         if previous is None or previous.symbols is not self.symbols:
-            total += 400 + 8 * len(self.symbols.sprite_keys)
+            total += 1000 + 8 * len(self.symbols.sprite_keys) + 40 * len(self.symbols.sources.sprites)
             total += sum(100 + 80 * len(anchors) for anchors in self.symbols.anchors.values())
+        if previous is None or previous.annotations is not self.annotations:
+            total += 200 * (len(self.annotations.watched) + len(self.annotations.boxes))
         if previous and previous.latches is self.latches:
             return total
         before = previous.latches[-1] if previous else None

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.record.code_line import CodeLine
+
 
 @dataclass(eq=False, slots=True)
 class LineTable:
@@ -16,6 +18,8 @@ class LineTable:
 
     first: int
     values: NDArray[np.int64]
+    source: CodeLine | None = None
+    """The line of the game that started it."""
     _changes: list[int] | None = None
 
     def changes_between(self, first: int, end: int) -> list[int]:

@@ -5,6 +5,43 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
+from vconsole.hardware.record.code_line import CodeLine
+
+
+@dataclass(slots=True)
+class LayerSource:
+    """Where a layer was made, and the scroll that the game gave it. A register may hold only part of that."""
+
+    source: CodeLine | None
+    scroll_x: float
+    scroll_y: float
+
+
+@dataclass(slots=True)
+class TextSource:
+    """Where a text was made, and its picture on the screen, in which 0 is a hole."""
+
+    source: CodeLine | None
+    text: str
+    left: int
+    top: int
+    pixels: NDArray[np.uint8]
+
+
+@dataclass(slots=True)
+class FrameSources:
+    """The lines of the game that made a frame's parts. Sprites, batches and layers go by their keys."""
+
+    sprites: Mapping[str, CodeLine | None]
+    layers: Mapping[str, LayerSource]
+    texts: Sequence[TextSource]
+
+
+_NO_SOURCES = FrameSources({}, {}, ())
+
 
 @dataclass(slots=True)
 class Symbols:
@@ -20,3 +57,4 @@ class Symbols:
     """(start, end, owner), in bytes."""
     anchors: Mapping[int, Sequence[tuple[str, float, float]]] = field(default_factory=dict)
     """(label, x, y) in art space, by OAM index."""
+    sources: FrameSources = field(default_factory=lambda: _NO_SOURCES)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vconsole.hardware.record.code_line import calling_line
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.register_map.layout import checked
 from vconsole.hardware.register_map.register import Register
@@ -57,7 +58,7 @@ class Hdma:
             )
         if beneath and len(array) != height:
             raise ValueError(f"a table that lies beneath another needs a value for all {height} lines")
-        return LineTable(first_line, _snapshot_words(register, array))
+        return LineTable(first_line, _snapshot_words(register, array), calling_line())
 
     def _set_table(self, tables: dict[str, LineTable], name: str, table: LineTable | None) -> None:
         self._recorder.latch()
@@ -82,7 +83,7 @@ class Hdma:
             return above or beneath
         values = beneath.values.copy()
         values[above.first : above.first + len(above.values)] = above.values
-        return LineTable(0, values)
+        return LineTable(0, values, above.source)
 
 
 def _snapshot_words(register: Register, values: NDArray[np.generic]) -> NDArray[np.int64]:

@@ -25,6 +25,8 @@ class Beam:
         self.frame = 0
         self.display_on = False
         self.events: list[RawEvent] = []
+        self.trace: Callable[[RawEvent], None] | None = None
+        """An open debugger sets this, to be told of each event while the game's call is on the stack."""
         self.hdma_cycles = 0
         """The time that HDMA takes from the program at the start of each visible line's HBlank."""
         self._draw_penalty = draw_penalty
@@ -114,6 +116,8 @@ class Beam:
         """Add an event that starts now. The arguments are those of `Event`."""
         if len(self.events) < EVENT_LIMIT:
             self.events.append((self.cycle, cycles, kind, target, value, length))
+        if self.trace is not None:
+            self.trace((self.cycle, cycles, kind, target, value, length))
 
     def log_wait(self, memory: str, until: int) -> None:
         """Log a wait for a memory. A wait that goes on through several modes is kept as one event."""

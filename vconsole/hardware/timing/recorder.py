@@ -78,6 +78,7 @@ class Recorder:
         self.record = record
         if not lagged:
             self._lag_records = ()
+            self._debug.clear_boxes()
         elif len(self._lag_records) < _LAG_RECORDS_KEPT:
             # The debugger shows what a lag frame really did, even if an earlier picture was held over it.
             self._lag_records += (record._replace(latches=latches),)
@@ -114,4 +115,5 @@ class Recorder:
             lagged,
             held,
             lag_records,
+            self._debug.annotations,
         )
