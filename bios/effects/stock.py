@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike, NDArray
 
-from bios.geometry.primitives import Edge, Point, Vec2
+from bios.geometry.primitives import Edge, Point, Vec2, plain_number
 from bios.geometry.shapes import check_not_negative
 from vconsole.hardware.api import Color, parse_color
 
@@ -76,6 +76,7 @@ class ScreenSpaceEffect:
         values = vars(self)
         for name, value in values.items():
             if name in _NUMBERS:
+                values[name] = plain_number(value)
                 try:
                     _NUMBERS[name](name, value)
                 except TypeError:
@@ -88,7 +89,7 @@ class ScreenSpaceEffect:
             color = parse_color(values["fill"])
             values["fill"] = color[:3] if len(values["fill"]) != 4 else color
         if "center" in values:
-            values["center"] = Vec2(*values["center"])
+            values["center"] = Vec2(*map(plain_number, values["center"]))
             for coordinate in values["center"]:
                 _check_finite("center", coordinate)
 

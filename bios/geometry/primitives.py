@@ -7,10 +7,17 @@ from collections.abc import Sequence
 from enum import Enum, IntEnum
 from typing import ClassVar, NamedTuple, TypeAlias
 
+import numpy as np
+
 Point: TypeAlias = Sequence[float]
 Size: TypeAlias = Sequence[int]
 
 CELL = 8
+
+
+def plain_number(value: float) -> float:
+    """A NumPy integer as an `int`, since sums in its own narrow type would overflow. Others are unchanged."""
+    return int(value) if isinstance(value, np.integer) else value
 
 
 def round_half_up(value: float) -> int:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from bios.geometry.primitives import Point, Vec2
+from bios.geometry.primitives import Point, Vec2, plain_number
 
 # The exact cosine and sine of 0, 90, 180 and 270 degrees.
 _QUARTER_TURNS = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
+_PLAIN_TYPES = frozenset((int, float))
+_COEFFICIENT_NAMES = ("m00", "m01", "m02", "m10", "m11", "m12", "m20", "m21", "m22")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,11 @@ class Transform:
     m20: float = 0
     m21: float = 0
     m22: float = 1
+
+    def __post_init__(self) -> None:
+        if not _PLAIN_TYPES.issuperset(map(type, self.coefficients)):
+            for name, value in zip(_COEFFICIENT_NAMES, self.coefficients, strict=True):
+                object.__setattr__(self, name, plain_number(value))
 
     @property
     def coefficients(self) -> tuple[float, float, float, float, float, float, float, float, float]:
@@ -48,6 +55,7 @@ class Transform:
     @staticmethod
     def rotation(degrees: float, pivot: Point = (0, 0)) -> Transform:
         """Clockwise on screen; exact at multiples of 90."""
+        degrees = plain_number(degrees)
         if degrees % 90 == 0:
             cosine, sine = _QUARTER_TURNS[int(degrees // 90) % 4]
         else:
@@ -77,7 +85,7 @@ class Transform:
 
     def apply(self, point: Point) -> Vec2:
         """Map a point. One on the horizon of a perspective has no image, and gives NaNs."""
-        x, y = point
+        x, y = map(plain_number, point)
         w = self.m20 * x + self.m21 * y + self.m22
         if w == 0:
             return Vec2(math.nan, math.nan)
@@ -100,7 +108,8 @@ IDENTITY = Transform()
 
 def _about(pivot: Point, a: float, b: float, c: float, d: float) -> Transform:
     """The 2x2 matrix [[a, b], [c, d]], applied so that `pivot` stays where it is."""
-    x, y = pivot
+    x, y = map(plain_number, pivot)
+    a, b, c, d = map(plain_number, (a, b, c, d))
     return Transform(a, b, x - (a * x + b * y), c, d, y - (c * x + d * y))
 
 

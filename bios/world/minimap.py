@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +18,11 @@ from vconsole.hardware.api import Color
 if TYPE_CHECKING:
     from bios.video.video import Video
     from bios.world.camera import Camera
+
+
+class _HandedPicture(NamedTuple):
+    atlas: Atlas
+    step: int
 
 
 class Minimap:
@@ -49,25 +55,25 @@ class Minimap:
             )
         self._palette = video.upload_palette([(0, 0, 0), *colors, *inks])
         self._markers: dict[tuple[int, int], Atlas] = {}
-        self._atlas = self._handed = self._draw(cells)
-        self._retired: list[tuple[int, Atlas]] = []
+        self._atlas = self._draw(cells)
+        # The pictures that `layer` has given out, oldest first. Any of them may still be on screen.
+        self._handed: deque[_HandedPicture] = deque()
 
     def show(self, cells: ArrayLike) -> None:
         """Draw another map, or the same one after a change."""
         atlas = self._draw(cells)
-        self._retired.append((self._video.console.steps, self._atlas))
+        if not self._is_handed():
+            self._video.release_atlas(self._atlas)
         self._atlas = atlas
 
     def layer(self, camera: Camera | None = None, z: float = 1000) -> SpriteLayer:
         """The minimap for a frame. With a camera that has bounds, a box marks what it sees."""
-        # The frame in force shows an old picture until this layer has been submitted.
-        while (
-            self._retired
-            and self._retired[0][0] < self._video.console.steps - 1
-            and self._handed is self._atlas
-        ):
-            self._video.release_atlas(self._retired.pop(0)[1])
-        self._handed = self._atlas
+        step = self._video.console.steps
+        if not self._is_handed():
+            self._handed.append(_HandedPicture(self._atlas, step))
+        # A picture is off the screen once the next one has had time to be submitted and shown.
+        while len(self._handed) > 1 and self._handed[1].step < step - 1:
+            self._video.release_atlas(self._handed.popleft().atlas)
         sprites = [self._sprite(self._key, self._atlas, self.x, self.y)]
         if camera is not None:
             if camera.bounds is None:
@@ -82,6 +88,9 @@ class Minimap:
                 self._sprite(f"{self._key} marker", self._markers[width, height], self.x + x, self.y + y)
             )
         return SpriteLayer(self._key, sprites, z=z)
+
+    def _is_handed(self) -> bool:
+        return bool(self._handed) and self._handed[-1].atlas is self._atlas
 
     def _span(self, camera: Camera, axis: int) -> tuple[int, int]:
         bounds = (0, 0, *(camera.bounds or ()))[-4:]

@@ -9,6 +9,7 @@ from importlib.machinery import (
     ExtensionFileLoader,
     FileFinder,
     ModuleSpec,
+    PathFinder,
     SourceFileLoader,
 )
 from importlib.util import module_from_spec, spec_from_file_location
@@ -53,25 +54,52 @@ def _holds_python(entry: os.DirEntry[str]) -> bool:
         return False
 
 
+def _is_installed(folder: Path, root: Path) -> bool:
+    """Whether a folder inside the cartridge belongs to an environment that is kept there."""
+    prefixes = [Path(os.path.realpath(prefix)) for prefix in (sys.prefix, sys.base_prefix)]
+    return "site-packages" in folder.relative_to(root).parts or any(
+        root in prefix.parents and folder.is_relative_to(prefix) for prefix in prefixes
+    )
+
+
 class CartridgeModules:
     """Finds a cartridge's modules, and moves them in and out of `sys.modules`."""
 
     def __init__(self, main: Path) -> None:
         self._main = main
-        self._names = _importable_names(main.parent)
+        self._root_names = _importable_names(main.parent)
+        self._names = set(self._root_names)
         self._main_name = main.stem if main.stem in self._names else "__cartridge__"
         self._names.add(self._main_name)
         self._set_aside: dict[str, ModuleType] = {}
+        self._host_path: list[str] = []
+        # The folders that the cartridge has put on `sys.path`, by their places in it.
+        self._added_to_path: dict[int, str] = {}
         self.files = {str(main)}
 
     def install(self) -> None:
         self._swap_modules()
+        self._host_path = list(sys.path)
+        for place, folder in self._added_to_path.items():
+            sys.path.insert(place, folder)
         sys.meta_path.insert(0, self)
 
     def withdraw(self) -> None:
         self._swap_modules()
+        added = [folder for folder in self._own_folders() if folder not in self._host_path]
+        self._added_to_path = {place: folder for place, folder in enumerate(sys.path) if folder in added}
+        sys.path[:] = [folder for folder in sys.path if folder not in added]
         if self in sys.meta_path:
             sys.meta_path.remove(self)
+
+    def _own_folders(self) -> list[str]:
+        """The entries of `sys.path` that lie inside the cartridge, apart from any installation of Python."""
+        folders = []
+        for entry in sys.path:
+            folder = Path(os.path.realpath(entry)) if isinstance(entry, str) else Path()
+            if self._main.parent in folder.parents and not _is_installed(folder, self._main.parent):
+                folders.append(entry)
+        return folders
 
     def _swap_modules(self) -> None:
         """Exchange the modules that have the cartridge's names with those set aside by the last swap."""
@@ -93,7 +121,12 @@ class CartridgeModules:
     ) -> ModuleSpec | None:
         if running_console() is None:
             return None
-        if path is None and name.partition(".")[0] not in RESERVED_NAMES and name not in self._names:
+        folders = path or [str(self._main.parent)]
+        is_top_level = path is None and name.partition(".")[0] not in RESERVED_NAMES
+        if is_top_level and name not in self._root_names and self._found_in_own_folder(name):
+            self._names.add(name)
+            folders = self._own_folders()
+        elif is_top_level and name not in self._names:
             # A folder with modules only deeper down, such as worlds/one/level.py, may be just assets. So it
             # counts as a package only when nothing else has its name.
             if not os.path.isdir(self._main.parent / name) or self._found_elsewhere(name):
@@ -101,7 +134,7 @@ class CartridgeModules:
             self._names.add(name)
         if name.partition(".")[0] not in self._names:
             return None
-        for folder in path or [str(self._main.parent)]:
+        for folder in folders:
             finder = FileFinder(
                 folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_NoBytecodeLoader, [".py"])
             )
@@ -109,6 +142,12 @@ class CartridgeModules:
                 self.files.add(spec.origin or "")
                 return spec
         return None
+
+    def _found_in_own_folder(self, name: str) -> bool:
+        """Whether Python would import this from a folder of the cartridge's that is on `sys.path`."""
+        own = PathFinder.find_spec(name, self._own_folders())
+        first = own and PathFinder.find_spec(name)
+        return own is not None and first is not None and own.origin == first.origin
 
     def _found_elsewhere(self, name: str) -> bool:
         specs = (finder.find_spec(name, None) for finder in sys.meta_path if finder is not self)

@@ -9,6 +9,7 @@ from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.modules import CartridgeModules
 from vconsole.cartridge.random_state import GlobalRandomState
 from vconsole.hardware import Console
+from vconsole.hardware.console import adopt_worker_threads
 
 
 class CartridgeProgram:
@@ -30,6 +31,7 @@ class CartridgeProgram:
 
     def run_module(self, console: Console) -> None:
         """Run the cartridge's top level, which may read assets through `console`."""
+        self.console = console
         console.asset_root = self.cartridge.root
         self.activate()
         with console.running():
@@ -41,6 +43,7 @@ class CartridgeProgram:
         self.console = console
         console.asset_root = self.cartridge.root
         console.devices = self.header.devices
+        adopt_worker_threads(console)
         console.insert(self)
 
     def activate(self) -> None:
@@ -51,6 +54,7 @@ class CartridgeProgram:
             previous._random_state.withdraw()
             previous._modules.withdraw()
         CartridgeProgram._active = self
+        adopt_worker_threads(self.console)
         self._modules.install()
         self._random_state.install()
 

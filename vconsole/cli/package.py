@@ -13,7 +13,7 @@ import vconsole
 from vconsole.cartridge.archive import Manifest, write_archive
 from vconsole.cartridge.locate import Cartridge, find
 from vconsole.cli.options import UsageError, file_path, quoted
-from vconsole.cli.packaging.contents import files_of, imports_of
+from vconsole.cli.packaging.contents import files_of, imports_of, module_names
 from vconsole.cli.packaging.freezing import freeze
 from vconsole.cli.packaging.output import (
     DEFAULT_FOLDER,
@@ -22,6 +22,8 @@ from vconsole.cli.packaging.output import (
     program_name,
     put_in_place,
 )
+from vconsole.cli.packaging.references import unshipped_references
+from vconsole.cli.packaging.scratch import keep_if_killed, scratch_folder
 from vconsole.cli.packaging.smoke_test import FRAMES, SmokeTest, SourceReport
 from vconsole.cli.signals import sigterm_as_interrupt
 
@@ -64,6 +66,7 @@ def execute(arguments: argparse.Namespace) -> int:
         _build(cartridge, kind, staging / target.name, work, progress)
         check_replaceable(target, kind)
         replacing = ", in place of the earlier build" if target.exists() else ""
+        keep_if_killed(staging)
         put_in_place(staging / target.name, target)
     progress(f"Wrote {target} ({_format_size(_size(target))}){replacing}")
     program = quoted(target / program_name(name) if kind == "folder" else target)
@@ -84,13 +87,8 @@ def _scratch_folders(output: Path) -> Iterator[tuple[Path, Path]]:
     with contextlib.ExitStack() as closing:
         closing.enter_context(sigterm_as_interrupt())
         output.mkdir(parents=True, exist_ok=True)
-        work, staging = (
-            closing.enter_context(
-                tempfile.TemporaryDirectory(prefix=prefix, dir=where, ignore_cleanup_errors=True)
-            )
-            for prefix, where in (("vconsole-", None), (".building-", output))
-        )
-        yield Path(work).resolve(), Path(staging)
+        work = closing.enter_context(scratch_folder(Path(tempfile.gettempdir()), "vconsole-build-"))
+        yield work.resolve(), closing.enter_context(scratch_folder(output, ".building-"))
 
 
 def _build(cartridge: Cartridge, kind: str, built: Path, work: Path, progress: Callable[[str], None]) -> None:
@@ -125,12 +123,17 @@ def _build(cartridge: Cartridge, kind: str, built: Path, work: Path, progress: C
 
 
 def _warnings(source: SourceReport, files: Mapping[str, Path], kind: str) -> Iterator[str]:
-    for name in source.missing:
+    for name in sorted(set(source.missing) - module_names(files)):
         yield f"the game imports {name}, which is not installed. It will fail if it reaches that line."
     shipped = {path.resolve() for path in files.values()}
     for path in source.opened:
         if Path(path).resolve() not in shipped:
             yield f"the game reads {path}, which is not shipped. Put a copy in its folder, and read that."
+    for referrer, target in unshipped_references(files):
+        yield (
+            f"{referrer} refers to {target}, which the package will not have at that path. "
+            "Put a copy in the game's folder, and refer to that by a relative path."
+        )
     if kind != "cart" and vconsole.BACKEND != "native":
         yield 'the C extension is not in use here, so the player may be slower. See "vconsole info".'
 

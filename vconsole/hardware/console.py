@@ -33,8 +33,22 @@ _RUNNING: ContextVar[Console | None] = ContextVar("running_console", default=Non
 
 
 def running_console() -> Console | None:
-    """The console whose step is in progress, if any."""
-    return _RUNNING.get()
+    """The console whose step is in progress, if any. In a thread that a cartridge started, its console."""
+    console = _RUNNING.get()
+    return _WorkerThreads.console if console is None and not _WorkerThreads.is_host.get() else console
+
+
+class _WorkerThreads:
+    """A new thread inherits no context, so it is taken to work for the cartridge that ran last."""
+
+    console: Console | None = None
+    is_host: ContextVar[bool] = ContextVar("is_host_thread", default=False)
+
+
+def adopt_worker_threads(console: Console) -> None:
+    """Make `console` the running one for every thread but those that have called this."""
+    _WorkerThreads.is_host.set(True)
+    _WorkerThreads.console = console
 
 
 class _Rendered(NamedTuple):

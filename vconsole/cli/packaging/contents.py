@@ -86,6 +86,11 @@ def _imported_by(path: Path) -> Iterator[str]:
                 yield module
 
 
+def module_names(files: Mapping[str, Path]) -> set[str]:
+    """The names by which shipped modules and packages can be imported, from a folder put on `sys.path`."""
+    return {part for name in files if name.endswith(".py") for part in name.removesuffix(".py").split("/")}
+
+
 def imports_of(files: Mapping[str, Path]) -> list[str]:
     """What the cartridge's modules import from outside it. `from a import b` gives both a and a.b."""
     modules = {name: path for name, path in files.items() if name.lower().endswith(".py")}

@@ -12,6 +12,7 @@ from vconsole.host.session.listener import Listener, SessionView
 from vconsole.host.session.session import Session
 
 _DEBOUNCE_MS = 40  # An editor's save is often several changes in a row.
+_CHECK_MS = 250  # This is how soon a replaced folder is noticed.
 _IGNORED_ENDINGS = (".log", ".tmp", ".bak", ".vrec", ".pyc", "~", ".actual.png", ".difference.png")
 _IGNORED_FOLDERS = {"__pycache__", "node_modules", "venv", "build", "dist"}
 
@@ -39,17 +40,36 @@ class Watcher(Listener):
         return not hidden and not path.is_dir()
 
     def _watch(self, root: Path) -> None:
-        try:
-            for _ in watchfiles.watch(
-                root,
-                watch_filter=lambda _, name: self._is_source(root, name),
-                step=_DEBOUNCE_MS,
-                stop_event=self._stopping,
-                ignore_permission_denied=True,
-            ):
+        """A watch dies with its folder, and switching branches or unzipping may replace that."""
+        was_replaced = False
+        while not self._stopping.is_set():
+            try:
+                self._watch_until_replaced(root, was_replaced)
+            except FileNotFoundError:
+                self._stopping.wait(_CHECK_MS / 1000)
+            except (OSError, RuntimeError) as error:
+                self._session.warn(f"Cannot watch {root}: {error}. Give the cartridge a folder of its own.")
+                return
+            was_replaced = True
+
+    def _watch_until_replaced(self, root: Path, has_changed: bool) -> None:
+        watched = root.stat()
+        # A new folder may get the number of the one just deleted, so the deletion itself counts too.
+        deletion = (watchfiles.Change.deleted, str(root))
+        for changes in watchfiles.watch(
+            root,
+            watch_filter=lambda change, name: (change, name) == deletion or self._is_source(root, name),
+            step=_DEBOUNCE_MS,
+            stop_event=self._stopping,
+            rust_timeout=_CHECK_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        ):
+            if deletion in changes or not os.path.samestat(watched, root.stat()):
+                return
+            if changes or has_changed:
+                has_changed = False
                 self._changed.set()
-        except (OSError, RuntimeError) as error:
-            self._session.warn(f"Cannot watch {root}: {error}. Give the cartridge a folder of its own.")
 
     def between_ticks(self) -> None:
         session = self._session

@@ -67,6 +67,8 @@ class GifRecorder(Listener):
     def __init__(self, path: Path) -> None:
         from vconsole.host.desktop.capture.gif import GifWriter
 
+        self._path = path
+        self._error: OSError | None = None
         self._file = contextlib.ExitStack()
         self._gif = GifWriter(self._file.enter_context(spooled_file(path)))
         self._elapsed_s = 0.0
@@ -79,6 +81,8 @@ class GifRecorder(Listener):
     resumed = started
 
     def stepped(self, session: SessionView) -> None:
+        if self._error:
+            return
         period_s = float(session.console.profile.frame_period)
         frames = session.console.frame - self._frame
         self._frame = session.console.frame
@@ -86,11 +90,17 @@ class GifRecorder(Listener):
         at_s = 0.0 if self._empty else self._elapsed_s + (frames - 1) * period_s
         self._elapsed_s += frames * period_s
         if self._gif.wants(at_s) and (picture := session.picture()) is not None:
-            self._gif.add(picture, at_s)
             self._empty = False
+            try:
+                self._gif.add(picture, at_s)
+            except OSError as error:
+                self._error = error
+                session.warn(f"Cannot write {self._path}: {error.strerror or error}. Play goes on.")
 
     def close(self) -> None:
         with contextlib.suppress(_NothingPlayed), self._file:
+            if self._error:
+                raise self._error
             if self._empty:
                 raise _NothingPlayed
             self._gif.finish(self._elapsed_s)
