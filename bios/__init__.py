@@ -7,7 +7,7 @@ from bios.lazy import lazy_names
 # Every public name, by the part that holds it. A part is imported when one of its names is first used.
 _NAMES = {
     "video": """
-        Anchor AssetDimensions AssetSlot Atlas BlendMode Dialogue Edge Font Frame FrozenSpriteMask
+        Anchor AssetDimensions AssetSlot Atlas BlendMode Canvas Dialogue Edge Font Frame FrozenSpriteMask
         HardwareLimitError IntRect Palette ReadOrder Rotation ShapePoints ShapeTrace Space Sprite
         SpriteBatch SpriteLayer SpriteMask Text TileCell TileLayer TileWrap Transform TransparentIndices
         Vec2 Video

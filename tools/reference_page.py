@@ -45,7 +45,7 @@ specialised tools, and other ways to do what the manual teaches. These names are
 # The names, and the parts of a console, that most games need.
 COMMON = {
     *("Button", "Console", "console.pad"),
-    *("Frame", "Sprite", "SpriteLayer", "Text", "TileLayer", "Vec2", "Video"),
+    *("Canvas", "Frame", "Sprite", "SpriteLayer", "Text", "TileLayer", "Vec2", "Video"),
     *("Art", "Level", "MapObject"),
     *("AnimationPlayer", "PathPacing", "PlaybackMode", "SpritePath", "SpritePathMove", "SpritePathNode"),
     *("Body", "Camera", "Scene", "SceneStack", "Walls"),
@@ -55,7 +55,7 @@ COMMON = {
 # Where a name is imported from, where it is listed, and the pages about it.
 SECTIONS = (
     ("The console", "vconsole", "vconsole", ("cartridges", "hardware")),
-    ("Drawing", "bios", "bios.video", ("drawing", "text", "masks")),
+    ("Drawing", "bios", "bios.video", ("drawing", "canvas", "text", "masks")),
     ("Effects", "bios", "bios.effects", ("effects",)),
     ("Art and maps", "bios", "bios.assets", ("art", "maps")),
     ("Motion", "bios", "bios.motion", ("motion", "tweens", "animation")),

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bios.assets.borrowing import borrow_palettes
 from bios.assets.frame_layout import FrameLayout, FramePosition
@@ -22,7 +23,7 @@ from bios.geometry.primitives import Anchor, AssetDimensions
 from bios.motion.animation import Animation, AnimationFrame
 from bios.scene.atlas import TransparentIndices
 from bios.scene.layers import TileCell, TileLayer, TileWrap
-from bios.scene.palette import Palette
+from bios.scene.palette import MAX_COLORS, Palette
 from bios.scene.sprite import Sprite
 from vconsole.hardware.api import Color, Orientation, parse_color
 
@@ -189,6 +190,17 @@ class Art:
         tiles = self._crop(self._tile_numbers, self._checked_frame(frame)).copy()
         defaults: dict[str, Any] = {"wrap": TileWrap.BLANK, "tileset": self.tileset}
         return TileLayer(key, tiles, **(defaults | fields))
+
+    def colors_of(self, frame: int = 0) -> NDArray[np.uint8]:
+        """One frame as an array of `[y, x, (r, g, b, a)]`, in its palettes' present colours."""
+        column, row = self._corners[self._checked_frame(frame)]
+        indices = self.atlas.indices[8 * row :, 8 * column :][: self.size.height, : self.size.width]
+        choices = self._crop(self._sheet.tile_palettes, frame).repeat(8, axis=0).repeat(8, axis=1)
+        colors = np.zeros((len(self.palettes), MAX_COLORS, 4), np.uint8)
+        for table, palette in zip(colors, self.palettes, strict=True):
+            table[: len(palette)] = palette.colors
+        colors[:, list(self.atlas.transparent)] = 0
+        return colors[choices, indices]
 
     @cached_property
     def _layer_art(self) -> Art:

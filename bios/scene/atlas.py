@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -126,3 +127,28 @@ class Atlas:
         slow, fast = (rows, columns) if along_rows else (columns, rows)
         slots = [AssetSlot(outer + inner, piece) for outer in slow for inner in fast]
         return slots[:count] if count > 0 else slots
+
+
+class LiveAtlas(Atlas):
+    """An atlas whose `indices` may be written at any time. `submit` reads them afresh for each frame."""
+
+    __slots__ = ("serial", "tile_count")
+    _serials = itertools.count()
+
+    def __init__(self, indices: ArrayLike, transparent: Iterable[int], name: str) -> None:
+        super().__init__(indices, transparent, name)
+        self.indices.flags.writeable = True
+        self.tile_count = self.indices.size // CELL**2
+        self.serial = next(self._serials)
+        """Tells this atlas from every other, even after it is gone."""
+
+    def cut(self, tiles: ArrayLike) -> NDArray[np.uint8]:
+        """A copy of some tiles' pixels, as [tile, row, column]."""
+        rows, columns = np.divmod(np.asarray(tiles, np.intp), self.width // CELL)
+        # Each row of a tile moves as one 64-bit word.
+        words = self.indices.view(np.uint64).reshape(self.height // CELL, CELL, -1)
+        return np.ascontiguousarray(words[rows, :, columns]).view(np.uint8).reshape(-1, CELL, CELL)
+
+    def snapshot(self) -> Atlas:
+        """A plain atlas with the pixels as they are now."""
+        return Atlas(self.indices, self.transparent, self.name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from bios.geometry.orientation import check_rotation
 from bios.geometry.primitives import Edge, Point, Rotation
@@ -65,6 +65,26 @@ class SpriteLayer:
     regions: Sequence[Region] = ()
     made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
     """Internal: the line of the game that made it, for the debugger."""
+
+
+class TileLayerFields(TypedDict, total=False):
+    """The keywords of `TileLayer` besides `z`, for the functions that pass them on."""
+
+    atlas: Atlas | None
+    palette: Palette | None
+    wrap: TileWrap
+    transform_edge: Edge | None
+    scroll: Point
+    alpha: float
+    blend: BlendMode
+    transform: Transform
+    effects: Sequence[ScreenSpaceEffect]
+    regions: Sequence[Region]
+    line_scroll: NDArray[Any] | Sequence[float] | Sequence[Point] | None
+    line_transform: NDArray[Any] | Sequence[Transform] | None
+    window: Point | None
+    lines: tuple[int, int] | Sequence[tuple[int, int]] | None
+    tileset: Sequence[TileCell | None] | Mapping[int, TileCell | None] | None
 
 
 @dataclass

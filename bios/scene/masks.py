@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from bios.geometry.orientation import orientation_of
 from bios.geometry.primitives import CELL, AssetDimensions, IntRect, Point, Rotation, Size, Space, check_space
 from bios.geometry.transform import IDENTITY
-from bios.scene.atlas import Atlas
+from bios.scene.atlas import Atlas, LiveAtlas
 from bios.scene.palette import Palette, alpha_bytes
 from bios.scene.placement import EMPTY, Placeable, Placement, placement_of
 from vconsole.hardware.api import TIE_BIAS, Orientation
@@ -58,7 +58,8 @@ def silhouette_of(sprite: Maskable) -> Silhouette:
     alphas = _ALL_OPAQUE if sprite.palette is None else alpha_bytes(sprite.palette)
     width, height = sprite.size
     orientation = orientation_of(sprite.rotation, sprite.flip_x, sprite.flip_y)
-    return _cut_silhouette(sprite.atlas, alphas, int(sprite.tile), (width, height), orientation)
+    cut = _cut_silhouette.__wrapped__ if isinstance(sprite.atlas, LiveAtlas) else _cut_silhouette
+    return cut(sprite.atlas, alphas, int(sprite.tile), (width, height), orientation)
 
 
 @lru_cache(maxsize=512)

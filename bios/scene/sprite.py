@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from bios.geometry.orientation import check_rotation, orientation_of
 from bios.geometry.primitives import Anchor, Point, Rotation, Size, Space, Vec2, check_space, round_half_up
@@ -24,6 +24,29 @@ if TYPE_CHECKING:
 
 # Games make thousands of sprites in a frame, and reading a global is quicker than reading an enum's member.
 _UNTURNED = Rotation.NONE
+
+
+class SpriteFields(TypedDict, total=False):
+    """The keywords of `Sprite`, for the functions that pass them on. An editor completes and checks them."""
+
+    x: float
+    y: float
+    z: float
+    size: Size
+    atlas: Atlas | None
+    tile: int
+    palette: Palette | None
+    alpha: float
+    blend: BlendMode
+    flip_x: bool
+    flip_y: bool
+    rotation: Rotation
+    transform: Transform
+    pivot: Point
+    origin: Point
+    anchors: Sequence[Anchor]
+    effects: Sequence[ScreenSpaceEffect]
+    regions: Sequence[Region]
 
 
 @dataclass(slots=True)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
-from bios.scene.atlas import Atlas
+from bios.scene.atlas import Atlas, LiveAtlas
 from vconsole.hardware.api import Console
 
 
@@ -23,6 +24,8 @@ class SharedSheets:
         self._sources: dict[_SheetContent, int] = {}
         self._contents: dict[int, _SheetContent] = {}
         self._users: Counter[int] = Counter()
+        self.snapshots: dict[int, Atlas] = {}
+        """The copies of live atlases that sprites have been drawn from, by source."""
         self.token = object()
         """The `_store_token` of every atlas that this console can draw."""
 
@@ -47,6 +50,23 @@ class SharedSheets:
         if not self._users[source]:
             del self._sources[self._contents.pop(source)]
             self._store.release(source)
+
+    def source_of(self, atlas: Atlas, owner: str) -> int:
+        """The sheet that an OAM entry should name. For a live atlas, that is a copy of it as it is now."""
+        if not isinstance(atlas, LiveAtlas):
+            self.check(atlas, owner)
+            return atlas.source
+        snapshot = atlas.snapshot()
+        self.add(snapshot)
+        source = snapshot.source
+        if self.snapshots.setdefault(source, snapshot) is not snapshot:
+            self.release(snapshot)
+        return source
+
+    def release_snapshots(self, sources_in_use: Collection[int]) -> None:
+        """Release the copies of live atlases that no sprite is drawn from any more."""
+        for source in [source for source in self.snapshots if source not in sources_in_use]:
+            self.release(self.snapshots.pop(source))
 
     def check(self, atlas: object, owner: str) -> None:
         """Refuse anything but an atlas that is in this console's store."""

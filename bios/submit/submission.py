@@ -8,6 +8,7 @@ from bios.submit.fx_programs import FxPrograms
 from bios.submit.layer_registers import NO_SETTINGS, LayerSettings, RegisterValues
 from bios.submit.tags import NO_LAYER_TAGS, NO_SPRITE_TAGS, Tags
 from bios.submit.text.placer import NO_TEXT, PlacedText
+from bios.submit.tiles.pinned import PinnedTiles
 from bios.submit.tiles.streaming import MapStreams
 from bios.submit.tiles.vram_plan import EMPTY_VRAM, VramPlan
 from vconsole.hardware.api import Symbols
@@ -23,6 +24,7 @@ class Submission:
 
     vram: VramPlan
     """The layout of the tile layers, and the tiles, maps and palette slots."""
+    pinned: list[PinnedTiles]
     streams: MapStreams
     whole_maps_fit: bool
     """False once whole maps have not fitted with this layout, so that they are not tried on every frame."""
@@ -39,6 +41,7 @@ class Submission:
 
 NOTHING = Submission(
     vram=EMPTY_VRAM,
+    pinned=[],
     streams={},
     whole_maps_fit=True,
     settings=NO_SETTINGS,

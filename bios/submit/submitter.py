@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from bios.scene.layers import Frame
 from bios.scene.text.text import Text
 from bios.submit.layer_stack import LayerStack, read_frame
@@ -11,7 +13,7 @@ from bios.submit.submission import NOTHING, Submission
 from bios.submit.text.placer import NO_TEXT, TextPlacer
 from bios.submit.translator import Translator
 from bios.submit.uploader import Uploader
-from vconsole.hardware.api import Console, HardwareLimitError
+from vconsole.hardware.api import ENTRY, Console, HardwareLimitError
 
 
 class Submitter:
@@ -20,7 +22,7 @@ class Submitter:
     def __init__(self, console: Console) -> None:
         self._profile = console.profile
         self.sheets = SharedSheets(console)
-        self.uploader = Uploader(console, self._release_old_text)
+        self.uploader = Uploader(console, self._release_old_art)
         self._text_placer = TextPlacer(console.profile, self.sheets)
         self._translator = Translator(console.profile, self.sheets, console.hdma_tables)
         self._latest = NOTHING
@@ -76,6 +78,9 @@ class Submitter:
             except HardwareLimitError:
                 raise error from None
 
-    def _release_old_text(self, written: Submission, replaced: Submission) -> None:
+    def _release_old_art(self, written: Submission, replaced: Submission) -> None:
         if written.text.tiles is not replaced.text.tiles or written.text.sprites is not replaced.text.sprites:
             self._text_placer.art.release_idle({*written.text.atlases(), *replaced.text.atlases()})
+        if self.sheets.snapshots:
+            entries = np.frombuffer(written.oam + replaced.oam, ENTRY)
+            self.sheets.release_snapshots(set(entries["source"].tolist()))

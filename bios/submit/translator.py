@@ -19,6 +19,7 @@ from bios.submit.sprites.table import check_capacity, pack_planes
 from bios.submit.submission import Submission
 from bios.submit.text.placer import PlacedText
 from bios.submit.tiles.layout import lay_out
+from bios.submit.tiles.pinned import read_pinned
 from bios.submit.tiles.streaming import MapStreams, Residency, Streamer
 from bios.submit.tiles.vram_plan import VramPlan, plan_vram
 from vconsole.hardware.api import Color, HardwareLimitError, LineTable, Profile, Symbols, parse_color
@@ -75,6 +76,7 @@ class Translator:
         entries = pack_planes(stack.planes, context)
         return Submission(
             vram=vram,
+            pinned=read_pinned(vram, before.vram, before.pinned) if profile.expanded else [],
             streams=streams,
             whole_maps_fit=residency is Residency.WHOLE,
             settings=settings,

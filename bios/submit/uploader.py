@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bios.submit.layer_registers import RegisterValues
 from bios.submit.palette_slots import NO_PALETTES
 from bios.submit.submission import NOTHING, Submission
+from bios.submit.tiles.pinned import write_pinned
 from bios.submit.tiles.slots import TileSlots
 from bios.submit.tiles.vram_plan import VramPlan
 from vconsole.hardware.api import (
@@ -115,6 +116,8 @@ class Uploader:
             console.oam.send(submission.oam)
         if submission.vram is not before.vram:
             self._write_vram(submission.vram, before.vram)
+        for tiles in submission.pinned:
+            write_pinned(console, tiles)
         self.write_palettes()
         if submission.programs or before.programs:
             console.fx.update(submission.programs, clear=before.programs)

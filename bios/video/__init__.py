@@ -13,6 +13,7 @@ from bios.scene.text.dialogue import Dialogue
 from bios.scene.text.font import Font
 from bios.scene.text.text import Text
 from bios.scene.tracing import ShapeTrace
+from bios.video.canvas import Canvas
 from bios.video.video import Video
 from vconsole.hardware.api import BlendMode, HardwareLimitError
 
@@ -22,6 +23,7 @@ __all__ = [
     "AssetSlot",
     "Atlas",
     "BlendMode",
+    "Canvas",
     "Dialogue",
     "Edge",
     "Font",

@@ -28,9 +28,9 @@ def batch_entries(batch: SpriteBatch, elements: Elements, plane: int, context: E
     """The entries of some elements of a batch that has art."""
     assert batch.atlas is not None and batch.palette is not None
     owner = f"batch {batch.key!r}"
-    context.sheets.check(batch.atlas, owner)
+    source = context.sheets.source_of(batch.atlas, owner)
     slot = context.palette_slots[batch.palette]
-    fields = (batch.atlas.source, slot, plane, batch.size, batch.blend, context.tags[batch.key], owner)
+    fields = (source, slot, plane, batch.size, batch.blend, context.tags[batch.key], owner)
     try:
         model = _cached_model(*fields)
     except TypeError:  # The size may be a list, which cannot be hashed.

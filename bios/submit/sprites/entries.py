@@ -181,10 +181,12 @@ def sprite_entries(
             rotation = sprite.rotation
             alpha = sprite.alpha
             blend = sprite.blend
-            if getattr(atlas, "_store_token", None) is not token:
-                context.sheets.check(atlas, f"sprite {sprite.key!r}")
+            if getattr(atlas, "_store_token", None) is token:
+                source = atlas.source
+            else:
+                source = context.sheets.source_of(atlas, f"sprite {sprite.key!r}")
             slot = context.palette_slots[palette]
-            fields = (atlas.source, slot, plane, size, bool(flip_x), bool(flip_y), rotation, alpha, blend)
+            fields = (source, slot, plane, size, bool(flip_x), bool(flip_y), rotation, alpha, blend)
             try:
                 packed_size, style = _cached_appearance(*fields)
             except (TypeError, ValueError):

@@ -15,10 +15,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.scene.atlas import Atlas
+from bios.scene.atlas import Atlas, LiveAtlas
 from bios.scene.layers import TileCell, TileLayer
 from bios.scene.palette import Palette
 from bios.submit.palette_slots import PaletteUse
+from bios.submit.tiles.bitmaps import cells_by_content
 from bios.submit.tiles.cells import CellSelection
 from bios.submit.tiles.patterns import PatternCache, TilePattern
 
@@ -95,7 +96,9 @@ def read_content(
     values = _read_values(layer, cells, before.values if before else None)
     if before and (before.art.atlas is not layer.atlas or before.art.palette is not layer.palette):
         before = None
-    if before and values is before.values and _is_copy(before.tileset, layer.tileset):
+    if isinstance(layer.atlas, LiveAtlas) and not patterns.pins_live_tiles:
+        meanings = cells_by_content(layer.atlas, values.distinct)
+    elif before and values is before.values and _is_copy(before.tileset, layer.tileset):
         meanings = before.art.meanings
     else:
         meanings = values.distinct if layer.tileset is None else _look_up(layer, values)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bios.scene.atlas import Atlas
+from bios.scene.atlas import Atlas, LiveAtlas
 from bios.scene.layers import TileCell
 from bios.scene.palette import Palette
 from bios.submit.palette_slots import PaletteUse
@@ -61,6 +61,8 @@ class PatternCache:
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
+        self.pins_live_tiles = profile.expanded
+        """Whether each tile of a live atlas keeps a tile of VRAM to itself."""
         self._by_atlas: WeakKeyDictionary[Atlas, dict[_PatternKey, TilePattern | None]] = WeakKeyDictionary()
 
     def pattern(self, cell: TileCell, atlas: Atlas, palette: Palette, hole: int = 0) -> TilePattern | None:
@@ -77,6 +79,10 @@ class PatternCache:
         art = atlas.indices[8 * row : 8 * row + 8, 8 * column : 8 * column + 8]
         if not art.size:
             return None
+        if isinstance(atlas, LiveAtlas):
+            # The uploader fills in a pinned tile, so its pattern is only a name.
+            name = f"{atlas.serial}:{key.tile}".encode()
+            return TilePattern(bytes(64), name, 0, has_holes=False, draws_zero=0 not in atlas.transparent)
         pixels = key.orientation.apply(art).tobytes()
         can_flip = self._profile.map_format.flips
         return _make_pattern(pixels, atlas.transparent.indices, key.color_count, key.hole, can_flip)
