@@ -126,3 +126,53 @@ def test_bad_sheets(tmp_path):
         Font.load(tmp_path / "missing.png")
     with pytest.raises(ValueError, match="one height"):
         Font({"a": [[1]], "b": [[1], [1]]})
+
+
+def load_sheet(folder, pixels, characters="A", **options):
+    Image.fromarray(np.asarray(pixels, np.uint8)).save(folder / "sheet.png")
+    return Font.load(folder / "sheet.png", (8, 8), characters, **options)
+
+
+RAMP = np.arange(0, 256, 4).reshape(8, 8) * 255 // 252
+
+
+@pytest.mark.parametrize(
+    "channels",
+    [(200, 200, 200, RAMP), (RAMP, RAMP, RAMP, RAMP), (255 - RAMP * (RAMP > 40),) * 3],
+    ids=["alpha", "premultiplied", "on white paper"],
+)
+def test_soft_edges_become_ink_or_paper(tmp_path, channels):
+    font = load_sheet(tmp_path, np.dstack(np.broadcast_arrays(*channels)))
+    assert len(font.colors) == 1
+    assert np.array_equal(font.glyph("A"), RAMP > 127)
+
+
+def test_a_translucent_shadow_stays_and_a_faint_speck_goes(tmp_path):
+    pixels = np.zeros((8, 8, 4))
+    pixels[0, :3] = [(255, 255, 255, 255), (0, 0, 0, 100), (90, 0, 200, 5)]
+    font = load_sheet(tmp_path, pixels, proportional=True)
+    assert font.colors == ((255, 255, 255, 255), (0, 0, 0, 100))
+    assert font.glyph("A")[0].tolist() == [1, 2]
+
+
+def test_a_colour_key_is_the_paper_however_rare(tmp_path):
+    pixels = np.full((8, 8, 3), 255)
+    pixels[3:5, 3:5] = (0, 128, 128)
+    assert load_sheet(tmp_path, pixels, color_key="#008080").glyph("A").sum() == 60
+
+
+@pytest.mark.parametrize("mark", [(255, 0, 255), (0, 255, 0)])
+@pytest.mark.parametrize("proportional", [False, True])
+def test_width_marks_give_each_glyph_its_width(tmp_path, mark, proportional):
+    pixels = np.full((8, 32, 3), mark)
+    pixels[:, 0:3] = pixels[:, 8:10] = pixels[:, 17:23] = (224, 248, 207)
+    pixels[1:7, 8] = pixels[1:7, 17:22] = (7, 24, 33)
+    font = load_sheet(tmp_path, pixels, " im~", proportional=proportional)
+    assert [font.glyph(character).shape[1] for character in " im"] == [3, 2, 6]
+    assert (len(font.colors), font.measure("i m"), "~" in font) == (1, (11, 8), False)
+
+
+def test_magenta_letters_are_not_width_marks(tmp_path):
+    pixels = np.zeros((8, 8, 4))
+    pixels[:, 3] = (255, 0, 255, 255)
+    assert load_sheet(tmp_path, pixels).glyph("A").sum() == 8

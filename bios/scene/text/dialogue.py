@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 _BLINK_STEPS = 20
+# The arrow is always drawn in the system font, since a game's own may have nothing like it.
+_ARROW = "▼"
 
 
 class Dialogue:
@@ -37,9 +39,8 @@ class Dialogue:
         box = Text("", **{"background": "#182048", "border": "#ffffff", "padding": 5, **style})
         self._font = box.font or Font.builtin()
         box.width = box.width or int(console.profile.width - 2 * box.x)
-        # An extra column keeps the prompt clear of the words.
-        self._prompt = "▼" if "▼" in self._font else ">"
-        self._room = (box.width - 2 * (box.padding or 0)) // box.scale - self._font.line_width(self._prompt)
+        # An extra column keeps the arrow clear of the words.
+        self._room = (box.width - 2 * (box.padding or 0)) // box.scale - Font.builtin().line_width(_ARROW)
         box.height = box.height or replace(box, text="\n" * (rows - 1)).bounds().height
         if "y" not in style:
             box.y = console.profile.height - box.height
@@ -92,8 +93,9 @@ class Dialogue:
             return [box]
         inset = max((box.padding or 0) - 1, 0)
         x = box.x + (box.width or 0) - inset
-        y = box.y + (box.height or 0) - inset - self._font.height * box.scale
-        return [box, Text(self._prompt, x, y, box.color, align="right", font=box.font, scale=box.scale)]
+        y = box.y + (box.height or 0) - inset - Font.builtin().height * box.scale
+        color = box.color or self._font.colors[0]
+        return [box, Text(_ARROW, x, y, color, align="right", scale=box.scale)]
 
     def _length(self) -> int:
         return len(self._pages[0]) - self._pages[0].count("\n")

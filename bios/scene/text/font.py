@@ -1,17 +1,18 @@
-"""Bitmap fonts: their glyphs, and measuring and wrapping with them."""
+"""Fonts: their glyphs, and measuring and wrapping with them."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import resources
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bios.scene.text.wrapping import ZERO_WIDTH_SPACE, fill_lines
 from vconsole.hardware.api import Color, parse_color
 
 if TYPE_CHECKING:
@@ -23,8 +24,16 @@ Pixels = NDArray[np.uint8]
 ASCII = "".join(map(chr, range(32, 127)))
 
 _LINE_END = re.compile("\r\n|[\n\r\f\u2028\u2029]")
-# A line may break after spaces, or after a hyphen inside a word.
-_WORD = re.compile(r" *(?:[^ ]*?[^ -]-(?=[^ -])|[^ ]+)")
+# Soft hyphens, joiners, marks of direction and variation selectors have no picture of their own.
+_INVISIBLE = re.compile("[\xad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
+_FULL_WIDTH_OFFSET = 0xFEE0
+
+
+class _DefaultSize(tuple[int, int]):
+    """The size of a sheet's cells where none is given. It leaves a font file at its own size."""
+
+
+_DEFAULT_SIZE = _DefaultSize((8, 8))
 
 
 class Font:
@@ -42,7 +51,8 @@ class Font:
         if len(heights) != 1:
             raise ValueError(f"a font needs glyphs that all have one height; these have heights {heights}")
         self.height: int = heights[0]
-        self._glyphs.setdefault(" ", np.zeros((self.height, max(2, self.height * 3 // 8)), np.uint8))
+        self._glyphs.setdefault(" ", _blank_space(self.height))
+        self._file_glyphs: Mapping[str, Pixels] = {}
 
     @staticmethod
     def builtin() -> Font:
@@ -52,42 +62,70 @@ class Font:
     @staticmethod
     def load(
         path: PathLike,
-        size: tuple[int, int] = (8, 8),
+        size: int | tuple[int, int] = _DEFAULT_SIZE,
         characters: str = ASCII,
         *,
         proportional: bool = False,
         spacing: int | None = None,
+        color_key: Color | None = None,
     ) -> Font:
-        """Read a sheet whose cells of `size` hold `characters` in reading order."""
-        from bios.scene.text.font_sheets import read_sheet
+        """Read a TTF, OTF or BDF font of `size` pixels, or a sheet of `characters` in cells of `size`."""
+        from bios.files.fonts.reader import open_face
+        from bios.files.images.picture import apply_color_key
+        from bios.files.images.reader import decode_image
+        from bios.files.reading import read_bytes, resolve
+        from bios.scene.text.face_glyphs import FaceGlyphs
+        from bios.scene.text.font_sheets import cut_sheet
 
-        glyphs, colors = read_sheet(path, size, characters, proportional)
-        return Font(glyphs, spacing=int(proportional) if spacing is None else spacing, colors=colors)
+        width, height = _checked_size(size)
+        file = resolve(path)
+        data = read_bytes(file)
+        if face := open_face(file, data, None if size is _DEFAULT_SIZE else height):
+            glyphs = FaceGlyphs(file, face, proportional)
+            space = glyphs.get(" ", np.zeros(0))
+            font = Font(
+                {" ": space if space.size else _blank_space(glyphs.height)},
+                spacing=int(proportional) if spacing is None else spacing,
+            )
+            font._file_glyphs = glyphs
+            return font
+        picture = decode_image(file, data)
+        if color_key is not None:
+            apply_color_key(picture, parse_color(color_key))
+        sheet = cut_sheet(picture, (width, height), characters, proportional)
+        if spacing is None:
+            # A marked width includes the gap after the glyph.
+            spacing = int(proportional and not sheet.has_width_marks)
+        return Font(sheet.glyphs, spacing=spacing, colors=sheet.colors)
 
     def __contains__(self, character: str) -> bool:
-        return character in self._glyphs
+        return character in self._glyphs or character in self._file_glyphs
 
     def glyph(self, character: str) -> Pixels:
         """A character's pixels. One that the font lacks gets its plain letter, or else a placeholder."""
         found = self._glyphs.get(character)
         if found is not None:
             return found
+        if character in self._file_glyphs:
+            return self._file_glyphs[character]
         plain = unicodedata.normalize("NFKD", character)[:1]
-        for candidate in (character.swapcase(), plain, plain.swapcase(), "\ufffd", "?"):
-            if candidate in self._glyphs:
-                return self._glyphs[candidate]
+        # Some Japanese and Chinese fonts have Latin letters and digits only in their full-width forms.
+        wide = chr(ord(plain) + _FULL_WIDTH_OFFSET) if "!" <= plain <= "~" else ""
+        for candidate in (character.swapcase(), plain, plain.swapcase(), wide, "\ufffd", "?"):
+            if candidate in self:
+                return self.glyph(candidate)
         return np.pad(np.zeros((max(self.height - 2, 0), 2), np.uint8), 1, constant_values=1)[: self.height]
 
     def wrap(self, text: str, width: int | None = None) -> list[str]:
         """Split text at its line ends, and between words so that no line is wider than `width` pixels."""
-        # Soft hyphens, zero-width marks and variation selectors have no picture of their own.
-        text = re.sub("[\xad\u200b-\u200d\ufe0e\ufe0f\ufeff]", "", unicodedata.normalize("NFC", text))
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
         paragraphs = _LINE_END.split(text.replace("\t", "    "))
         if width is None:
-            return paragraphs
+            return [paragraph.replace(ZERO_WIDTH_SPACE, "") for paragraph in paragraphs]
         if width <= 0:
             raise ValueError(f"a width of {width} leaves no room for text; make it larger")
-        return [line for paragraph in paragraphs for line in self._fill(paragraph, width)]
+        room = width + self.spacing
+        return [line for paragraph in paragraphs for line in fill_lines(paragraph, room, self._advance)]
 
     def measure(self, text: str, width: int | None = None) -> tuple[int, int]:
         """The (width, height) in pixels of text, wrapped to `width` if that is given."""
@@ -106,25 +144,6 @@ class Font:
     def _advance(self, text: str) -> int:
         return int(sum(self.glyph(character).shape[1] for character in text)) + self.spacing * len(text)
 
-    def _fill(self, paragraph: str, width: int) -> list[str]:
-        room = width + self.spacing
-        lines = [""]
-        used = 0
-        for word in _WORD.findall(paragraph.rstrip(" ")):
-            if used + self._advance(word) > room:
-                word = word.lstrip(" ")
-                if lines[-1]:
-                    lines.append("")
-                    used = 0
-            for character in word:
-                step = self._advance(character)
-                if used + step > room and lines[-1]:
-                    lines.append("")
-                    used = 0
-                lines[-1] += character
-                used += step
-        return lines
-
     def _checked(self, name: str, pixels: ArrayLike) -> Pixels:
         if not isinstance(name, str) or len(name) != 1:
             raise ValueError(f"a glyph is named by one character, not {name!r}")
@@ -137,6 +156,19 @@ class Font:
         glyph = glyph.astype(np.uint8)
         glyph.flags.writeable = False
         return glyph
+
+
+def _blank_space(height: int) -> Pixels:
+    return np.zeros((height, max(2, height * 3 // 8)), np.uint8)
+
+
+def _checked_size(size: object) -> tuple[int, int]:
+    """A size as a pair. One number stands for a square."""
+    sides: list[Any] = list(size) if isinstance(size, Iterable) else [size, size]
+    if len(sides) != 2 or not all(isinstance(side, int | np.integer) and side > 0 for side in sides):
+        raise ValueError(f"size must be whole pixels: a number, or a cell's (width, height), not {size!r}")
+    width, height = map(int, sides)
+    return width, height
 
 
 @cache

@@ -134,7 +134,7 @@ def _rasterise(
 ) -> TextPicture:
     ink, shadow, outline, background, border = colors
     if not isinstance(font, Font):
-        raise TypeError(f"font must be a Font, not {type(font).__name__}; read a sheet with Font.load(path)")
+        raise TypeError(f"font must be a Font, not {type(font).__name__}; read one with Font.load(path)")
     if align not in _HALVES:
         raise ValueError(f"align is {align!r}; use 'left', 'center' or 'right'")
     if len(text) > MAX_CHARACTERS:
