@@ -66,4 +66,8 @@ def test_the_manuals_walk_through_in_a_real_window(desktop, tmp_path):
 
     app.key("F1")
     app.wait_for(lambda: app.geometry()[2:] == (320, 288))
+    app.key("F1")
+    app.wait_for(lambda: app.geometry()[2:] != (320, 288))
+    app.key("Escape")
+    app.wait_for(lambda: app.geometry()[2:] == (320, 288))
     assert app.finish() == 0 and "Traceback" not in app.output

@@ -12,8 +12,8 @@ from vconsole.cartridge.catalog import list_cartridges
 from vconsole.host.desktop import launcher
 from vconsole.host.desktop.display import pixels_of
 from vconsole.host.desktop.launcher import Launcher, boot_cartridge
+from vconsole.host.desktop.preferences import Preferences
 from vconsole.host.desktop.settings.file import SettingsFile
-from vconsole.host.desktop.settings.preferences import Preferences
 from vconsole.host.desktop.window import Window
 from vconsole.host.session.session import Session
 from vconsole.testing import assert_picture, hold, play, random_play, tap, wait
@@ -112,7 +112,7 @@ def test_every_way_out_of_a_game_leads_to_the_menu(window, monkeypatch):
     session = window.session
     press(window, "RETURN")
     assert session.header.title == "a"
-    press(window, "ESCAPE", "DOWN", "RETURN", "T")
+    press(window, "ESCAPE", "UP", "RETURN", "DOWN", "RETURN", "T")
     assert (session.cartridge, window.caption) == (boot_cartridge(), "vconsole: b")
     press(window, "DOWN", "RETURN", "T")
     assert "ZeroDivisionError" in session.fault.cause
@@ -126,6 +126,27 @@ def test_every_way_out_of_a_game_leads_to_the_menu(window, monkeypatch):
     assert session.cartridge == boot_cartridge() and window.running
     press(window, "ESCAPE")
     assert not window.running
+
+
+def test_each_game_from_the_menu_gets_a_fresh_seed(window):
+    press(window, "RETURN")
+    first = window.session.seed
+    press(window, "F4", "T", "RETURN")
+    assert window.session.header.title == "a" and window.session.seed != first
+
+
+def test_esc_pauses_and_offers_resume_settings_and_quit(window):
+    session = window.session
+    press(window, "RETURN")
+    for way_back in (["ESCAPE"], ["RETURN"], ["DOWN", "RETURN", "RETURN", "ESCAPE"]):
+        press(window, "ESCAPE")
+        position = session.position
+        press(window, "T", *way_back[:-1])
+        assert session.position == position
+        press(window, way_back[-1])
+        assert session.position > position and session.header.title == "a"
+    assert stored().lcd_grid
+    assert set(list(session.inputs)[3:]) == {(0, 0)}
 
 
 def stored():
@@ -182,6 +203,6 @@ def test_the_bare_command_in_a_real_window(desktop, tmp_path):
     app.key("minus", "F3")
     time.sleep(0.3)
     app.wait_for(lambda: app.click(100, 55) or time.sleep(0.3) or stored().lcd_grid)
-    app.key("Escape", "Escape")
+    app.key("Escape", "Escape", "Up", "Return")
     app.wait_for(lambda: app.title == "vconsole: игра")
     assert app.finish() == 0 and stored().volume == 9

@@ -90,7 +90,7 @@ def test_whole_scaling_with_borders_and_fullscreen(desktop, tmp_path):
 
 def test_pause_and_the_capture_keys(desktop, tmp_path):
     game, record = write_cartridge(tmp_path / "game", TALLY), tmp_path / "r.vrec"
-    app = desktop.launch("run", game, "--scale", 2, "--record", record, VCONSOLE_DATA=tmp_path)
+    app = desktop.launch("run", game, "--scale", 2, "--seed", 0, "--record", record, VCONSOLE_DATA=tmp_path)
     app.wait_for(lambda: len(read_recording(record).inputs) > 20)
     app.key("p", "F12")
     app.wait_for(lambda: ".png" in app.output)

@@ -153,7 +153,7 @@ class App:
             assert time.monotonic() < deadline, f"waited in vain:\n{self.output}"
             time.sleep(0.04)
 
-    def finish(self, key="Escape"):
-        """Quit as a player would, and return the exit status."""
-        self.key(key)
+    def finish(self):
+        """Quit as a player would, through the pause menu, and return the exit status."""
+        self.key("Escape", "Up", "Return")
         return self.process.wait(PATIENCE_S)

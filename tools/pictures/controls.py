@@ -11,7 +11,7 @@ from tools.pictures.publishing import publish
 from vconsole.cli.commands import dispatch
 from vconsole.host.desktop.display import pixels_of
 from vconsole.host.desktop.launcher import Launcher, boot_cartridge
-from vconsole.host.desktop.settings.preferences import Preferences
+from vconsole.host.desktop.preferences import Preferences
 from vconsole.host.desktop.window import Window
 from vconsole.host.session.session import Session
 

@@ -12,6 +12,8 @@ from typing import BinaryIO, Self
 
 import vconsole
 
+_SEED_LINE = re.compile(r"Seed: -?\d+\r?\n")
+
 
 class CrashLog:
     """Python cannot run after a crash in native code, so such a crash is reported at the next start."""
@@ -20,6 +22,7 @@ class CrashLog:
         self.last_crash_notice = ""
         self._stem = re.sub(r"\W+", "-", name)[:40].strip("-") or "game"
         self._title = title
+        self._seed: int | None = None
         self._logged_fault: BaseException | None = None
         self._fault_notice = ""
         self._faulthandler_file: BinaryIO | None = None
@@ -33,14 +36,25 @@ class CrashLog:
             self._folder().mkdir(parents=True, exist_ok=True)
             self._faulthandler_file = open(self._folder() / f"{self._stem}.last-words", "a+b")  # noqa: SIM115
             self._faulthandler_file.seek(0)
-            if dump := self._faulthandler_file.read().decode(errors="replace"):
+            dump = self._faulthandler_file.read().decode(errors="replace")
+            if _SEED_LINE.sub("", dump):
                 self.last_crash_notice = self.write(dump, "The game crashed last time. ")
-                self._faulthandler_file.truncate(0)
+            self._faulthandler_file.truncate(0)
             faulthandler.enable(self._faulthandler_file)
+
+    def note_seed(self, seed: int) -> None:
+        """Put the seed in any later report, even that of a native crash."""
+        if seed != self._seed and self._faulthandler_file:
+            with contextlib.suppress(OSError):
+                os.write(self._faulthandler_file.fileno(), f"Seed: {seed}\n".encode())
+        self._seed = seed
 
     def __exit__(self, *details: object) -> None:
         if self._faulthandler_file:
             faulthandler.disable()
+            # On Windows faulthandler also logs exceptions that were handled, and this run survived them.
+            with contextlib.suppress(OSError):
+                self._faulthandler_file.truncate(0)
             self._faulthandler_file.close()
 
     @staticmethod
@@ -62,6 +76,8 @@ class CrashLog:
         import platform
 
         system = f"vconsole {vconsole.__version__}, Python {platform.python_version()}, {platform.platform()}"
+        if self._seed is not None:
+            system += f"\nSeed: {self._seed}"
         content = f"{self._title}\n{time.strftime('%Y-%m-%d %H:%M:%S %z')}\n{system}\n\n{text}"
         name = f"{self._stem}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.log"
         notice = "No log could be written."

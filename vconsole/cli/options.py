@@ -30,6 +30,12 @@ def add_scale(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="seed of all random numbers (default: fresh; 0 if headless)"
+    )
+
+
 def quoted(path: Path | str) -> str:
     """A path as it would be typed in this system's shell."""
     import shlex

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from vconsole.cli import prepare_process
 from vconsole.cli.crashes import CrashLog
-from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
+from vconsole.cli.options import UsageError, add_scale, add_seed, file_path, whole_number
 
 if TYPE_CHECKING:
     from vconsole.host.desktop.window import Window
@@ -54,13 +54,14 @@ def main(home: Path | None = None) -> int:
 
 
 def _parser(title: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=f"Play {title}. F3 opens the settings; Esc quits.")
+    parser = argparse.ArgumentParser(description=f"Play {title}. Esc pauses, and offers the settings.")
     add = parser.add_argument
     add_scale(parser)
+    add_seed(parser)
     add("--headless", action="store_true", help="no window, and as fast as possible")
     add("--frames", type=whole_number(0), metavar="N", help="stop after so many frames")
     add("--screenshot", type=file_path, metavar="F.png", help="save the last frame")
-    add("--record", type=file_path, metavar="F", help="record the buttons to a file")
+    add("--record", type=file_path, metavar="F", help="record the input to a file")
     add("--replay", type=file_path, metavar="F", help="play a recording")
     add("--licenses", nargs="?", const="-", metavar="F", help="print or save the bundled software's licences")
     return parser
@@ -83,6 +84,10 @@ def _play(name: str, main_file: Path, arguments: argparse.Namespace, log: CrashL
     from vconsole.cli import run
     from vconsole.host.session.listener import Listener
 
+    class SeedReporter(Listener):
+        def started(self, session: "SessionView") -> None:
+            log.note_seed(session.seed)
+
     class FaultReporter(Listener):
         def __init__(self, window: "Window") -> None:
             self._window = window
@@ -92,6 +97,7 @@ def _play(name: str, main_file: Path, arguments: argparse.Namespace, log: CrashL
 
     def prepare_window(window: "Window") -> None:
         del window.actions["debug"]
+        log.note_seed(window.session.seed)  # A game that fails to load has not started.
         window.add(FaultReporter(window))
         if log.last_crash_notice:
             window.session.notify(log.last_crash_notice)
@@ -100,6 +106,7 @@ def _play(name: str, main_file: Path, arguments: argparse.Namespace, log: CrashL
         return run.play(
             Cartridge(name, main_file),
             run.with_defaults(arguments),
+            [SeedReporter()],
             prepare_window=prepare_window,
             on_fault=log.log_fault,
         )

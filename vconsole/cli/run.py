@@ -12,7 +12,7 @@ from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import CartridgeLike, find
 from vconsole.cartridge.pictures import save_png
 from vconsole.cartridge.recording import read_recording
-from vconsole.cli.options import UsageError, add_scale, file_path, whole_number
+from vconsole.cli.options import UsageError, add_scale, add_seed, file_path, whole_number
 from vconsole.cli.signals import sigterm_as_interrupt
 from vconsole.hardware import PROFILES
 from vconsole.host.desktop.capture.wav import WavRecorder
@@ -43,9 +43,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--profile", type=str.lower, choices=list(PROFILES), help="in place of the cartridge's PROFILE")
     add("--expanded", action="store_true", default=None, help="lift the profile's limits")
     add_scale(parser)
-    add("--seed", type=int, metavar="N", help="seed of all random numbers (default: 0)")
+    add_seed(parser)
     add("--watch", action="store_true", help="on each save, come back to the same frame with the new files")
-    add("--record", type=file_path, metavar="F", help="record the buttons to a file")
+    add("--record", type=file_path, metavar="F", help="record the input to a file")
     add("--replay", type=file_path, metavar="F", help="play a recording")
     add("--debug", nargs="?", const="", metavar="PANEL", help="open the debug overlay")
     add("--headless", action="store_true", help="no window, and as fast as possible")
@@ -117,6 +117,11 @@ def play(
                 raise
         if arguments.screenshot and (session.position or not session.fault):
             _save_screenshot(session, arguments)
+    if session.fault and setup.draws_seed:
+        print(
+            f"The seed was {session.seed}. For the same random numbers, add --seed {session.seed}.",
+            file=sys.stderr,
+        )
     if session.fault and on_fault:
         on_fault(session.fault)
     return 1 if session.failed else 0
@@ -156,7 +161,8 @@ def _setup(arguments: argparse.Namespace) -> Setup:
             if getattr(arguments, name) not in (None, recorded):
                 raise UsageError(f"the recording was made with {name} {recorded}. Leave out --{name}.")
     profile = PROFILES.get(arguments.profile)
-    return Setup(profile, arguments.expanded, arguments.seed or 0, replay, arguments.record)
+    seed = (arguments.seed or 0) if arguments.headless else arguments.seed
+    return Setup(profile, arguments.expanded, seed, replay, arguments.record)
 
 
 def _listeners(arguments: argparse.Namespace) -> list[Listener]:
@@ -196,7 +202,7 @@ def _run_in_window(
     session: Session, arguments: argparse.Namespace, prepare_window: WindowHook | None
 ) -> None:
     from vconsole.host.desktop.display import NoDisplayError
-    from vconsole.host.desktop.settings.preferences import Preferences
+    from vconsole.host.desktop.preferences import Preferences
     from vconsole.host.desktop.window import Window
 
     try:
@@ -215,6 +221,7 @@ def _run_in_window(
 
         window.add(Watcher(session, _outputs(arguments).values()))
         window.fault_hint = "Save a fix, and the game comes back where it was."
+        window.has_play_to_lose = lambda: True
     if arguments.debug is not None:
         window.toggle_overlay()
     window.run(arguments.frames)

@@ -15,6 +15,11 @@ Size = tuple[int, int]
 _OFFSCREEN_DRIVERS = ("dummy", "offscreen")
 _DESKTOP_SHARE = 0.75
 _TITLE_BAR_PX = 32
+_SDL_HINTS = {
+    # An input method must show its own candidates and unfinished text, since no game draws them.
+    "SDL_IME_SHOW_UI": "1",
+    "SDL_IME_INTERNAL_EDITING": "1",
+}
 
 
 class NoDisplayError(Exception):
@@ -68,6 +73,8 @@ class Display:
     """A resizable window. With no `scale`, it takes the largest that fills up to 3/4 of the desktop."""
 
     def __init__(self, title: str, picture: Size, scale: int | None) -> None:
+        for name, value in _SDL_HINTS.items():
+            os.environ.setdefault(name, value)
         try:
             pygame.display.init()
         except pygame.error as error:

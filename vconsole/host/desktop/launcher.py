@@ -16,6 +16,7 @@ from vconsole.hardware import Button
 from vconsole.host.desktop.window import Window
 from vconsole.host.session.listener import Listener, SessionView
 from vconsole.host.session.session import Session
+from vconsole.host.session.startup import Setup
 
 if TYPE_CHECKING:
     from vconsole.cartridge.catalog import CatalogEntry
@@ -44,6 +45,8 @@ class Launcher(Listener):
         self._held_since: float | None = None
         self._halt_announced = False
         window.actions["menu"] = self._request_menu
+        in_a_game = window.has_play_to_lose
+        window.has_play_to_lose = lambda: not self._in_menu and in_a_game()
         if self._in_menu:
             self._fill_menu(splash=True)
 
@@ -60,7 +63,7 @@ class Launcher(Listener):
         cursor = next((index for index, entry in enumerate(self._entries) if entry.path == last), 0)
         self._menu = {"entries": entries, "cursor": cursor, "splash": splash, "keys": self._key_hints()}
         self._window.session.console.system["menu"] = self._menu
-        self._window.actions["quit"] = self._leave
+        self._window.leave = self._leave
         self._window.fault_hint = "Esc goes back to the menu."
 
     def _key_hints(self) -> tuple[str, str]:
@@ -125,4 +128,4 @@ class Launcher(Listener):
         # The press that chose the cartridge must not also reach it as input.
         self._window.controls.latch.release_all(lambda source: True)
         self._window.controls.latch.forget_taps()
-        session.switch(cartridge)
+        session.switch(cartridge, Setup(seed=None))

@@ -14,6 +14,8 @@ from vconsole.host.desktop.capture.pictures import save_recent_gif, save_screens
 from vconsole.host.desktop.display import Display, draw_picture
 from vconsole.host.desktop.input.bindings import DEFAULT_BINDINGS, Bindings
 from vconsole.host.desktop.input.controls import Controls
+from vconsole.host.desktop.input.mouse import Mouse
+from vconsole.host.desktop.input.text_entry import TextEntry
 from vconsole.host.desktop.overlay import Dialog, Overlay
 from vconsole.host.session.listener import Action, Listener
 from vconsole.host.session.pacing import Pacer
@@ -54,6 +56,8 @@ class Window:
         self.session = session
         self.controls = Controls(bindings)
         session.read_pads = self.controls.latch.sample
+        self._mouse = Mouse(session.devices)
+        self._text_entry = TextEntry(session.devices)
         self._screen_size = self._console_size()
         self.display = Display("vconsole", self._screen_size, scale)
         self.display.set_title(session.header.title)
@@ -67,8 +71,12 @@ class Window:
         self.overlay: Overlay | None = None
         """This is None while the overlay is closed."""
         self.fault_hint = "Esc quits."
+        self.leave: Action = self.quit
+        """What quitting the game does. A launcher makes it go back to its menu."""
+        self.has_play_to_lose: Callable[[], bool] = lambda: not (session.fault or session.console.halted)
+        """While this is true, Esc asks before it leaves."""
         self.actions: dict[str, Action] = {
-            "quit": self.quit,
+            "quit": self._escape,
             "pause": self._toggle_pause,
             "debug": self.toggle_overlay,
             "smooth": self._toggle_smooth,
@@ -93,6 +101,7 @@ class Window:
 
     def show_dialog(self, dialog: Dialog | None) -> None:
         self.dialog = dialog
+        self._mouse.withdraw()
         self._last_drawn = None
         if self.controls.gamepads:
             self.controls.gamepads.divert = dialog.press_gamepad if dialog else None
@@ -120,6 +129,7 @@ class Window:
         started_at = time.perf_counter()
         for event in pygame.event.get():
             self._handle(event)
+        self._text_entry.repeat_held_key(started_at)
         session = self.session
         if session.playing and not self.dialog:
             try:
@@ -127,18 +137,24 @@ class Window:
             except SystemExit as exit_request:
                 if exit_request.code:
                     raise
-                self.actions["quit"]()  # A cartridge quits by calling sys.exit().
+                self.leave()  # A cartridge quits by calling sys.exit().
         else:
             session.continue_rerun(_RERUN_SLICE_S)
             self._pacer.rest(time.perf_counter())
             self.controls.latch.forget_taps()
+            session.devices.forget_events()
             for listener in session.listeners:
                 listener.idle(session)
+        self._follow_typing()
         self._draw()
         for listener in session.listeners:
             listener.between_ticks()
         self._continue_background_task()
         time.sleep(max(self._next_tick_at(started_at) - time.perf_counter(), 0))
+
+    def _follow_typing(self) -> None:
+        typing = self.session.typing and self.session.playing and not self.dialog
+        self._text_entry.set_typing(typing, other_fields=self.overlay is not None)
 
     def _continue_background_task(self) -> None:
         if self._background_tasks:
@@ -187,8 +203,13 @@ class Window:
             self.dialog.handle(event)
             if not self.dialog.is_open:
                 self.show_dialog(None)
+        elif self._text_entry.handle(event, time.perf_counter()):
+            consumed = True
+        elif self.overlay:
+            consumed = self.overlay.handle(event)
         else:
-            consumed = self.overlay is not None and self.overlay.handle(event)
+            consumed = False
+            self._mouse.handle(event, self._screen_size, self.display.size)
         if not consumed and event.type == pygame.KEYDOWN:
             action = self.actions.get(self.controls.press(event) or "")
             notice = action() if action else None
@@ -268,7 +289,19 @@ class Window:
     def quit(self) -> None:
         self.running = False
 
+    def _escape(self) -> None:
+        if self.overlay:
+            self.toggle_overlay()
+        elif self.has_play_to_lose():
+            from vconsole.host.desktop.pause_menu import PauseMenu
+
+            settings = {"Settings": self.actions["settings"]} if "settings" in self.actions else {}
+            self.show_dialog(PauseMenu({**settings, "Quit": self.leave}))
+        else:
+            self.leave()
+
     def toggle_overlay(self) -> None:
+        self._mouse.withdraw()
         if self.overlay:
             self.overlay.close()
             self._closed_overlay = self.overlay

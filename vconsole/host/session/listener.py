@@ -25,6 +25,9 @@ class SessionView(Protocol):
     def position(self) -> int: ...
 
     @property
+    def seed(self) -> int: ...
+
+    @property
     def speed(self) -> float: ...
 
     @property

@@ -1,4 +1,4 @@
-"""Draws a page of the settings screen: tabs, rows of a label and a value, and a line of help."""
+"""Draws the pause menu or a page of settings: tabs, rows of a label and a value, and a line of help."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,8 @@ _PAGE_LINES = 19.5  # This is the height of the longest page, with its tabs and 
 class PageView:
     """Remembers where it drew things, for the mouse. A short page leaves the game in view below it."""
 
-    def __init__(self) -> None:
+    def __init__(self, width_in_lines: int = 24) -> None:
+        self._width_in_lines = width_in_lines
         self._tabs: list[pygame.Rect] = []
         self._rows: dict[int, pygame.Rect] = {}
 
@@ -38,7 +39,9 @@ class PageView:
         margin = line_height // 2
         shown = max(1, min(len(rows), surface.height // line_height - 3))
         first = min(max(row - shown // 2, 0), len(rows) - shown)
-        panel = pygame.Rect(0, 0, min(surface.width, 24 * line_height), (shown + 3) * line_height)
+        panel = pygame.Rect(
+            0, 0, min(surface.width, self._width_in_lines * line_height), (shown + 3) * line_height
+        )
         panel.centerx = surface.width // 2
         surface.fill(PANEL, panel)
 

@@ -31,14 +31,14 @@ _LABELS = {
     _RESET: "Reset this page",
 }
 # These cannot be remapped, so that the player can never be locked out of this screen.
-_COMMANDS = {
+KEY_COMMANDS = {
     **{name: name.lower() for name in ("UP", "DOWN", "LEFT", "RIGHT")},
     **dict.fromkeys(("RETURN", "KP_ENTER", "SPACE"), "choose"),
     **dict.fromkeys(("DELETE", "BACKSPACE"), "clear"),
     "TAB": "next",
     "ESCAPE": "close",
 }
-_GAMEPAD_COMMANDS = {
+GAMEPAD_COMMANDS = {
     **{f"DPAD_{way}": way.lower() for way in ("UP", "DOWN", "LEFT", "RIGHT")},
     "LEFTY-": "up",
     "LEFTY+": "down",
@@ -105,7 +105,7 @@ class SettingsScreen:
     def _press_key(self, name: str | None, shifted: bool) -> None:
         if not self._prompting:
             closing_keys = self._settings.controls["actions"]["settings"]
-            command = _COMMANDS.get(name or "", "close" if name in closing_keys else "")
+            command = KEY_COMMANDS.get(name or "", "close" if name in closing_keys else "")
             self._run_command(
                 {"choose": "add", "next": "previous"}.get(command, command) if shifted else command
             )
@@ -116,7 +116,7 @@ class SettingsScreen:
 
     def press_gamepad(self, control: str) -> None:
         if not self._prompting:
-            self._run_command(_GAMEPAD_COMMANDS.get(control, ""))
+            self._run_command(GAMEPAD_COMMANDS.get(control, ""))
         elif self._page == "gamepad":
             self._assign([*(self._kept_controls or ()), control])
         else:
