@@ -76,6 +76,23 @@ def test_the_explanation_recomputes_the_colour_on_screen(profile):
     assert profile.expanded or "dropped" in fates
 
 
+@pytest.mark.parametrize("profile", MACHINES, ids=lambda profile: profile.label)
+def test_the_explanation_recomputes_levels_masks_math_and_shadow(profile):
+    fates, processing = set(), set()
+    for seed in range(3 if profile.expanded else 8):
+        record, rng = random_frame(profile, seed, wild=False, features=True), random.Random(seed)
+        picture = render(record)
+        for _ in range(12):
+            x, y = rng.randrange(profile.width), rng.choice([rng.randrange(profile.height), 52])
+            color = tuple(picture[y, x].tolist())
+            answer = trace(record, x, y, color, frozenset(), try_effects=False)
+            assert answer.recomputed == color, (seed, str(answer))
+            fates.update(part.fate for part in answer.contributions)
+            processing.update(step[:11] for step in answer.processing)
+    assert {"shown", "cut"} <= fates
+    assert "colour math" in processing
+
+
 @pytest.mark.parametrize("profile", PROFILES.values(), ids=lambda profile: profile.label)
 def test_the_named_art_holds_the_index(profile):
     record, rng, seen = random_frame(profile, 3, wild=False), random.Random(0), set()

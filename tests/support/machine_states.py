@@ -69,6 +69,37 @@ def _set_registers(console, rng, wild):
         console.reg.set(name, value, timed=False)
 
 
+def _set_features(console, rng):
+    """Levels, masks, colour math, shadow, Mode 7, column scroll and the real machines' quirks."""
+    profile, values = console.profile, {}
+    for name in [*layer_names(profile), *PLANE_NAMES[:3]]:
+        values[f"{name}_SCREEN"] = rng.choice([1, 5, rng.getrandbits(4) | rng.randrange(8) << 8])
+        values[f"{name}_MASK"] = rng.choice([0, rng.getrandbits(8)])
+        if name in PLANE_NAMES:
+            values[f"{name}_CONTROL"] = rng.choice([1, 3])
+            values[f"{name}_DEPTHS"] = rng.getrandbits(32)
+        else:
+            values[f"{name}_HIGH_DEPTH"] = rng.choice([-1, rng.randrange(256)])
+            values[f"{name}_PALETTE"] = rng.choice([0, 2])
+    for register in console.reg:
+        if "COLUMN" in register.name or (register.name.startswith("M7_") and register.kind == "signed"):
+            values[register.name] = rng.randrange(-600, 600)
+        elif register.name in ("QUIRKS", "MATH_MASK", "M7_CONTROL", "WIN_SPLIT", "LEFT_MASK", "FIXED_COLOR"):
+            values[register.name] = rng.getrandbits(8 * register.width_bytes)
+        elif register.name.startswith(("MASK1_", "MASK2_", "WIN_X", "WIN_Y")):
+            values[register.name] = rng.randrange(profile.width)
+    values["MATH"] = rng.getrandbits(rng.choice([4, 4, 8]))
+    values["SHADOW"] = rng.choice([0, 0x301])
+    values["TINT"] = rng.choice([0, 0, rng.randrange(16)])
+    values["BORDER"] = rng.choice([0, 0, 32])
+    for name, value in values.items():
+        console.reg.set(name, value, timed=False)
+    console.reg.set("BG0_CONTROL", column_scroll=rng.randrange(2), timed=False)
+    console.hdma("MASK1_LEFT", [rng.randrange(100) for _ in range(60)], first_line=20)
+    console.hdma("BG0_COLUMN1", range(40), first_line=30)
+    console.hdma((0, 1), [(line, 200, 0) for line in range(0, 250, 5)], first_line=10)
+
+
 def _set_sprites(console, rng, wild):
     profile, count = console.profile, min(len(console.oam), 60)
     for index in range(count):
@@ -100,7 +131,7 @@ def _set_sprites(console, rng, wild):
     console.oam.dma(timed=False)
 
 
-def random_frame(profile, seed, wild):
+def random_frame(profile, seed, wild, features=False):
     """The record of a frame of random state, changed mid-frame. `wild` adds values that make no sense."""
     rng, arrays = random.Random(seed), np.random.default_rng(seed)
     console = Console(profile)
@@ -120,6 +151,8 @@ def random_frame(profile, seed, wild):
     console.atlases.upload(arrays.integers(0, 20, (64, 16)), rng.choice([[], [3, 5]]))
     _set_sprites(console, rng, wild)
     _set_registers(console, rng, wild)
+    if features:
+        _set_features(console, rng)
     if rng.random() < 0.5:
         console.hdma("BG0_X", arrays.integers(-300, 300, profile.height))
         console.hdma("BG0_M00", arrays.choice([1, 1.5], 30), first_line=20)

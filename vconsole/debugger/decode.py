@@ -57,7 +57,7 @@ def cell_flags(word: int) -> tuple[str, ...]:
 
 def cell_addresses(profile: Profile, source: MapSource, column: int, row: int) -> tuple[int, ...]:
     """Where in VRAM each byte of a map cell lies."""
-    offsets = profile.map_format.cell_offsets(*source.shape[::-1], column, row)
+    offsets = (source.map_format or profile.map_format).cell_offsets(*source.shape[::-1], column, row)
     return tuple((source.base + offset) % profile.vram_bytes for offset in offsets)
 
 

@@ -11,7 +11,9 @@ from vconsole.hardware.profiles.colors import Rgb
 from vconsole.hardware.record.code_line import CodeLine
 from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
-Fate = Literal["shown", "blended", "covered", "behind", "masked", "dropped", "lens", "hole"]
+Fate = Literal[
+    "shown", "blended", "covered", "behind", "masked", "dropped", "lens", "cut", "sub", "light", "hole"
+]
 
 FATES: dict[Fate, str] = {
     "shown": "shown",
@@ -21,6 +23,9 @@ FATES: dict[Fate, str] = {
     "masked": "masked by a sprite that lost to a tile",
     "dropped": "dropped: the line had no room",
     "lens": "a lens, which shows what is behind it",
+    "cut": "cut out by a mask, or on neither screen",
+    "sub": "on the sub screen",
+    "light": "not drawn: it shadows or highlights what is behind",
     "hole": "a hole here",
 }
 
@@ -138,11 +143,13 @@ class Explanation:
     color: Rgb
     """What the PPU drew."""
     recomputed: Rgb
-    """What `contributions` and `brightness` come to. It is `color` unless an effect changed colours."""
+    """What the fields below come to. It is `color` unless an effect changed colours."""
     contributions: tuple[Contribution, ...]
     """Front to back, the backdrop last. Empty on a line drawn with the display off."""
     effects: tuple[Effect, ...] = ()
     brightness: int = NORMAL_BRIGHTNESS
+    processing: tuple[str, ...] = ()
+    """What the PPU did to the colour besides, in words: colour math, shadow, TINT or BORDER."""
 
     @property
     def top(self) -> Contribution | None:
@@ -158,5 +165,6 @@ class Explanation:
         lines = [f"pixel ({self.x}, {self.y}) of frame {self.frame} is {hex_color(self.color)}"]
         if self.brightness != NORMAL_BRIGHTNESS:
             lines.append(f"BRIGHTNESS is {self.brightness}")
+        lines += self.processing
         lines += map(str, (*self.effects, *self.contributions) or ["the display is off"])
         return "\n  ".join(lines)

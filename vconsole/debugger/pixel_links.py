@@ -19,6 +19,9 @@ FATE_COLORS: dict[Fate, theme.Color] = {
     "masked": theme.ORANGE,
     "dropped": theme.RED,
     "lens": theme.VIOLET,
+    "cut": theme.ORANGE,
+    "sub": theme.TEAL,
+    "light": theme.VIOLET,
     "hole": theme.FAINT,
 }
 

@@ -43,6 +43,8 @@ class PixelRoute:
     visits: list[Visit]
     backdrop_line: int
     moved: bool
+    start: Point | None = None
+    """The point of the scene on which the passes are drawn, unless an effect has cut it away."""
 
 
 def _numbered(shape: tuple[int, ...]) -> Image:
@@ -151,4 +153,5 @@ def route_of(renderer: Renderer, point: Point) -> PixelRoute:
             walk.through_scene_program(program, bands)
     for stage in reversed(stages_of(plan)):
         walk.through_stage(stage)
+    walk.route.start = walk.point
     return walk.route

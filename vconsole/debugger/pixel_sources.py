@@ -17,9 +17,9 @@ from vconsole.hardware.ppu.kernels.numpy.placement import place
 from vconsole.hardware.ppu.kernels.numpy.tiles import sample_tiles
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.passes import LayerPass, PlanePass
-from vconsole.hardware.profiles.map_formats import CELL_PALETTE_SHIFT, CELL_PRIORITY, CELL_TILE
+from vconsole.hardware.profiles.map_formats import CELL_PALETTE_SHIFT, CELL_TILE
 from vconsole.hardware.record.blend import blend_mode
-from vconsole.hardware.record.sprite_art import art_point
+from vconsole.hardware.record.sprite_art import art_point, tile_at
 
 
 class LayerPixel(NamedTuple):
@@ -37,7 +37,7 @@ def layer_pixel(painter: Painter, band: Band, layer: LayerPass, point: Point) ->
         return None
     profile = painter.profile
     source = layer.source
-    paint = painter.paint(band, layer.tile_format)
+    paint = painter.layer_paint(band, layer)
     samples = sample_tiles(
         (profile.height, profile.width),
         range(y, y + 1),
@@ -46,8 +46,9 @@ def layer_pixel(painter: Painter, band: Band, layer: LayerPass, point: Point) ->
         painter.cells(band, layer),
         painter.placement(band, layer),
         layer.style,
+        painter.column_scrolls(layer),
     )
-    map_x, map_y, word, index, color, shown = (int(np.ravel(values)[0]) for values in samples)
+    map_x, map_y, word, index, color, shown, has_priority = (int(np.ravel(values)[0]) for values in samples)
     cell = map_x // source.cell_side, map_y // source.cell_side + source.top % source.shape[0]
     palette = word >> CELL_PALETTE_SHIFT & 255
     if palette >= paint.palette_rows.shape[1]:
@@ -70,7 +71,7 @@ def layer_pixel(painter: Painter, band: Band, layer: LayerPass, point: Point) ->
         alpha=layer.alpha,
         blend=blend_mode(layer.blend),
     )
-    return LayerPixel(part, bool(word & CELL_PRIORITY), index)
+    return LayerPixel(part, bool(has_priority), index)
 
 
 def quad_point(painter: Painter, band: Band, plane: PlanePass, number: int, point: Point) -> Point | None:
@@ -117,7 +118,7 @@ def sprite_pixel(
     art_x, art_y = art_point(entry, *in_quad)
     source = int(entry["source"])
     if not source:
-        tile = decode.sprite_tile(profile, entry, art_x, art_y)
+        tile = int(tile_at(entry, art_x, art_y, plane.style.tile_order, len(paint.tiles)))
         return replace(part, tile=tile, tile_address=tile * profile.tile_formats[0].size)
     sheet = band.latch.sheet(source)
     row, column = divmod(int(entry["tile"]), sheet.width // 8) if sheet else (0, 0)

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from vconsole.hardware.machine import Machine
 from vconsole.hardware.ports.memory_map import build_bus
@@ -286,12 +286,17 @@ class Console:
         return self._machine.interrupts.add("stat", handler)
 
     def hdma(
-        self, register: str, values: ArrayLike | None, first_line: int = 0, *, beneath: bool = False
+        self, register: str | tuple[int, int], values: Any, first_line: int = 0, *, beneath: bool = False
     ) -> Handle:
         """Give a register a value on each line from `first_line`, in every frame. None stops it.
 
-        A register has a second table, `beneath`, which shows on the lines that the first leaves.
+        In place of a register's name, `(palette, index)` names a colour of palette RAM, and `values` are then
+        colours. A register has a second table, `beneath`, which shows on the lines that the first leaves.
         """
+        if isinstance(register, tuple):
+            palette_ram = self._machine.palette_ram
+            entries = None if values is None else b"".join(map(palette_ram.entry_of, values))
+            return self._machine.hdma.start_color(palette_ram.number_of(*register), entries, first_line)
         return self._machine.hdma.start(register, values, first_line, beneath)
 
     def _check_device(self, name: str) -> None:

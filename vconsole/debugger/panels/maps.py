@@ -18,9 +18,10 @@ from vconsole.debugger.ui.viewer import Viewer
 from vconsole.debugger.ui.widgets import Bar, Facts, legend
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu import kernels
+from vconsole.hardware.ppu.composition import read_layer
 from vconsole.hardware.ppu.kernels.interface import EDGE_OPEN, PLACEMENT, Image, LayerStyle
 from vconsole.hardware.ppu.kernels.numpy.tiles import sample_tiles
-from vconsole.hardware.ppu.passes import LayerPass, read_layer
+from vconsole.hardware.ppu.passes import LayerPass
 from vconsole.hardware.profiles.map_formats import (
     CELL_EMPTY,
     CELL_PALETTE_SHIFT,
@@ -110,7 +111,7 @@ class MapsPanel(Panel):
 
     def _draw_cells(self, layer: LayerPass, cells: Cells, part: Rect, stride: int) -> Image:
         """By the PPU's own kernel, with the chosen line's colours throughout."""
-        paint = self.bench.painter.paint(self.bench.band, layer.tile_format)
+        paint = self.bench.painter.layer_paint(self.bench.band, layer)
         rows = paint.palette_rows[self.bench.line % len(paint.palette_rows)]
         paint = paint._replace(palette_rows=np.ascontiguousarray(rows[None]))
         image = np.zeros((-(-part.height // stride), -(-part.width // stride)), np.uint32)
@@ -145,10 +146,11 @@ class MapsPanel(Panel):
                     shape,
                     range(band.first, band.end),
                     range(here.left, here.right),
-                    painter.paint(band, here.tile_format),
+                    painter.layer_paint(band, here),
                     painter.cells(band, here),
                     painter.placement(band, here),
                     here.style,
+                    painter.column_scrolls(here),
                 )
                 top = source.top % source.shape[0] * source.cell_side
                 map_x[band.lines, here.left : here.right] = samples.map_x

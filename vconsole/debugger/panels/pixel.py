@@ -81,6 +81,8 @@ class PixelPanel(Panel):
         if answer.brightness != NORMAL_BRIGHTNESS:
             text = f"{answer.brightness}, where 128 is normal"
             facts.link("BRIGHTNESS", text, partial(self.bench.go, "registers", register="BRIGHTNESS"))
+        for step in answer.processing:
+            facts.fact("then", step, theme.TEAL)
         if answer.recomputed != answer.color:
             facts.fact("effects", f"changed it from {decode.hex_color(answer.recomputed)}", theme.VIOLET)
         if answer.dropped:

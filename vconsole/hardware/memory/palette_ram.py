@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from vconsole.hardware.profiles.colors import Color, Rgba, parse_color
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.timing.arbiter import Arbiter
@@ -47,9 +49,14 @@ class PaletteRam:
         else:
             self.write(where, value)
 
-    def write(self, palette: int, colors: Iterable[Color], *, first: int = 0, timed: bool = True) -> None:
-        """Store colours from index `first` on, each as the nearest that the profile has."""
-        entries = [self._nearest_entry(parse_color(color)) for color in colors]
+    def write(
+        self, palette: int, colors: Iterable[Color | int], *, first: int = 0, timed: bool = True
+    ) -> None:
+        """Store colours from index `first` on, each as the nearest that the profile has.
+
+        A whole number is a colour in the machine's own encoding, such as 0x21 on the NES.
+        """
+        entries = [self.entry_of(color) for color in colors]
         first_number = self._color_number(palette, first, len(entries))
         size = self._format.size
 
@@ -58,6 +65,19 @@ class PaletteRam:
             self._memory.write((first_number + start // size) * PALETTE_ENTRY.size, burst)
 
         self._arbiter.copy("palette", first_number * size, len(entries) * size, size, store, timed)
+
+    def entry_of(self, color: Color | int) -> bytes:
+        """Internal: a colour as palette RAM stores it."""
+        if not isinstance(color, int | np.integer):
+            return self._nearest_entry(parse_color(color))
+        if not 0 <= color < 256**self._format.size:
+            largest = 256**self._format.size - 1
+            raise ValueError(f"a {self._profile.label} colour number is 0..{largest:#x}, not {color:#x}")
+        return palette_entry(self._format, int(color), alpha=255)
+
+    def number_of(self, palette: int, index: int) -> int:
+        """Internal: a colour's place, counted from the start of palette RAM."""
+        return self._color_number(palette, index, count=1)
 
     def read_byte(self, offset: int) -> int:
         """A byte of the colours, as the profile encodes them."""

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
+
+from vconsole.hardware.ppu.composition import read_composition
 from vconsole.hardware.ppu.line_limits import SpriteEvaluation
-from vconsole.hardware.ppu.passes import Composition, Passes, passes_with_window, read_composition
+from vconsole.hardware.ppu.passes import Composition, Passes, passes_with_split, passes_with_window
 from vconsole.hardware.record.frame import Latch
+from vconsole.hardware.record.oam_entry import ENTRY
 from vconsole.hardware.register_map.layout import RegisterLayout, unpack_word
+
+_WRAP_LINE = 256
 
 
 @dataclass(eq=False, slots=True)
@@ -31,6 +39,24 @@ class Band:
     def lines(self) -> slice:
         """The band's rows in an image of the screen."""
         return slice(self.first, self.end)
+
+
+class _WrappedSprites(NamedTuple):
+    """An OAM table for the lines above `end`, with each entry that passes line 255 moved up to line 0."""
+
+    oam: bytes
+    end: int
+
+
+@lru_cache(8)
+def _wrap_sprites(oam: bytes, height: int) -> _WrappedSprites:
+    entries = np.frombuffer(bytearray(oam), ENTRY)
+    tops = entries["y"]
+    wrapping = (tops > _WRAP_LINE - entries["height"].astype(np.int32)) & (tops < _WRAP_LINE)
+    # A tall sprite shows at both ends of the screen. From its top line down, the table is used as it is.
+    end = int(tops[wrapping].min(initial=height))
+    tops[wrapping] -= _WRAP_LINE
+    return _WrappedSprites(entries.tobytes(), end)
 
 
 class BandCutter:
@@ -69,36 +95,62 @@ class BandCutter:
         layout = self._layout
         if not registers.startswith(self._composition.registers):
             self._composition = read_composition(layout, registers[: layout.plan_bytes], self._hidden)
-        if layout.profile.has_window and not self._window_armed:
+        if self._composition.wraps_lines:
+            wrapped = _wrap_sprites(latch.oam, layout.profile.height)
+            if first < wrapped.end:
+                self._follow_window(latch._replace(oam=wrapped.oam), registers, first, min(wrapped.end, end))
+                first = wrapped.end
+        if first < end:
+            self._follow_window(latch, registers, first, end)
+
+    def _follow_window(self, latch: Latch, registers: bytes, first: int, end: int) -> None:
+        if self._composition.window_split:
+            self._split_lines(latch, registers, first, end)
+            return
+        if self._layout.profile.has_window and not self._window_armed:
             top = self._read(registers, "WIN_Y")
             if first == 0 and top < 0:
                 self._window_row = -top
                 top = 0
             if first < top < end:
-                self._extend(latch, registers, first, top)
+                self._extend(latch, registers, first, top, self._composition.passes, None)
                 first = top
             self._window_armed = first == top
-        self._extend(latch, registers, first, end)
-
-    def _extend(self, latch: Latch, registers: bytes, first: int, end: int) -> None:
-        """Lengthen the last band if nothing has changed, or else start another."""
-        window_left = None
         if self._window_armed and self._composition.window:
             left = self._read(registers, "WIN_X")
-            window_left = left if left < self._layout.profile.width else None
+            if left < self._layout.profile.width:
+                row = self._window_row + self._read(registers, "WIN_ROW")
+                passes = passes_with_window(self._composition, left, row - first)
+                self._extend(latch, registers, first, end, passes, left)
+                self._window_row += end - first
+                return
+        self._extend(latch, registers, first, end, self._composition.passes, None)
+
+    def _split_lines(self, latch: Latch, registers: bytes, first: int, end: int) -> None:
+        """Such a window covers whole lines on one side of WIN_Y, and one side of WIN_X on the others."""
+        composition = self._composition
+        split = composition.window_split
+        assert split
+        whole = passes_with_split(composition, 0, True)
+        part = passes_with_split(composition, self._read(registers, "WIN_X"), split.right)
+        line = min(max(self._read(registers, "WIN_Y"), first), end)
+        if first < line:
+            self._extend(latch, registers, first, line, part if split.below else whole, None)
+        if line < end:
+            self._extend(latch, registers, line, end, whole if split.below else part, None)
+
+    def _extend(
+        self, latch: Latch, registers: bytes, first: int, end: int, passes: Passes, window_left: int | None
+    ) -> None:
+        """Lengthen the last band if nothing has changed, or else start another."""
         above = self.bands[-1] if self.bands else None
-        if above and above.window_left == window_left and self._has_same_state(above, latch, registers):
+        if above and above.passes is passes and self._has_same_state(above, latch, registers):
             above.end = end
         else:
-            composition = self._composition
-            passes = composition.passes
-            if window_left is not None:
-                row = self._window_row + self._read(registers, "WIN_ROW")
-                passes = passes_with_window(composition, window_left, row - first)
             sprites = self._evaluate_sprites(latch, registers, above)
-            self.bands.append(Band(first, end, latch, registers, composition, passes, window_left, sprites))
-        if window_left is not None:
-            self._window_row += end - first
+            self.bands.append(
+                Band(first, end, latch, registers, self._composition, passes, window_left, sprites)
+            )
 
     def _has_same_state(self, band: Band, latch: Latch, registers: bytes) -> bool:
         old = band.latch
@@ -114,13 +166,14 @@ class BandCutter:
         """Bands whose sprites are alike share one evaluation."""
         placements = registers[self._layout.plane_placements]
         planes = self._composition.enabled_planes
+        rules = self._composition.sprite_rules
         first_entry = self._read(registers, "SPRITE_FIRST")
         if above:
             old = above.sprites
             same_planes = old.placements == placements and old.enabled_planes == planes
-            if old.oam is latch.oam and same_planes and old.first_entry == first_entry:
+            if old.oam is latch.oam and same_planes and old.first_entry == first_entry and old.rules == rules:
                 return old
-        return SpriteEvaluation(self._layout.profile, latch.oam, placements, planes, first_entry)
+        return SpriteEvaluation(self._layout.profile, latch.oam, placements, planes, first_entry, rules)
 
     def _read(self, registers: bytes, name: str) -> int:
         value: int = unpack_word(registers, 8 * self._layout.slots[name])[0]

@@ -1,4 +1,4 @@
-"""The draw passes that a snapshot of the registers asks for, and their order."""
+"""The draw passes of a band, and their order."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vconsole.hardware.ppu.kernels.interface import LayerStyle, PlaneStyle
+from vconsole.hardware.ppu.line_limits import SpriteRules
+from vconsole.hardware.ppu.mixing import Mixing, PassMixing
+from vconsole.hardware.ppu.mode7 import Mode7
+from vconsole.hardware.profiles.map_formats import MapFormat
 from vconsole.hardware.profiles.tile_formats import TileFormat
 from vconsole.hardware.record.blend import BlendMode
-from vconsole.hardware.record.sprite_art import TILE_ORDERS
-from vconsole.hardware.register_map.layout import RegisterLayout, unpack_word
-from vconsole.hardware.register_map.video import LAYER_FIELDS, PLANE_NAMES, REPLACES, WINDOW_NAME, layer_names
 
 _PLACEMENT = struct.Struct("<2q9d")
 _IDENTITY = (1, 0, 0, 0, 1, 0, 0, 0, 1)
@@ -31,6 +32,11 @@ class MapSource(NamedTuple):
     blank: int
     top: int
     rows: int
+    first_palette: int = 0
+    tile_count: int = 0
+    """If it is not 0, tile numbers wrap at this count."""
+    map_format: MapFormat | None = None
+    """If it is not the profile's."""
 
     @property
     def cell_side(self) -> int:
@@ -51,6 +57,7 @@ class DrawPass:
     blend: int
     fx: int
     placement_slot: int
+    mixing: PassMixing
 
     @property
     def order(self) -> tuple[int, int]:
@@ -70,10 +77,15 @@ class LayerPass(DrawPass):
     is_window: bool
     fixed_placement: bytes | None = None
     """The window has no scroll registers, so its placement is worked out for it."""
+    column_slot: int | None = None
+    """With column scroll, the slot of its first COLUMN register."""
+    mode_7: Mode7 | None = None
+    direct_color: bool = False
 
-    def unblended(self) -> LayerPass:
+    def unblended(self, marks_levels: bool = False) -> LayerPass:
         """The pass as it is drawn on an image of its own, before its alpha and blend mode apply."""
-        return replace(self, style=self.style._replace(alpha=255, blend=BlendMode.NORMAL))
+        style = self.style._replace(alpha=255, blend=BlendMode.NORMAL, marks_levels=marks_levels)
+        return self if style == self.style else replace(self, style=style)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +100,13 @@ class PlanePass(DrawPass):
 
 
 Passes = tuple[LayerPass | PlanePass, ...]
+
+
+class WindowSplit(NamedTuple):
+    """The sides of WIN_X and WIN_Y that a window covers, when they split the screen."""
+
+    right: bool
+    below: bool
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -107,118 +126,12 @@ class Composition:
     frame_fx: int = 0
     blends_a_plane: bool = False
     """Whether some plane is blended as a whole, and so needs an image of its own."""
-
-
-class _Snapshot:
-    """Reads a snapshot's registers by name."""
-
-    def __init__(self, layout: RegisterLayout, registers: bytes) -> None:
-        self._slots = layout.slots
-        self._registers = registers
-
-    def __getitem__(self, name: str) -> int:
-        value: int = unpack_word(self._registers, 8 * self._slots[name])[0]
-        return value
-
-
-def read_layer(layout: RegisterLayout, registers: bytes, name: str) -> LayerPass:
-    """A tile layer as its registers describe it, enabled or not."""
-    profile = layout.profile
-    values = _Snapshot(layout, registers)
-    control = {field.name: field.read(values[f"{name}_CONTROL"]) for field in LAYER_FIELDS}
-    tile_format = profile.tile_formats[control["format"] % len(profile.tile_formats)]
-    columns, rows = profile.map_sizes[control["size"] % len(profile.map_sizes)]
-    source = MapSource(
-        base=values[f"{name}_MAP"],
-        shape=(rows, columns),
-        first_tile=values[f"{name}_TILES"] // tile_format.size,
-        signed_tiles=bool(control["signed_tiles"]),
-        big_cells=bool(control["big_cells"]),
-        blank=values[f"{name}_BLANK"],
-        top=values[f"{name}_TOP"],
-        rows=values[f"{name}_ROWS"],
-    )
-    style = LayerStyle(
-        solid_zero=control["solid_zero"],
-        wrap=control["wrap"],
-        edge=control["edge"],
-        wrap_columns=values[f"{name}_WIDTH"],
-        wrap_rows=values[f"{name}_HEIGHT"],
-        mosaic=values[f"{name}_MOSAIC"],
-        alpha=values[f"{name}_ALPHA"],
-        blend=values[f"{name}_BLEND"],
-    )
-    return LayerPass(
-        name=name,
-        depth=values[f"{name}_DEPTH"],
-        rank=layer_names(profile).index(name),
-        alpha=style.alpha,
-        blend=style.blend,
-        fx=values[f"{name}_FX"],
-        placement_slot=layout.slots[f"{name}_X"],
-        style=style,
-        source=source,
-        tile_format=tile_format,
-        left=values[f"{name}_LEFT"],
-        right=min(values[f"{name}_RIGHT"], profile.width),
-        is_window=name == WINDOW_NAME,
-    )
-
-
-def _read_plane(layout: RegisterLayout, values: _Snapshot, number: int) -> PlanePass:
-    profile = layout.profile
-    name = PLANE_NAMES[number]
-    style = PlaneStyle(
-        number=number,
-        alpha=values[f"{name}_ALPHA"],
-        first_palette=profile.first_sprite_palette,
-        palettes=profile.sprite_palettes,
-        tile_order=TILE_ORDERS.index(profile.sprite_tile_order),
-    )
-    return PlanePass(
-        name=name,
-        depth=values[f"{name}_DEPTH"],
-        rank=profile.tile_layers + 1 + number,
-        alpha=style.alpha,
-        blend=values[f"{name}_BLEND"],
-        fx=values[f"{name}_FX"],
-        placement_slot=layout.slots[f"{name}_X"],
-        style=style,
-    )
-
-
-@lru_cache(_COMPOSITIONS_KEPT)
-def read_composition(layout: RegisterLayout, registers: bytes, hidden: frozenset[str]) -> Composition:
-    """`registers` is the `Latching.PLAN` part of a snapshot. A hidden plane still counts for the limits."""
-    values = _Snapshot(layout, registers)
-    if not values["DISPLAY"] & 1:
-        return Composition(registers)
-    layers = [
-        read_layer(layout, registers, name)
-        for name in layer_names(layout.profile)
-        if values[f"{name}_CONTROL"] & 1 and name not in hidden
-    ]
-    planes = [
-        _read_plane(layout, values, number)
-        for number, name in enumerate(PLANE_NAMES)
-        if values[f"{name}_CONTROL"] & 1
-    ]
-    window = next((layer for layer in layers if layer.is_window), None)
-    passes: list[LayerPass | PlanePass] = [
-        replace(layer, left=0, right=0) if layer.is_window else layer for layer in layers
-    ]
-    passes += [plane for plane in planes if plane.name not in hidden]
-    return Composition(
-        registers,
-        display_on=True,
-        passes=tuple(sorted(passes, key=lambda draw_pass: draw_pass.order)),
-        window=window,
-        window_replaces=window is not None and bool(REPLACES.read(values[f"{WINDOW_NAME}_CONTROL"])),
-        enabled_planes=sum(1 << plane.style.number for plane in planes),
-        uses_priority=bool(values["PRIORITY"]),
-        frame_fx=values["FRAME_FX"],
-        blends_a_plane=any(plane.blend for plane in planes),
-    )
+    window_split: WindowSplit | None = None
+    sprite_rules: SpriteRules | None = None
+    wraps_lines: bool = False
+    border: int = 0
+    tint: int = 0
+    mixing: Mixing | None = None
 
 
 @lru_cache(_COMPOSITIONS_KEPT)
@@ -234,5 +147,27 @@ def passes_with_window(composition: Composition, left: int, scroll_y: int) -> Pa
             draw_pass = replace(window, left=max(window.left, edge), fixed_placement=placement)
         elif isinstance(draw_pass, LayerPass) and draw_pass.rank == 0 and composition.window_replaces:
             draw_pass = replace(draw_pass, right=min(draw_pass.right, edge))
+        passes.append(draw_pass)
+    return tuple(passes)
+
+
+@lru_cache(_COMPOSITIONS_KEPT)
+def passes_with_split(composition: Composition, column: int, on_right: bool) -> Passes:
+    """The passes of lines on which a window that does not scroll covers one side of a column."""
+    window = composition.window
+    assert window is not None
+
+    def beside(layer: LayerPass, right_side: bool) -> LayerPass:
+        if right_side:
+            return replace(layer, left=max(layer.left, column))
+        return replace(layer, right=min(layer.right, column))
+
+    passes = []
+    for draw_pass in composition.passes:
+        if isinstance(draw_pass, LayerPass) and draw_pass.is_window:
+            placement = _PLACEMENT.pack(-composition.border, 0, *_IDENTITY)
+            draw_pass = replace(beside(window, on_right), fixed_placement=placement)
+        elif isinstance(draw_pass, LayerPass) and draw_pass.rank == 0 and composition.window_replaces:
+            draw_pass = beside(draw_pass, not on_right)
         passes.append(draw_pass)
     return tuple(passes)

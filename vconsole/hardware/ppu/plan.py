@@ -33,6 +33,14 @@ class FramePlan:
                 return True
         return False
 
+    @property
+    def mixes(self) -> bool:
+        """Whether some band uses levels, masking windows, colour math or shadow."""
+        for band in self.bands:  # noqa: SIM110
+            if band.composition.mixing:
+                return True
+        return False
+
     def band_on(self, line: int) -> Band:
         """The band that holds a line."""
         return next(band for band in self.bands if line < band.end)

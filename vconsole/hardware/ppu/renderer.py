@@ -17,6 +17,7 @@ from vconsole.hardware.record.frame import FrameRecord
 
 if TYPE_CHECKING:
     from vconsole.hardware.ppu.fx.compositor import Compositor
+    from vconsole.hardware.ppu.mixer import Mixer
 
 _CACHE_LINE_PIXELS = 16
 
@@ -43,12 +44,21 @@ class Renderer:
 
         return Compositor(self.painter)
 
+    @cached_property
+    def mixer(self) -> Mixer:
+        """It too is imported on first use."""
+        from vconsole.hardware.ppu.mixer import Mixer
+
+        return Mixer(self.painter)
+
     def render(self, record: FrameRecord, hidden: frozenset[str] = frozenset()) -> NDArray[np.uint8]:
         """The picture as read-only (height, width, 3). `hidden` names passes to leave out, such as "BG0"."""
         plan = self.planner.plan(record, hidden)
         painter = self.painter
         painter.load(plan)
         painter.fill_backdrop(self._scene)
+        if plan.mixes:
+            self.mixer.draw(self._scene)
         if plan.needs_compositor:
             self.compositor.draw(self._scene)
         else:

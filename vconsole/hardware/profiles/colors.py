@@ -64,6 +64,22 @@ class ColorFormat(ABC):
     def quantize(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Move each RGB triple of an array to the nearest colour that the format has."""
 
+    @property
+    def channel_levels(self) -> tuple[int, ...]:
+        """Internal: the values that one channel can show, which are the steps of colour math."""
+        return tuple(range(256))
+
+    def shadow_and_highlight(self) -> tuple[Sequence[int], Sequence[int]]:
+        """Internal: each of `channel_levels` in shadow, and in highlight."""
+        shadowed = [level // 2 for level in self.channel_levels]
+        return shadowed, [128 + level for level in shadowed]
+
+    def grey(self, raw: int) -> Rgb:
+        """Internal: what a raw value shows in greyscale."""
+        red, green, blue = self.decode(raw)
+        luma = (77 * red + 150 * green + 29 * blue) >> 8
+        return self.decode(self.encode((luma, luma, luma)))
+
 
 @dataclass(frozen=True)
 class ChannelColors(ColorFormat):
@@ -71,6 +87,17 @@ class ChannelColors(ColorFormat):
 
     shifts: tuple[int, int, int]
     levels: tuple[int, ...]
+    half_levels: tuple[int, ...] = ()
+    """If shadow has levels of its own: `levels` with another between each pair."""
+
+    @property
+    def channel_levels(self) -> tuple[int, ...]:
+        return self.levels
+
+    def shadow_and_highlight(self) -> tuple[Sequence[int], Sequence[int]]:
+        if not self.half_levels:
+            return super().shadow_and_highlight()
+        return self.half_levels[: len(self.levels)], self.half_levels[-len(self.levels) :]
 
     @cached_property
     def _nearest(self) -> list[int]:
@@ -114,6 +141,10 @@ class TableColors(ColorFormat):
     def decode(self, raw: int) -> Rgb:
         return self.table[raw % len(self.table)]
 
+    def grey(self, raw: int) -> Rgb:
+        """The table has rows of 16, each of which starts with its grey."""
+        return self.decode(raw & ~15)
+
     def quantize(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return np.array(self.table, np.uint8)[self._nearest(pixels)]
 
@@ -130,7 +161,8 @@ B5EAF1 B6B6B6 000000 000000
 BGR555 = ChannelColors(
     "15-bit", 2, "little", (0, 5, 10), tuple(level << 3 | level >> 2 for level in range(32))
 )
-BGR333 = ChannelColors("9-bit", 2, "big", (1, 5, 9), (0, 52, 87, 116, 144, 172, 206, 255))
+_GENESIS_LEVELS = (0, 29, 52, 70, 87, 101, 116, 130, 144, 158, 172, 187, 206, 228, 255)
+BGR333 = ChannelColors("9-bit", 2, "big", (1, 5, 9), _GENESIS_LEVELS[::2], _GENESIS_LEVELS)
 RGB888 = ChannelColors("24-bit", 3, "little", (16, 8, 0), tuple(range(256)))
 NES_COLORS = TableColors(
     "64 fixed", 1, "little", tuple(zip(_NES_RGB[0::3], _NES_RGB[1::3], _NES_RGB[2::3], strict=True))

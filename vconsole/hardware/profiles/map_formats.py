@@ -146,21 +146,25 @@ class WordMap(MapFormat):
 class NameTables(MapFormat):
     """Screens of 32x30 tile bytes, each followed by 64 bytes with two palette bits per 2x2 cells."""
 
+    screen_rows: int = 30
+    """With 32, the attribute bytes are read as two more rows of tiles. Such a map is never encoded."""
+
     @property
     def size_unit(self) -> tuple[int, int]:
-        return 32, 30
+        return 32, self.screen_rows
 
     def runs(self, columns: int, rows: int) -> tuple[tuple[int, int], ...]:
-        return ((0, columns // 32 * (rows // 30) * 1024),)
+        return ((0, columns // 32 * (rows // self.screen_rows) * 1024),)
 
     def cell_offsets(self, columns: int, rows: int, column: int, row: int) -> list[int]:
-        screen, cell = divmod(_cell_number(columns, column, row, (32, 30)), 960)
+        screen, cell = divmod(_cell_number(columns, column, row, self.size_unit), 32 * self.screen_rows)
         return [screen * 1024 + cell, screen * 1024 + int(_ATTRIBUTE_BYTE[cell])]
 
     def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
         screens = data.reshape(-1, 1024)
         palettes = (screens.take(_ATTRIBUTE_BYTE, axis=1) >> _ATTRIBUTE_SHIFT & 3).astype(np.uint32)
-        return _from_screens(palettes << CELL_PALETTE_SHIFT | screens[:, :960], columns, rows, (32, 30))
+        cells = palettes << CELL_PALETTE_SHIFT | screens
+        return _from_screens(cells[:, : 32 * self.screen_rows], columns, rows, self.size_unit)
 
     def encode(self, cells: Cells) -> Bytes:
         screens = _to_screens(cells, (32, 30))
@@ -172,8 +176,8 @@ class NameTables(MapFormat):
         return np.hstack([screens.reshape(-1, 960).astype(np.uint8), attributes.reshape(-1, 64)]).ravel()
 
 
-# For each of a name table's 960 cells: the attribute byte that holds its palette, and where in that byte.
-_ROW, _COLUMN = np.divmod(np.arange(960), 32)
+# For each of a name table's cells: the attribute byte that holds its palette, and where in that byte.
+_ROW, _COLUMN = np.divmod(np.arange(1024), 32)
 _ATTRIBUTE_BYTE = 960 + _ROW // 4 * 8 + _COLUMN // 4
 _ATTRIBUTE_SHIFT = ((_ROW & 2) * 2 + (_COLUMN & 2)).astype(np.uint8)
 
@@ -198,6 +202,7 @@ GBC_MAP = WordMap(
     high_byte_offset=0x2000,
 )
 NES_MAP = NameTables(flips=False, turns=False, palette_block=2)
+NES_MAP_WITH_ATTRIBUTE_ROWS = NameTables(flips=False, turns=False, palette_block=2, screen_rows=32)
 SNES_MAP = WordMap(
     flips=True,
     turns=False,
@@ -223,6 +228,7 @@ GENESIS_MAP = WordMap(
         MapField(15, _PRIORITY, 1),
     ),
 )
+MODE_7_MAP = WordMap(flips=False, turns=False, palette_block=1, word="<u2", fields=(MapField(0, _TILE, 8),))
 EXPANDED_MAP = WordMap(
     flips=True, turns=True, palette_block=1, word="<u4", fields=(MapField(0, 0, CELL_EMPTY.bit_length()),)
 )

@@ -61,6 +61,21 @@ class TileFormat:
         return planes.tobytes()
 
 
+@dataclass(frozen=True)
+class _OddBytes(TileFormat):
+    """A pixel in each odd byte. The even bytes between them hold a map."""
+
+    @property
+    def size(self) -> int:
+        return 128
+
+    def decode(self, data: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return data[1::2].reshape(-1, 8, 8).copy()
+
+
+MODE_7_TILES = _OddBytes(8, "packed")
+
+
 def cut_tiles(indices: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Cut a picture on the 8 px grid into (tiles, 8, 8), row by row."""
     height, width = indices.shape

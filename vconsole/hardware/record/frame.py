@@ -38,6 +38,8 @@ class Latch(NamedTuple):
     oam: bytes
     sheets: tuple[Sheet | None, ...]
     fx: Mapping[int, Any]
+    color_hdma: Tables
+    """By a colour's number in palette RAM. The values are colours as it stores them."""
 
     @property
     def entries(self) -> NDArray[np.void]:
@@ -54,6 +56,16 @@ class Latch(NamedTuple):
         if table and 0 <= line - table.first < len(table.values):
             return int(table.values[line - table.first])
         return int(_WORD.unpack_from(self.registers, 8 * slot)[0])
+
+    def palettes_on(self, line: int) -> Pages:
+        """Palette RAM with HDMA's colours for a line."""
+        if not self.color_hdma:
+            return self.palettes
+        colors = np.frombuffer(bytearray().join(self.palettes), np.int64)
+        for number, table in self.color_hdma.items():
+            if 0 <= line - table.first < len(table.values):
+                colors[number] = table.values[line - table.first]
+        return tuple(palette.tobytes() for palette in colors.reshape(len(self.palettes), -1))
 
     def registers_on(self, line: int) -> bytes:
         """The snapshot with HDMA's values for a line."""

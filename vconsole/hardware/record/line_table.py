@@ -31,4 +31,4 @@ class LineTable:
 
 
 Tables = Mapping[int, LineTable]
-"""By the register's slot in a snapshot."""
+"""By the register's slot in a snapshot, or by the colour's number."""

@@ -5,17 +5,26 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.profiles.map_formats import Cells
+from vconsole.hardware.profiles.map_formats import Cells, MapFormat
 from vconsole.hardware.profiles.profile import Profile
 
 
-def map_offsets(profile: Profile, base: int, shape: tuple[int, int]) -> NDArray[np.intp]:
+def map_offsets(
+    profile: Profile, base: int, shape: tuple[int, int], map_format: MapFormat | None = None
+) -> NDArray[np.intp]:
     """Where each byte of a map lies in VRAM."""
-    offsets = profile.map_format.offsets(shape[1], shape[0]) + base
+    offsets = (map_format or profile.map_format).offsets(shape[1], shape[0]) + base
     return offsets if base >= 0 and offsets[-1] < profile.vram_bytes else offsets % profile.vram_bytes
 
 
-def read_map(profile: Profile, memory: NDArray[np.uint8], base: int, shape: tuple[int, int]) -> Cells:
+def read_map(
+    profile: Profile,
+    memory: NDArray[np.uint8],
+    base: int,
+    shape: tuple[int, int],
+    map_format: MapFormat | None = None,
+) -> Cells:
     """The cell words of the map of `shape` (rows, columns) at `base`. Addresses wrap."""
     rows, columns = shape
-    return profile.map_format.decode(memory.take(map_offsets(profile, base, shape)), columns, rows)
+    data = memory.take(map_offsets(profile, base, shape, map_format))
+    return (map_format or profile.map_format).decode(data, columns, rows)

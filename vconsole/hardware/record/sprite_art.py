@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from vconsole.hardware.record.orientation import Coordinate, Orientation
 
 TILE_ORDERS = ("rows", "columns", "grid")
 """How a sprite's tiles follow one another in VRAM. The kernels take an index into this."""
+WRAPS = 4
+"""Added to such an index, it makes tile numbers wrap at the end of VRAM and within their 16x16 grid."""
 
 _GRID_COLUMNS = 16
 
@@ -39,3 +43,16 @@ def tile_steps(entry: np.void, tile_order: str) -> tuple[int, int]:
     if tile_order == "columns":
         return height // 8, 1
     return 1, _GRID_COLUMNS if tile_order == "grid" else width // 8
+
+
+def tile_at(entry: np.void, x: Any, y: Any, tile_order: int, tile_count: int) -> Any:
+    """The VRAM tile that holds pixel (x, y) of an entry's art. They may be arrays."""
+    order = TILE_ORDERS[tile_order & ~WRAPS]
+    first = int(entry["tile"])
+    if tile_order & WRAPS and order == "grid":
+        row = (first // _GRID_COLUMNS + (y >> 3)) % _GRID_COLUMNS
+        column = (first + (x >> 3)) % _GRID_COLUMNS
+        return (np.int64(first & ~255) + row * _GRID_COLUMNS + column) % tile_count
+    across, down = tile_steps(entry, order)
+    tile = first + (x >> 3) * across + (y >> 3) * down
+    return tile % tile_count if tile_order & WRAPS else tile

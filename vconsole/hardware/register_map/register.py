@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -25,6 +26,11 @@ class Field:
         if not 0 <= new < 1 << self.bits:
             raise ValueError(f"the field {self.name} takes 0..{(1 << self.bits) - 1}, not {new}")
         return value & ~((1 << self.bits) - 1 << self.low_bit) | int(new) << self.low_bit
+
+
+def read_fields(fields: Iterable[Field], value: int) -> dict[str, int]:
+    """Some fields of a register's value, by name."""
+    return {field.name: field.read(value) for field in fields}
 
 
 class Latching(IntEnum):

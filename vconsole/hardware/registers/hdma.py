@@ -46,6 +46,33 @@ class Hdma:
 
         return Handle(remove)
 
+    def start_color(self, number: int, entries: bytes | None, first_line: int) -> Handle:
+        """Likewise for a colour of palette RAM. `entries` holds its value on each line, as stored there."""
+        table = (
+            None
+            if entries is None
+            else LineTable(first_line, np.frombuffer(entries, np.int64), calling_line())
+        )
+        height = self._layout.profile.height
+        if table and not 0 <= first_line < first_line + len(table.values) <= height:
+            raise ValueError(
+                f"an HDMA table has a colour for each line, within lines 0..{height - 1}; "
+                f"this one has {len(table.values)} and starts on line {first_line}"
+            )
+        self._set_color_table(number, table)
+
+        def remove() -> None:
+            if self._state.color_hdma.get(number) is table:
+                self._set_color_table(number, None)
+
+        return Handle(remove)
+
+    def _set_color_table(self, number: int, table: LineTable | None) -> None:
+        self._recorder.latch()
+        tables = {other: kept for other, kept in self._state.color_hdma.items() if other != number}
+        self._state.color_hdma = {**tables, number: table} if table else tables
+        self._count_channels()
+
     def _make_table(self, register: Register, values: ArrayLike, first_line: int, beneath: bool) -> LineTable:
         height = self._layout.profile.height
         array = np.asarray(values)
@@ -73,7 +100,10 @@ class Hdma:
         else:
             by_slot.pop(slot, None)
         self._state.hdma = by_slot
-        self._arbiter.set_hdma_channels(len(by_slot))
+        self._count_channels()
+
+    def _count_channels(self) -> None:
+        self._arbiter.set_hdma_channels(len(self._state.hdma) + len(self._state.color_hdma))
 
     def _merged_table(self, name: str) -> LineTable | None:
         """The one table that the PPU sees for a register."""

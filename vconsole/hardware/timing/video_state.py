@@ -36,6 +36,7 @@ class VideoState:
         self.words = memoryview(self.registers).cast("q")
         """The same bytes as whole numbers, by slot."""
         self.hdma: Tables = {}
+        self.color_hdma: Tables = {}
         page_bytes = profile.vram_page_bytes
         self.vram = PagedMemory(bytes(page_bytes), profile.vram_bytes // page_bytes)
         black = palette_entry(profile.color, profile.color.encode((0, 0, 0)), 255)
@@ -65,4 +66,5 @@ class VideoState:
             self.oam,
             self.sheets,
             self.fx,
+            self.color_hdma,
         )

@@ -35,10 +35,10 @@ def _is_isolated(draw_pass: LayerPass | PlanePass, program: PixelProgram | None)
 
 
 def stages_of(plan: FramePlan) -> list[Stage]:
-    """Back to front."""
+    """Back to front. Bands that mix are left out, since levels give their passes no one order."""
     by_order: dict[tuple[int, int], list[Stage]] = defaultdict(list)
     for band in plan.bands:
-        for draw_pass in band.passes:
+        for draw_pass in () if band.composition.mixing else band.passes:
             program = program_in(band.latch.fx, draw_pass.fx)
             isolated = _is_isolated(draw_pass, program)
             stages = by_order[draw_pass.order]

@@ -26,7 +26,20 @@ FAR = 2.0**30
 
 TILE_NONE, TILE_LOW, TILE_HIGH = range(3)
 WRAP_REPEAT, WRAP_CLAMP, WRAP_BLANK = range(3)
+WRAP_TILE_ZERO = 4
 EDGE_BLANK, EDGE_STRETCH, EDGE_OPEN = range(3)
+
+# The bits of a pixel's attributes, which `mix` reads: its priority level, whether it refuses colour math, and
+# what a sprite's pixel does under shadow.
+LEVEL_BITS = 3
+NO_MATH = 4
+LIGHT_BITS = 24
+KEEPS_LIGHT, HIGHLIGHTS, SHADOWS = 8, 16, 24
+ANY_LEVEL = -1
+
+# An area has a bit for each region of a line: in no masking window, in the first, in the second, in both.
+NOWHERE = 0
+EVERYWHERE = 0b1111
 
 WHOLE = 1024
 """An opacity or a weight of one."""
@@ -70,6 +83,12 @@ class LayerStyle(NamedTuple):
     mosaic: int
     alpha: int
     blend: int
+    is_inverse: bool = False
+    """Whether the matrices already lead from the screen to the layer."""
+    marks_levels: bool = False
+    """Whether the priority buffer just gets a 1 for each pixel of a cell with priority, holes included."""
+    column_origin: int = 0
+    """The screen column from which column scroll counts."""
 
 
 class PlaneStyle(NamedTuple):
@@ -80,10 +99,37 @@ class PlaneStyle(NamedTuple):
     first_palette: int
     palettes: int
     tile_order: int
+    left: int = 0
+    """The first column that is drawn on."""
 
     def palette_of(self, sprite_palette: int) -> int:
         """The place in palette RAM that an entry's `palette` names."""
         return self.first_palette + sprite_palette % self.palettes
+
+
+class MixStep(NamedTuple):
+    """One level of one pass, and the areas of the two screens on which it is laid."""
+
+    source: int
+    level: int
+    main: int
+    sub: int
+    alpha: int
+    blend: int
+    takes_math: bool
+    is_plane: bool
+
+
+class MixStyle(NamedTuple):
+    """How the two screens are combined. `black` and `math` are areas."""
+
+    black: int
+    math: int
+    backdrop_takes_math: int
+    sub_screen: int
+    half: int
+    subtract: int
+    shadow: int
 
 
 BatchArrays = tuple[NDArray[Any], ...]

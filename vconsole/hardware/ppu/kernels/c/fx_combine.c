@@ -79,5 +79,6 @@ INLINE void fx_combine_loop(const Grid *target, const Grid *source, const Grid *
 }
 
 DISPATCH(fx_combine,
-         (const Grid *target, const Grid *source, const Grid *weights, int opacity, int mode, int gain, int32_t *shares),
+         (const Grid *target, const Grid *source, const Grid *weights, int opacity, int mode, int gain,
+          int32_t *shares),
          (target, source, weights, opacity, mode, gain, shares))

@@ -11,7 +11,8 @@ INLINE void fx_emit_loop(const Grid *light, const Grid *image, const uint16_t *s
         uint32_t *amounts = ROW(uint32_t, light, light->planes - 1, y);
         for (int x = 0; x < width; x++) {
             uint32_t p = pixels[x];
-            uint32_t strength = strengths[((p & 255) * 19595 + (p >> 8 & 255) * 38470 + (p >> 16 & 255) * 7471 + 512) >> 10];
+            uint32_t strength =
+                strengths[((p & 255) * 19595 + (p >> 8 & 255) * 38470 + (p >> 16 & 255) * 7471 + 512) >> 10];
             amounts[x] = (MIN(strength, WHITE_LIGHT) * (p >> 24) + 127) / 255;
         }
         for (int plane = 0; plane < colors; plane++) {
@@ -23,7 +24,9 @@ INLINE void fx_emit_loop(const Grid *light, const Grid *image, const uint16_t *s
 
 DISPATCH(fx_emit, (const Grid *light, const Grid *image, const uint16_t *strengths), (light, image, strengths))
 
-INLINE uint32_t scaled(uint32_t total, uint32_t scale) { return (uint32_t)(((uint64_t)total * scale + (1u << 31)) >> 32); }
+INLINE uint32_t scaled(uint32_t total, uint32_t scale) {
+    return (uint32_t)(((uint64_t)total * scale + (1u << 31)) >> 32);
+}
 
 INLINE void add_pair(uint32_t *totals, const uint32_t *first, const uint32_t *second, uint32_t times, int width) {
     for (int x = 0; x < width; x++) totals[x] += times * (first[x] + second[x]);
@@ -91,7 +94,8 @@ static void light_sheer_row(uint32_t *pixels, const int32_t *const *light, const
     for (int x = 0; x < width; x++) {
         if (!(light[0][x] | light[1][x] | light[2][x] | light[3][x])) continue;
         uint32_t pixel = pixels[x], alpha = pixel >> 24, added = rule == KEEP_ALPHA ? 0 : amount(light[3][x], gains[3]);
-        uint32_t grown = MIN(4 * alpha + (rule == ADD_ALPHA ? added : (added * (255 - alpha) + 127) / 255), WHITE_LIGHT);
+        uint32_t grown =
+            MIN(4 * alpha + (rule == ADD_ALPHA ? added : (added * (255 - alpha) + 127) / 255), WHITE_LIGHT);
         if (!grown) continue;
         uint32_t result = (grown + 2) >> 2 << 24;
         for (int channel = 0; channel < 3; channel++) {

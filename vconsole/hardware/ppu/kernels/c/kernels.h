@@ -49,9 +49,9 @@ extern int use_avx2;
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 enum { NORMAL, ADD, SUBTRACT, MULTIPLY, SCREEN, HALF, HALF_SUBTRACT };
-enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_BLANK };
+enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_BLANK, WRAP_TILE_ZERO = 4 };
 enum { EDGE_BLANK, EDGE_STRETCH };
-enum { ORDER_ROWS, ORDER_COLUMNS, ORDER_GRID };
+enum { ORDER_ROWS, ORDER_COLUMNS, ORDER_GRID, ORDER_WRAPS = 4 };
 enum { TILE_NONE, TILE_LOW, TILE_HIGH };
 
 #define CELL_FLIP_X (1u << 24)
@@ -114,6 +114,10 @@ typedef struct {
     const Placement *placements;
     size_t placement_stride;
     int left, right, solid_zero, wrap, edge, wrap_columns, wrap_rows, mosaic, alpha, blend;
+    int is_inverse, marks_levels, column_origin;
+    /* NULL, or `column_count` vertical scrolls, once or for every line. */
+    const int64_t *column_scrolls;
+    size_t column_count, column_stride;
 } Layer;
 
 typedef struct {
@@ -129,12 +133,39 @@ typedef struct {
     const Sheet *sheets;
     size_t sheet_count;
     const uint32_t *under;
-    int number, alpha, first_palette, palettes, tile_order;
+    int number, alpha, first_palette, palettes, tile_order, left;
 } Plane;
 
 typedef struct {
     int sprites, pixels, counts_off_side, drops_earlier, first_entry;
 } Limits;
+
+/* The bits of a pixel's attributes, and the three values of its LIGHT_BITS. */
+enum { LEVEL_BITS = 3, NO_MATH = 4, LIGHT_BITS = 24, KEEPS_LIGHT = 8, HIGHLIGHTS = 16, SHADOWS = 24 };
+#define MIX_SETTINGS 5
+#define MIX_SCRATCH_LINES 6
+
+typedef struct {
+    int32_t source, level, main, sub, alpha, blend, takes_math, is_plane;
+} MixStep;
+
+typedef struct {
+    int black, math, backdrop_takes_math, sub_screen, half, subtract, shadow;
+} MixStyle;
+
+typedef struct {
+    uint8_t step_of[256], level_of[256], shadowed[256], highlighted[256];
+} Curves;
+
+typedef struct {
+    const uint32_t *images;
+    const uint8_t *attributes;
+    const MixStep *steps;
+    size_t step_count;
+    const int64_t *settings;
+    const Curves *curves;
+    MixStyle style;
+} Mix;
 
 /* Where a sprite is on the screen. Unless it is `plain`, `inverse` takes the screen to its quad. */
 typedef struct {
@@ -173,6 +204,7 @@ int limit_sprites(const Box *boxes, size_t count, const Limits *limits, int widt
 /* These two return 0 if there is no memory for their scratch. */
 int draw_tiles(const Target *target, const Paint *paint, const Layer *layer);
 int draw_sprites(const Target *target, const Paint *paint, const Plane *plane);
+void mix_lines(const Target *target, const Mix *mix, uint32_t *scratch);
 int pack_batch(const Entry *model, const Batch *batch, const int64_t *order, size_t count, Entry *entries);
 
 /* Returns 0 if the sprite is not drawn. Most have no transform and no origin, and need only whole numbers. */

@@ -42,13 +42,14 @@ static void take_paint(BufferArgs *held, PyObject *tiles, PyObject *colors, PyOb
 }
 
 static PyObject *py_draw_tiles(PyObject *self, PyObject *args) {
-    PyObject *image, *priorities, *tiles, *colors, *rows, *cells, *placements;
+    PyObject *image, *priorities, *tiles, *colors, *rows, *cells, *placements, *columns = Py_None;
     int first, end;
     Layer layer;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OOii(OOO)OOii(iiiiiiii)", &image, &priorities, &first, &end, &tiles, &colors, &rows,
-                          &cells, &placements, &layer.left, &layer.right, &layer.solid_zero, &layer.wrap, &layer.edge,
-                          &layer.wrap_columns, &layer.wrap_rows, &layer.mosaic, &layer.alpha, &layer.blend))
+    if (!PyArg_ParseTuple(args, "OOii(OOO)OOii(iiiiiiiiiii)|O", &image, &priorities, &first, &end, &tiles, &colors,
+                          &rows, &cells, &placements, &layer.left, &layer.right, &layer.solid_zero, &layer.wrap,
+                          &layer.edge, &layer.wrap_columns, &layer.wrap_rows, &layer.mosaic, &layer.alpha, &layer.blend,
+                          &layer.is_inverse, &layer.marks_levels, &layer.column_origin, &columns))
         return NULL;
     BufferArgs held;
     hold_nothing(&held);
@@ -61,6 +62,17 @@ static PyObject *py_draw_tiles(PyObject *self, PyObject *args) {
     require(&held, placed.count == 1 || placed.count == (size_t)target.height,
                  "there must be one placement, or one for each line");
     require(&held, layer.left >= 0 && layer.right <= target.width, "the columns lie outside the image");
+    layer.column_scrolls = NULL;
+    if (columns != Py_None) {
+        Items scrolls = take_items(&held, columns, 8, 0);
+        layer.column_scrolls = scrolls.data;
+        layer.column_count = scrolls.columns;
+        layer.column_stride = scrolls.count == scrolls.columns ? 0 : scrolls.columns;
+        require(&held, scrolls.count && scrolls.columns && scrolls.columns <= MAX_SIDE,
+                "the column scrolls must be a 2-D array");
+        require(&held, !layer.column_stride || scrolls.count == scrolls.columns * target.height,
+                "there must be one row of column scrolls, or one for each line");
+    }
     if (require(&held,
                      (unsigned)layer.wrap_columns <= 65535 && (unsigned)layer.wrap_rows <= 65535 &&
                          (unsigned)layer.alpha <= 255,
@@ -102,9 +114,9 @@ static PyObject *py_draw_sprites(PyObject *self, PyObject *args) {
     int first, end;
     Plane plane;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OOii(OOO)OO!OO(iiiii)", &image, &priorities, &first, &end, &tiles, &colors, &rows, &oam,
-                          &PyTuple_Type, &store, &placement, &clips, &plane.number, &plane.alpha, &plane.first_palette,
-                          &plane.palettes, &plane.tile_order))
+    if (!PyArg_ParseTuple(args, "OOii(OOO)OO!OO(iiiiii)", &image, &priorities, &first, &end, &tiles, &colors, &rows,
+                          &oam, &PyTuple_Type, &store, &placement, &clips, &plane.number, &plane.alpha,
+                          &plane.first_palette, &plane.palettes, &plane.tile_order, &plane.left))
         return NULL;
     BufferArgs held;
     hold_nothing(&held);
@@ -112,7 +124,8 @@ static PyObject *py_draw_sprites(PyObject *self, PyObject *args) {
     Paint paint;
     take_target(&held, image, priorities, first, end, &target);
     take_paint(&held, tiles, colors, rows, &target, &paint);
-    Items entries = take_items(&held, oam, sizeof(Entry), 0), placed = take_items(&held, placement, sizeof(Placement), 0);
+    Items entries = take_items(&held, oam, sizeof(Entry), 0),
+          placed = take_items(&held, placement, sizeof(Placement), 0);
     plane.entries = entries.data;
     plane.count = entries.count;
     plane.placement = placed.data;
@@ -195,6 +208,48 @@ static PyObject *py_limit_sprites(PyObject *self, PyObject *args) {
     return release_buffers(&held, result);
 }
 
+static const void *take_column(BufferArgs *held, PyObject *array, size_t item_size, size_t count) {
+    Items column = take_items(held, array, item_size, 0);
+    require(held, column.count == count, "an array has the wrong length");
+    return column.data;
+}
+
+static PyObject *py_mix(PyObject *self, PyObject *args) {
+    PyObject *scene, *images, *attributes, *steps, *settings, *curves;
+    int first, end;
+    Mix mix;
+    MixStyle *style = &mix.style;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OiiOOOOO(iiiiiii)", &scene, &first, &end, &images, &attributes, &steps, &settings,
+                          &curves, &style->black, &style->math, &style->backdrop_takes_math, &style->sub_screen,
+                          &style->half, &style->subtract, &style->shadow))
+        return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
+    Target target;
+    take_target(&held, scene, Py_None, first, end, &target);
+    Items pixels = take_items(&held, images, 4, 0);
+    mix.images = pixels.data;
+    mix.attributes = take_column(&held, attributes, 1, pixels.count);
+    mix.settings = take_column(&held, settings, 8, (size_t)target.height * MIX_SETTINGS);
+    mix.curves = take_column(&held, curves, 1, sizeof(Curves));
+    Items words = take_items(&held, steps, 4, 0);
+    require(&held, words.count * 4 % sizeof(MixStep) == 0, "the steps must be rows of eight");
+    mix.step_count = words.count * 4 / sizeof(MixStep);
+    if (held.failed) return release_buffers(&held, NULL);
+    /* The steps are copied, since the caller's table could lie inside the scene that is being written. */
+    size_t scratch_words = (size_t)target.width * MIX_SCRATCH_LINES;
+    uint32_t *scratch = malloc((scratch_words + words.count) * 4);
+    if (!scratch) return release_buffers(&held, out_of_memory(&held));
+    mix.steps = memcpy(scratch + scratch_words, words.data, words.count * 4);
+    size_t sources = pixels.count / ((size_t)target.width * target.height);
+    for (const MixStep *step = mix.steps; step < mix.steps + mix.step_count; step++)
+        require(&held, (uint32_t)step->source < sources && (uint32_t)step->alpha <= 255, "a step is out of range");
+    if (!held.failed) mix_lines(&target, &mix, scratch);
+    free(scratch);
+    return release_buffers(&held, NULL);
+}
+
 static PyObject *py_fill(PyObject *self, PyObject *args) {
     PyObject *image;
     int first, end;
@@ -226,12 +281,6 @@ static PyObject *py_to_screen(PyObject *self, PyObject *args) {
         loops()->to_screen(target.pixels + start, (uint8_t *)bytes.data + start * 3,
                            (size_t)(end - first) * target.width, brightness);
     return release_buffers(&held, NULL);
-}
-
-static const void *take_column(BufferArgs *held, PyObject *array, size_t item_size, size_t count) {
-    Items column = take_items(held, array, item_size, 0);
-    require(held, column.count == count, "an array has the wrong length");
-    return column.data;
 }
 
 static PyObject *py_pack_batch(PyObject *self, PyObject *args) {
@@ -279,6 +328,7 @@ static PyMethodDef methods[] = {
     {"sprite_boxes", py_sprite_boxes, METH_VARARGS, NULL},
     {"limit_sprites", py_limit_sprites, METH_VARARGS, NULL},
     {"pack_batch", py_pack_batch, METH_VARARGS, NULL},
+    {"mix", py_mix, METH_VARARGS, NULL},
     {"fill", py_fill, METH_VARARGS, NULL},
     {"to_screen", py_to_screen, METH_VARARGS, NULL},
     {"allow_avx2", py_allow_avx2, METH_O, "Use AVX2 if allowed and present. Returns whether it is in use."},

@@ -57,6 +57,7 @@ typedef struct {
     int room_x, room_y;
     /* From VRAM: the first tile, and the steps to the next one across and down. */
     size_t tile, tile_across, tile_down;
+    int wraps, in_grid;
 } Art;
 
 static int find_art(const Job *job, const Entry *entry, Art *art) {
@@ -72,10 +73,13 @@ static int find_art(const Job *job, const Entry *entry, Art *art) {
     if (!entry->source) {
         size_t columns = (art->transpose ? art->height : art->width) / 8;
         size_t rows = (art->transpose ? art->width : art->height) / 8;
+        int order = plane->tile_order & ~ORDER_WRAPS;
+        art->wraps = plane->tile_order & ORDER_WRAPS && job->paint->tile_count;
+        art->in_grid = order == ORDER_GRID;
         art->tile = entry->tile;
-        art->tile_across = plane->tile_order == ORDER_COLUMNS ? rows : 1;
-        art->tile_down = plane->tile_order == ORDER_COLUMNS ? 1 : plane->tile_order == ORDER_GRID ? 16 : columns;
-        return entry->tile < job->paint->tile_count;
+        art->tile_across = order == ORDER_COLUMNS ? rows : 1;
+        art->tile_down = order == ORDER_COLUMNS ? 1 : order == ORDER_GRID ? 16 : columns;
+        return art->wraps || entry->tile < job->paint->tile_count;
     }
     if (entry->source >= plane->sheet_count || !plane->sheets[entry->source].pixels) return 0;
     const Sheet *sheet = plane->sheets + entry->source;
@@ -97,6 +101,11 @@ INLINE const uint8_t *art_at(const Paint *paint, const Art *art, int u, int v) {
     if (art->pixels)
         return x < art->room_x && y < art->room_y ? art->pixels + y * art->stride + x * art->pixel_size : NULL;
     size_t tile = art->tile + (x >> 3) * art->tile_across + (y >> 3) * art->tile_down;
+    if (art->wraps) {
+        if (art->in_grid)
+            tile = (art->tile & ~255) | ((art->tile + (y >> 3) * 16) & 240) | ((art->tile + (x >> 3)) & 15);
+        tile %= paint->tile_count;
+    }
     return tile < paint->tile_count ? paint->tiles + tile * 64 + (y & 7) * 8 + (x & 7) : NULL;
 }
 
@@ -172,8 +181,9 @@ INLINE const ColoredQuad *quad_of(Job *job, const Sprite *sprite, Box seen) {
 }
 
 /* Putting the background back is how a sprite that loses to it still masks the sprites below. */
-static void hide_behind_tiles(uint32_t *RESTRICT row, const uint32_t *RESTRICT under, const uint8_t *RESTRICT priorities,
-                           const uint32_t *RESTRICT colors, uint32_t *RESTRICT kept, int count, int loses_to) {
+static void hide_behind_tiles(uint32_t *RESTRICT row, const uint32_t *RESTRICT under,
+                              const uint8_t *RESTRICT priorities, const uint32_t *RESTRICT colors,
+                              uint32_t *RESTRICT kept, int count, int loses_to) {
     for (int x = 0; x < count; x++) {
         uint32_t lost = 0u - ((colors[x] >> 24 != 0) & (priorities[x] >= loses_to));
         row[x] ^= (row[x] ^ under[x]) & lost;
@@ -285,7 +295,7 @@ static void draw_entries(Job *job) {
         if (entry->plane != plane->number) continue;
         if (!place_sprite(entry, plane->placement, target->width, target->height, &sprite.placed)) continue;
         Box box = sprite.placed.box;
-        Box seen = {MAX(box.left, 0), MAX(box.top, target->first), MIN(box.right, target->width),
+        Box seen = {MAX(box.left, MAX(plane->left, 0)), MAX(box.top, target->first), MIN(box.right, target->width),
                     MIN(box.bottom, target->end)};
         if (seen.left >= seen.right || seen.top >= seen.bottom) continue;
         sprite.entry = entry;

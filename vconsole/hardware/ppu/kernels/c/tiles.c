@@ -88,7 +88,10 @@ static void blit_line(const Job *job, int y, uint32_t *RESTRICT colors, const ui
     const Layer *layer = job->layer;
     size_t start = (size_t)y * job->target->width + layer->left;
     Patch onto = {job->target->pixels + start, 0, layer->right - layer->left, 1};
-    if (job->target->priorities) {
+    if (job->target->priorities && layer->marks_levels) {
+        uint8_t *RESTRICT levels = job->target->priorities + start;
+        for (int x = 0; x < onto.width; x++) levels[x] = (uint8_t)(marks[x] / MARK_PRIORITY);
+    } else if (job->target->priorities) {
         uint8_t *RESTRICT priorities = job->target->priorities + start;
         for (int x = 0; x < onto.width; x++) {
             uint32_t held = priorities[x];
@@ -106,6 +109,13 @@ INLINE int32_t edged(int32_t pixel, int size, int edge) {
     return edge == EDGE_BLANK ? NOWHERE : pixel < 0 ? 0 : size - 1;
 }
 
+/* Columns of 16 pixels move with the low bits of the scroll. The part column at the left has none of its own. */
+INLINE int32_t column_scroll(const Layer *layer, int x, int y, int64_t scroll_x) {
+    int64_t from_first = (int64_t)x - layer->column_origin - (-scroll_x & 15);
+    if (from_first < 0) return 0;
+    return (int32_t)layer->column_scrolls[y * layer->column_stride + modulo(from_first >> 4, (int)layer->column_count)];
+}
+
 NOINLINE void draw_line_by_pixel(const Job *job, int y) {
     const Layer layer = *job->layer;
     const Paint paint = *job->paint;
@@ -116,17 +126,22 @@ NOINLINE void draw_line_by_pixel(const Job *job, int y) {
     const int32_t *rows = paint.palette_rows + y * paint.rows_stride;
     const int marked = job->target->priorities != NULL, first = layer.left - layer.left % mosaic;
     double inverse[9];
-    if (!invert(placement->matrix, inverse)) return;
+    if (layer.is_inverse) memcpy(inverse, placement->matrix, sizeof inverse);
+    else if (!invert(placement->matrix, inverse)) return;
     loops()->project(job->line_us, job->line_vs, layer.right, inverse, y - y % mosaic);
     uint32_t translucent = 0;
     for (int x = first; x < layer.right; x += mosaic) {
         int32_t u = edged(job->line_us[x], width, layer.edge), v = edged(job->line_vs[x], height, layer.edge);
-        job->strip_colors[x] = 0;
+        job->strip_colors[x] = job->strip_marks[x] = 0;
         if (u == NOWHERE || v == NOWHERE) continue;
-        int map_x = wrap(u + scroll_x, across), map_y = wrap(v + scroll_y, down);
-        if ((map_x | map_y) < 0) continue;
-        uint32_t cell = layer.cells[(size_t)(map_y >> 3) * layer.columns + (map_x >> 3)];
-        size_t tile = cell & 0xFFFF, number = cell >> 16 & 255, pixel = (map_y & 7) * 8 + (map_x & 7);
+        int64_t layer_x = u + scroll_x, layer_y = v + scroll_y;
+        if (layer.column_scrolls) layer_y += column_scroll(&layer, x, y, scroll_x);
+        int map_x = wrap(layer_x, across), map_y = wrap(layer_y, down);
+        uint32_t cell = 0;
+        if ((map_x | map_y) >= 0) cell = layer.cells[(size_t)(map_y >> 3) * layer.columns + (map_x >> 3)];
+        else if (layer.wrap != WRAP_TILE_ZERO) continue;
+        size_t tile = cell & 0xFFFF, number = cell >> 16 & 255;
+        size_t pixel = ((map_y < 0 ? layer_y : map_y) & 7) * 8 + ((map_x < 0 ? layer_x : map_x) & 7);
         if (cell & CELL_EMPTY || tile >= paint.tile_count) continue;
         if (cell & (CELL_TRANSPOSE | CELL_FLIP_X | CELL_FLIP_Y)) {
             pixel ^= (cell & CELL_FLIP_X ? 7 : 0) | (cell & CELL_FLIP_Y ? 56 : 0);
@@ -166,7 +181,8 @@ NOINLINE void find_blocks(const Job *job, int y, int map_y, int64_t start, int c
     for (int i = 0; job->target->priorities && i < count; i++) {
         job->mark_blocks[i] = job->blocks[i];
         if (job->blocks[i].first)
-            job->mark_blocks[i].palette = job->mark_palettes[!!(cells[wrap(start + 8 * i, across) >> 3] & CELL_PRIORITY)];
+            job->mark_blocks[i].palette =
+                job->mark_palettes[!!(cells[wrap(start + 8 * i, across) >> 3] & CELL_PRIORITY)];
     }
 }
 
@@ -240,8 +256,9 @@ int draw_tiles(const Target *target, const Paint *paint, const Layer *layer) {
         job.mark_palettes[0][index] = index ? TILE_LOW : TILE_NONE;
         job.mark_palettes[1][index] = (index ? TILE_HIGH : TILE_NONE) | MARK_PRIORITY;
     }
+    int by_pixel = layer->mosaic > 1 || layer->is_inverse || layer->column_scrolls || layer->wrap == WRAP_TILE_ZERO;
     for (int y = target->first; y < target->end;) {
-        if (layer->mosaic <= 1 && is_identity(placement_on(layer, y)->matrix)) y += draw_lines_by_cell(&job, y);
+        if (!by_pixel && is_identity(placement_on(layer, y)->matrix)) y += draw_lines_by_cell(&job, y);
         else draw_line_by_pixel(&job, y++);
     }
     free(scratch);

@@ -2,6 +2,7 @@
 
 from vconsole.hardware.ppu.kernels.numpy.batch import pack_batch
 from vconsole.hardware.ppu.kernels.numpy.fx import add_light, blur, combine, emit, outline_distance
+from vconsole.hardware.ppu.kernels.numpy.mix import mix
 from vconsole.hardware.ppu.kernels.numpy.pixels import fill, to_screen
 from vconsole.hardware.ppu.kernels.numpy.placement import limit_sprites, sprite_boxes
 from vconsole.hardware.ppu.kernels.numpy.sprites import draw_sprites
@@ -17,6 +18,7 @@ __all__ = [
     "draw_tiles",
     "fill",
     "limit_sprites",
+    "mix",
     "pack_batch",
     "sprite_boxes",
     "to_screen",

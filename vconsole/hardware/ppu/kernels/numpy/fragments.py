@@ -14,7 +14,7 @@ from vconsole.hardware.ppu.kernels.interface import FAINTEST_PIXEL, PLACEMENT, T
 from vconsole.hardware.ppu.kernels.numpy.placement import Warp, place
 from vconsole.hardware.record.oam_entry import ENTRY
 from vconsole.hardware.record.sheet import DIRECT_COLOR, Sheet
-from vconsole.hardware.record.sprite_art import TILE_ORDERS, art_point, quad_size, tile_steps
+from vconsole.hardware.record.sprite_art import art_point, quad_size, tile_at
 
 Array = NDArray[Any]
 Sheets = tuple[Sheet | None, ...]
@@ -47,8 +47,7 @@ def read_art(
     tile = int(entry["tile"])
     x, y = art_point(entry, u, v)
     if source == 0 and len(tiles):
-        across, down = tile_steps(entry, TILE_ORDERS[tile_order])
-        numbers = np.int64(tile) + (x >> 3) * across + (y >> 3) * down
+        numbers = tile_at(entry, x.astype(np.int64), y.astype(np.int64), tile_order, len(tiles))
         values = tiles.take(numbers * 64 + (y & 7) * 8 + (x & 7), mode="clip")
         return values, (numbers < len(tiles)) & (values != 0)
     sheet = sheets[source] if 0 < source < len(sheets) else None

@@ -93,7 +93,7 @@ def draw_sprites(
         colors = paint.colors.take(rows << 8 | values.astype(np.uint8))
         if values.dtype != np.uint8:
             colors = np.where(values > 255, values, colors)
-        shown = colors >= FAINTEST_PIXEL
+        shown = (colors >= FAINTEST_PIXEL) & (x >= style.left)
         if clips is not None:
             shown &= x < np.frombuffer(clips, np.int32).reshape(-1, height)[plane.indices[entry], y]
         places = y * width + x

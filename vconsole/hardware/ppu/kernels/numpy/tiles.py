@@ -18,6 +18,7 @@ from vconsole.hardware.ppu.kernels.interface import (
     TILE_HIGH,
     WRAP_CLAMP,
     WRAP_REPEAT,
+    WRAP_TILE_ZERO,
     Buffer,
     Image,
     LayerStyle,
@@ -59,6 +60,7 @@ class Samples(NamedTuple):
     color_index: Array
     color: Array
     shown: Array
+    has_priority: Array
 
 
 def _apply_edge(values: Array, size: int, edge: int) -> tuple[Array, Array]:
@@ -69,10 +71,16 @@ def _apply_edge(values: Array, size: int, edge: int) -> tuple[Array, Array]:
     return (np.clip(pixels, 0, size - 1) if edge == EDGE_STRETCH else pixels), inside
 
 
-def _undo_transform(x: Array, y: Array, matrices: Array, shape: tuple[int, ...], edge: int) -> list[Array]:
+def _undo_transform(
+    x: Array, y: Array, matrices: Array, shape: tuple[int, ...], style: LayerStyle
+) -> list[Array]:
+    edge = style.edge
     with np.errstate(all="ignore"):
         cofactors, determinant, regular = adjugate(matrices.T[:, :, None])
         inverse = [value / determinant for value in cofactors]
+        if style.is_inverse:
+            inverse = list(matrices.T[:, :, None])
+            regular = np.True_
         u, v, w = (
             inverse[row] * (x + 0.5) + (inverse[row + 1] * (y + 0.5) + inverse[row + 2]) for row in (0, 3, 6)
         )
@@ -97,6 +105,13 @@ def _wrap(values: Array, wrap_cells: int, map_cells: int, mode: int) -> tuple[Ar
     return _modulo(values, map_cells * 8).astype(np.int32), inside
 
 
+def _column_scroll(scrolls: Array, x: Array, scroll_x: Array) -> Array:
+    """Columns move with the low bits of the scroll. The part column at the left has no scroll of its own."""
+    column = x - (-scroll_x & 15)[:, None] >> 4
+    chosen = scrolls.astype(np.int32)[np.arange(len(scrolls))[:, None], column % scrolls.shape[1]]
+    return np.where(column < 0, 0, chosen)
+
+
 def sample_tiles(
     shape: tuple[int, ...],
     lines: range,
@@ -105,6 +120,7 @@ def sample_tiles(
     cells: Cells,
     placements: Buffer,
     style: LayerStyle,
+    column_scrolls: Array | None = None,
 ) -> Samples:
     """What a layer has at some lines and columns of a screen of `shape`, before priority and blending."""
     placed = np.frombuffer(placements, PLACEMENT)
@@ -116,14 +132,21 @@ def sample_tiles(
     if style.mosaic > 1:
         x, y = x - x % style.mosaic, y - y % style.mosaic
     on_screen: Array | bool = True
+    scroll_y = placed["y"].astype(np.int32).astype(np.int64)[:, None]
+    if column_scrolls is not None:
+        scrolls = column_scrolls if len(column_scrolls) == 1 else column_scrolls[lines.start : lines.stop]
+        scroll_y = scroll_y + _column_scroll(scrolls, x - style.column_origin, placed["x"])
     if (placed["matrix"] != IDENTITY).any():
-        x, y, on_screen = _undo_transform(x, y, placed["matrix"], shape, style.edge)
+        x, y, on_screen = _undo_transform(x, y, placed["matrix"], shape, style)
     x, inside_x = _wrap(
         x + placed["x"].astype(np.int32)[:, None], style.wrap_columns, cells.shape[1], style.wrap
     )
-    y, inside_y = _wrap(y + placed["y"].astype(np.int32)[:, None], style.wrap_rows, len(cells), style.wrap)
+    y, inside_y = _wrap(y + scroll_y, style.wrap_rows, len(cells), style.wrap)
 
     cell = cells.view(np.int32).take((y >> 3) * cells.shape[1] + (x >> 3))
+    if style.wrap == WRAP_TILE_ZERO:
+        cell = cell * (inside_x & inside_y)
+        inside_x = inside_y = True
     tile = cell & CELL_TILE
     palette = cell >> CELL_PALETTE_SHIFT & 255
     pixel = _ORIENTED.take((cell >> 18 & 7 << 6) | (y & 7) << 3 | x & 7)
@@ -133,11 +156,10 @@ def sample_tiles(
     if len(rows) > 1:
         palette = palette | np.arange(len(rows), dtype=np.int32)[:, None] << 8
     color = paint.colors.take(starts.take(palette) | index)
-    shown = (cell & (CELL_EMPTY | CELL_TILE) < min(len(paint.tiles), CELL_EMPTY)) & (color >= FAINTEST_PIXEL)
-    for condition in (on_screen, inside_x, inside_y, bool(style.solid_zero) or index != 0):
-        if condition is not True:
-            shown &= condition
-    return Samples(x, y, cell, index, color, shown)
+    present = (cell & (CELL_EMPTY | CELL_TILE) < min(len(paint.tiles), CELL_EMPTY)) & on_screen
+    present &= inside_x & inside_y
+    shown = present & (color >= FAINTEST_PIXEL) & (bool(style.solid_zero) or index != 0)
+    return Samples(x, y, cell, index, color, shown, present & (cell & CELL_PRIORITY != 0))
 
 
 def _sample_runs(
@@ -194,7 +216,7 @@ def _sample_runs(
     colors = seen(table.take(places))
     if not with_priority:
         return colors, None, None
-    return colors, seen(indices), seen((cell & CELL_PRIORITY != 0).repeat(8, 1))
+    return colors, seen(indices), seen((drawn & (cell & CELL_PRIORITY != 0)).repeat(8, 1))
 
 
 def draw_tiles(
@@ -208,10 +230,12 @@ def draw_tiles(
     left: int,
     right: int,
     style: LayerStyle,
+    column_scrolls: Array | None = None,
 ) -> None:
     """Draw a layer on lines `first` to `end - 1` and columns `left` to `right - 1`.
 
-    `placements` holds one placement, or one for each line of the image.
+    `placements` holds one placement, or one for each line of the image. `column_scrolls` likewise holds one
+    row of vertical scrolls for columns of 16 pixels, or a row for each line.
     """
     if first >= end or left >= right or not len(paint.tiles):
         return
@@ -220,17 +244,20 @@ def draw_tiles(
     placed = np.frombuffer(placements, PLACEMENT)
     placed = placed if len(placed) == 1 else placed[first:end]
     clamps = style.wrap == WRAP_CLAMP and style.wrap_columns
-    if style.mosaic > 1 or clamps or (placed["matrix"] != IDENTITY).any():
-        samples = sample_tiles(image.shape, lines, columns, paint, cells, placements, style)
+    by_pixel = style.mosaic > 1 or column_scrolls is not None or style.wrap == WRAP_TILE_ZERO
+    if by_pixel or clamps or (placed["matrix"] != IDENTITY).any():
+        samples = sample_tiles(image.shape, lines, columns, paint, cells, placements, style, column_scrolls)
         colors = samples.color * samples.shown
         indices = samples.color_index
-        high = samples.cell & CELL_PRIORITY != 0
+        high = samples.has_priority
     else:
         colors, indices, high = _sample_runs(
             lines, columns, paint, cells, placed, style, priorities is not None
         )
     block = image[first:end, left:right]
-    if priorities is not None:
+    if priorities is not None and style.marks_levels:
+        priorities[first:end, left:right] = high
+    elif priorities is not None:
         marks = priorities[first:end, left:right]
         shown = (colors >= FAINTEST_PIXEL) & (high | (marks != TILE_HIGH))
         np.copyto(marks, (high + np.uint8(1)) * (indices != 0), where=shown)

@@ -1,4 +1,4 @@
-"""Decoded copies of a record's memories. Moving to another record decodes only the pages that differ."""
+"""A decoded copy of a record's VRAM. Moving to another record decodes only the pages that differ."""
 
 from __future__ import annotations
 
@@ -12,21 +12,20 @@ from vconsole.hardware.profiles.map_formats import (
     CELL_EMPTY,
     CELL_FLIP_X,
     CELL_FLIP_Y,
+    CELL_PALETTE_SHIFT,
     CELL_PRIORITY,
     CELL_TILE,
     Cells,
 )
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.profiles.tile_formats import TileFormat
-from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.record.maps import map_offsets, read_map
-from vconsole.hardware.record.pages import COLOR, Pages, changed_pages
+from vconsole.hardware.record.pages import Pages, changed_pages
 
+_CELL_PALETTE = np.uint32(255 << CELL_PALETTE_SHIFT)
 _MAPS_KEPT = 64
 _SMALLEST_PAGE_BYTES = 256
-
-Colors = NDArray[np.uint32]
-PaletteRows = NDArray[np.int32]
+_BIG_CELL_WRAP = 1024
 
 
 class DecodedMap(NamedTuple):
@@ -80,13 +79,14 @@ class VramMirror:
         if decoded is None:
             if len(self._maps) >= _MAPS_KEPT:
                 self._maps.clear()
-            cells = _resolve(read_map(self._profile, self._memory, source.base, source.shape), source)
+            stored = read_map(self._profile, self._memory, source.base, source.shape, source.map_format)
+            cells = _resolve(stored, source)
             has_priority = bool((cells & CELL_PRIORITY).any())
             decoded = self._maps[source] = DecodedMap(cells, has_priority, self._pages_of(source))
         return decoded
 
     def _pages_of(self, source: MapSource) -> frozenset[int]:
-        offsets = map_offsets(self._profile, source.base, source.shape)
+        offsets = map_offsets(self._profile, source.base, source.shape, source.map_format)
         step = _SMALLEST_PAGE_BYTES
         samples = np.concatenate([offsets[::step], offsets[step - 1 :: step]])
         return frozenset((samples // len(self._pages[0])).tolist())
@@ -98,64 +98,23 @@ def _resolve(cells: Cells, source: MapSource) -> Cells:
     cells = cells[top : top + source.rows] if source.rows else cells[top:]
     if source.blank >= 0:
         cells = cells | (cells & CELL_TILE == source.blank) * np.uint32(CELL_EMPTY)
+    if source.first_palette:
+        cells = cells & ~_CELL_PALETTE | cells + (source.first_palette << CELL_PALETTE_SHIFT) & _CELL_PALETTE
     if not (source.big_cells or source.signed_tiles or source.first_tile):
         return np.ascontiguousarray(cells)
     if source.big_cells:
         cells = cells.repeat(2, 0).repeat(2, 1)
-    tiles: NDArray[Any] = cells + (source.first_tile & CELL_TILE)
+    tiles: NDArray[Any] = cells & CELL_TILE
     if source.signed_tiles:
         tiles += np.uint32(256) * (cells & 128 == 0)
     if source.big_cells:
         lower_half, right_half = np.indices(cells.shape) & 1 != 0
         tiles += right_half ^ (cells & CELL_FLIP_X != 0)
         tiles += (lower_half ^ (cells & CELL_FLIP_Y != 0)) * np.uint32(16)
+        if source.tile_count:
+            tiles = cells & (CELL_TILE & -_BIG_CELL_WRAP) | tiles % _BIG_CELL_WRAP
+    tiles += source.first_tile & CELL_TILE
+    if source.tile_count:
+        tiles %= source.tile_count
     renumbered: Cells = cells & ~np.uint32(CELL_TILE) | tiles & CELL_TILE
     return renumbered
-
-
-class PaletteMirror:
-    """Palette RAM as the kernels take it: rows of 256 pixels, those past a palette's end being holes."""
-
-    def __init__(self, profile: Profile) -> None:
-        self._size = profile.palette_size
-        self._pages: Pages = (b"",) * profile.palette_count
-        self._colors = np.zeros((profile.palette_count, 256), np.uint32)
-        self._rows = np.arange(profile.palette_count, dtype=np.int32)[None]
-
-    def _pixels(self, pages: list[bytes]) -> Colors:
-        return np.frombuffer(b"".join(pages), COLOR)["pixel"].reshape(-1, self._size)
-
-    def table(self, record: FrameRecord) -> tuple[Colors, PaletteRows]:
-        """The colours, and each palette's row in them: once, or by line if palettes change mid-frame."""
-        pages = record.latches[0].palettes
-        if pages is self._pages and len(record.latches) == 1:
-            return self._colors, self._rows
-        if changed := changed_pages(self._pages, pages):
-            self._colors = self._colors.copy()
-            self._colors[changed, : self._size] = self._pixels([pages[index] for index in changed])
-        self._pages = pages
-        rows = self._rows
-        later_palettes: list[bytes] = []
-        for latch in record.latches[1:]:
-            for palette in changed_pages(pages, latch.palettes):
-                if rows is self._rows:
-                    rows = rows.repeat(record.profile.height, axis=0)
-                rows[latch.line :, palette] = len(pages) + len(later_palettes)
-                later_palettes.append(latch.palettes[palette])
-            pages = latch.palettes
-        if not later_palettes:
-            return self._colors, rows
-        colors = np.vstack([self._colors, np.zeros((len(later_palettes), 256), np.uint32)])
-        colors[len(pages) :, : self._size] = self._pixels(later_palettes)
-        return colors, rows
-
-    def regrouped(self, colors: Colors, rows: PaletteRows, bits: int) -> tuple[Colors, PaletteRows]:
-        """The same for tiles of another depth, which read palette RAM in runs of `2 ** bits` colours."""
-        starts_a_version = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
-        versions = rows[starts_a_version]
-        version_on_line = starts_a_version.cumsum() - 1
-        runs = colors[versions][..., : self._size].reshape(len(versions), -1, 1 << bits)[:, :256]
-        table = np.zeros((*runs.shape[:2], 256), np.uint32)
-        table[..., : 1 << bits] = runs
-        first_rows = version_on_line.reshape(-1, 1) * runs.shape[1]
-        return table.reshape(-1, 256), (first_rows + np.arange(runs.shape[1])).astype(np.int32)
