@@ -56,11 +56,14 @@ def _check_positive(name: str, value: float) -> None:
         raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
 
 
+# These count as 0 when they are negative, since a tween that overshoots dips there on its way.
+_LENGTHS = ("radius", "feather")
 # A parameter is checked by its name, which means the same on every effect that has it.
 _NUMBERS: dict[str, Callable[[str, float], None]] = {
-    **dict.fromkeys(("radius", "feather", "decay", "fill_intensity"), check_not_negative),
+    **dict.fromkeys(("decay", "fill_intensity"), check_not_negative),
     **dict.fromkeys(("saturation", "threshold", "intensity"), _check_byte),
     **dict.fromkeys(("sweep", "gain", "slant", "amplitude", "frequency", "phase"), _check_finite),
+    **dict.fromkeys(_LENGTHS, _check_finite),
     "width": _check_positive,
 }
 _CHOICES: dict[str, type[Enum]] = {"scope": Scope, "axis": Axis, "edge": Edge, "stencil": StencilMode}
@@ -84,6 +87,9 @@ class ScreenSpaceEffect:
             elif name in _CHOICES and not isinstance(value, _CHOICES[name]):
                 choices = " or ".join(map(str, _CHOICES[name]))
                 raise TypeError(f"{type(self).__name__}: {name} is {choices}, not {value!r}")
+        for name in _LENGTHS:
+            if values.get(name, 0) < 0:
+                values[name] = 0
         # Stored as tuples, so that an effect is immutable all the way down and can key a cache.
         if "fill" in values:
             color = parse_color(values["fill"])

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,22 @@ def check_not_negative(name: str, value: float) -> None:
         raise ValueError(f"{name} must be a finite number, 0 or more, not {value!r}")
 
 
+def at_least_zero(name: str, length: float) -> float:
+    """A length below 0 counts as 0, since a tween that overshoots dips there on its way."""
+    if not math.isfinite(length):
+        raise ValueError(f"{name} must be a finite number, not {length!r}")
+    return max(length, 0)
+
+
+class Outlined(Protocol):
+    """All that a shape needs of a `Curve`."""
+
+    @property
+    def closed(self) -> bool: ...
+
+    def outline(self) -> tuple[Vec2, ...]: ...
+
+
 @dataclass(frozen=True)
 class ShapePoints:
     """Everything within `radius` of a point, a segment or a polygon; or a band along that outline."""
@@ -40,7 +56,7 @@ class ShapePoints:
         if not all(map(math.isfinite, chain.from_iterable(points))):
             raise ValueError(f"a shape's points must be finite, not {points}")
         object.__setattr__(self, "points", points)
-        check_not_negative("radius", self.radius)
+        object.__setattr__(self, "radius", at_least_zero("radius", self.radius))
         check_not_negative("stroke_width", self.stroke_width)
 
     @staticmethod
@@ -72,9 +88,8 @@ class ShapePoints:
     @staticmethod
     def rounded_rectangle(top_left: Point, w: float, h: float, radius: float) -> ShapePoints:
         """Fits `w` by `h`, so the radius is at most half the shorter side."""
-        check_not_negative("radius", radius)
         x, y = top_left
-        radius = min(radius, abs(w) / 2, abs(h) / 2)
+        radius = min(at_least_zero("radius", radius), abs(w) / 2, abs(h) / 2)
         corner = (min(x, x + w) + radius, min(y, y + h) + radius)
         inner = ShapePoints.rectangle(corner, abs(w) - 2 * radius, abs(h) - 2 * radius)
         return ShapePoints(inner.points, radius)
@@ -82,11 +97,23 @@ class ShapePoints:
     @staticmethod
     def regular_polygon(center: Point, radius: float, sides: int) -> ShapePoints:
         """Starts at the top and runs clockwise; `radius` is the distance to a vertex."""
-        check_not_negative("radius", radius)
+        radius = at_least_zero("radius", radius)
         if sides < 3:
             raise ValueError(f"a regular polygon needs at least 3 sides, not {sides}")
         spokes = (Transform.rotation(360 * side / sides).apply((0, -radius)) for side in range(sides))
         return ShapePoints(tuple(spoke + center for spoke in spokes))
+
+    @staticmethod
+    def from_curve(curve: Outlined, radius: float = 0, stroke_width: float = 0) -> ShapePoints:
+        """The area within a `Curve`, or with `stroke_width` a band along it. An open band has two ends."""
+        if not hasattr(curve, "outline"):
+            raise TypeError(f"from_curve takes a Curve, not {type(curve).__name__}; for points, use polygon")
+        points = curve.outline()
+        if points[0] == points[-1]:
+            points = points[:-1]
+        elif stroke_width and not curve.closed:
+            points += points[-2:0:-1]  # Going back the same way leaves no side between the two ends.
+        return ShapePoints(points, radius, stroke_width)
 
     def moved(self, offset: Point) -> ShapePoints:
         """The same shape somewhere else, such as a map's shape on the screen."""
@@ -109,13 +136,13 @@ class ShapePoints:
             if inverse is None or not is_before_horizon(inverse, x, y):
                 return bool(self.invert)
             x, y = inverse.apply((x, y))
-        distance = _signed_distance(self.points, x, y) - self.radius
+        distance = signed_distance(self.points, x, y) - self.radius
         if self.stroke_width:
             distance = abs(distance) - self.stroke_width / 2
         return bool(distance <= ON_OUTLINE) != bool(self.invert)
 
 
-def _signed_distance(points: Sequence[Point], x: float, y: float) -> float:
+def signed_distance(points: Sequence[Point], x: float, y: float) -> float:
     """The distance from (x, y) to the outline. It is negative inside a polygon, by the even-odd rule."""
     nearest = math.inf
     inside = False

@@ -11,6 +11,7 @@ from bios.motion import checks
 from bios.motion.animation import AnimationPlayer
 from bios.motion.checks import Point
 from bios.motion.paths.views import watch
+from bios.motion.rate_players import SheetPlayer
 from bios.motion.timing import Cadence, PlaybackMode, lround, period_of
 from vconsole.hardware.api import MarkerView
 
@@ -58,7 +59,7 @@ class Actor:
         *,
         solid: Sequence[float] | None = None,
         flip_x: bool = False,
-        player: AnimationPlayer | None = None,
+        player: AnimationPlayer | SheetPlayer | None = None,
     ) -> None:
         self._x, self._y = AxisOffset(checks.finite(x, "x")), AxisOffset(checks.finite(y, "y"))
         # The flip is kept relative to the parent, so that the actor turns when its parent does.
@@ -98,13 +99,17 @@ class Actor:
         self._solid = solid
 
     @property
-    def player(self) -> AnimationPlayer | None:
+    def player(self) -> AnimationPlayer | SheetPlayer | None:
         """Where children find this actor's named pivots."""
         return self._player
 
     @player.setter
-    def player(self, player: AnimationPlayer | None) -> None:
-        self._player = None if player is None else checks.instance(player, AnimationPlayer, "player")
+    def player(self, player: AnimationPlayer | SheetPlayer | None) -> None:
+        if not isinstance(player, AnimationPlayer | SheetPlayer | None):
+            raise TypeError(
+                f"player must be an AnimationPlayer or a SheetPlayer, not {checks.describe(player)}"
+            )
+        self._player = player
 
     @property
     def parent(self) -> Actor | None:

@@ -83,6 +83,15 @@ class Pivots(Mapping[str, tuple[Vec2, ...]]):
         return repr(self._points)
 
 
+def glide(points: Sequence[Vec2], elapsed: int, total: int) -> Vec2:
+    """Where a pivot is after `elapsed` parts of a pass of `total`. It holds its last point."""
+    index, rest = divmod(elapsed * len(points), total) if total else (len(points), 0)
+    if index >= len(points) - 1:
+        return points[-1]
+    (x, y), (next_x, next_y) = points[index : index + 2]
+    return Vec2(x + (next_x - x) * rest / total, y + (next_y - y) * rest / total)
+
+
 class AnimationSample(NamedTuple):
     """What an animation shows on one tick. `frame` is None if it has no frames."""
 
@@ -204,12 +213,7 @@ class AnimationPlayer(Cursor):
             return None
         if self._tick == UNSTARTED:
             return points[0]
-        total = self._track.total
-        index, rest = divmod(self._tick * len(points), total) if total else (len(points), 0)
-        if index >= len(points) - 1:
-            return points[-1]
-        (x, y), (next_x, next_y) = points[index : index + 2]
-        return Vec2(x + (next_x - x) * rest / total, y + (next_y - y) * rest / total)
+        return glide(points, self._tick, self._track.total)
 
     def apply_to(self, sprite: Sprite) -> None:
         """Write the fields that the current frame sets."""

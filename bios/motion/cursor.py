@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 from bios.motion import checks
 from bios.motion.checks import Number
@@ -23,9 +24,12 @@ def check_advance(mode: object, delta_ticks: object) -> int:
 class Cursor(ABC):
     """A place in some content. What it shows depends on its clock and its mode, not on how it got there."""
 
+    #: The profile of those that are made without one. None stands for the running console's.
+    default_timing: ClassVar[Cadence | None] = None
+
     def __init__(self, profile: Cadence | None) -> None:
         self.playing = True
-        self._profile = settle_profile(profile)
+        self._profile = settle_profile(profile, self.default_timing)
         self._period = period_of(self._profile)
         self._mode = LOOP
         self._elapsed = 0
@@ -50,7 +54,7 @@ class Cursor(ABC):
 
     @profile.setter
     def profile(self, profile: Cadence | None) -> None:
-        profile = settle_profile(profile)
+        profile = settle_profile(profile, self.default_timing)
         self._period = period_of(profile)
         self._profile = profile
         self._reload()

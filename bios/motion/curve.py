@@ -9,12 +9,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bios.geometry.primitives import Vec2
+from bios.geometry.shapes import ON_OUTLINE, signed_distance
 from bios.motion import bezier, checks
 from bios.motion.checks import Point
 
 Pair = tuple[float, float]
 
 NOWHERE = (0.0, 0.0)
+
+# How far, in pixels, the straight pieces of an outline may stray from the curve.
+_OUTLINE_TOLERANCE = 0.05
+_MAX_OUTLINE_PIECES = 256
 
 
 class BezierSpan:
@@ -32,6 +37,17 @@ class BezierSpan:
             self.heading = self.tangent(0.0)
         #: No tangent has a part along x that is large enough to turn a sprite round.
         self.vertical = abs(self.heading[0]) <= bezier.SHORTEST if self.heading else len(set(self.xs)) == 1
+
+    def outline(self) -> list[Vec2]:
+        """The ends of straight pieces that follow the segment closely, without its start."""
+        controls = list(map(Vec2, self.xs, self.ys))
+        triples = zip(controls, controls[1:], controls[2:], strict=False)
+        bend = max((math.dist(a - b, b - c) for a, b, c in triples), default=0)
+        # This is Wang's bound on the pieces that a Bézier segment needs.
+        degree = len(controls) - 1
+        needed = math.sqrt(degree * (degree - 1) * bend / (8 * _OUTLINE_TOLERANCE))
+        pieces = max(math.ceil(min(needed, _MAX_OUTLINE_PIECES)), 1)
+        return [Vec2(*self.point(piece / pieces)) for piece in range(1, pieces + 1)]
 
     def point(self, u: float) -> Pair:
         if u >= 1:
@@ -135,6 +151,30 @@ class Curve:
     def tangent_at_distance(self, s: float) -> Vec2:
         """The unit direction `s` pixels along."""
         return self._table.tangent_at_distance(s)
+
+    def outline(self) -> tuple[Vec2, ...]:
+        """The corners of straight pieces that follow the curve closely, from its start to its end."""
+        return self._outline
+
+    def signed_distance(self, point: Point) -> float:
+        """How far a point is from the curve. It is negative inside a closed curve, or one that loops."""
+        x, y = checks.point(point, "point")
+        corners = self._outline
+        if self._is_loop:
+            return signed_distance(corners, x, y)
+        return abs(signed_distance(corners + corners[-2:0:-1], x, y))
+
+    def contains(self, point: Point) -> bool:
+        """Whether a point is inside a closed curve, by the even-odd rule. An open curve has no inside."""
+        return bool(self.segments) and self._is_loop and self.signed_distance(point) <= ON_OUTLINE
+
+    @property
+    def _is_loop(self) -> bool:
+        return self.closed or self._outline[0] == self._outline[-1]
+
+    @cached_property
+    def _outline(self) -> tuple[Vec2, ...]:
+        return (self.at(0), *(corner for span in self._spans for corner in span.outline()))
 
     @cached_property
     def _spans(self) -> list[BezierSpan]:

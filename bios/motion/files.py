@@ -5,14 +5,15 @@ from __future__ import annotations
 import codecs
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from bios.files import reading as files
+from bios.geometry.primitives import Vec2
 from bios.motion import checks
-from bios.motion.animation import Animation, AnimationFrame
-from bios.motion.checks import Number
+from bios.motion.animation import Animation, AnimationFrame, Pivots
+from bios.motion.checks import Number, Point
 from bios.motion.clips import Rect, slots_of
 from bios.motion.timing import LOOP, ONCE, PlaybackMode
 
@@ -103,6 +104,7 @@ class SheetAnimation(AnimationFile):
     rects: Sequence[Rect]
     loop: bool = False
     must_finish: bool = False
+    pivots: Mapping[str, tuple[Vec2, ...]] = field(default=Pivots({}), repr=False)
 
     _TEXT_FORM = "12 128 |0 0 16 16| |16 0 16 16|"
     _BINARY_FORM = "a rate byte, a flag byte, and x, y, w, h bytes for each frame"
@@ -118,6 +120,11 @@ class SheetAnimation(AnimationFile):
         if not rects:
             raise ValueError("the animation has no frames, and needs at least one")
         checks.store(self, rects=tuple(rects), loop=bool(self.loop), must_finish=bool(self.must_finish))
+        checks.store(self, pivots=Pivots(self.pivots))
+
+    def with_pivots(self, pivots: Mapping[str, Sequence[Point]]) -> Self:
+        """This animation with named points, as an `Animation` has them. The file formats do not hold them."""
+        return replace(self, pivots=Pivots(pivots))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -182,7 +189,8 @@ class SheetAnimation(AnimationFile):
             [
                 AnimationFrame(1 / rate, atlas=atlas, tile=tile, size=size, palette=palette)
                 for tile, size in slots_of(self.rects, sheet_width)
-            ]
+            ],
+            self.pivots,
         )
 
 

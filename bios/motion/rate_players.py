@@ -6,9 +6,11 @@ import copy
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from bios.geometry.primitives import Vec2
 from bios.motion import checks
+from bios.motion.animation import glide
 from bios.motion.checks import Number
 from bios.motion.clips import slots_of
 from bios.motion.files import PaletteAnimation, SheetAnimation
@@ -21,8 +23,11 @@ if TYPE_CHECKING:
 class RatePlayer:
     """A clock whose phase counts the frames of an animation, rather than ticks."""
 
+    #: The profile of those that are made without one. None stands for the running console's.
+    default_timing: ClassVar[Cadence | None] = None
+
     def __init__(self, frame_rate: int, profile: Cadence | None) -> None:
-        self._profile = settle_profile(profile)
+        self._profile = settle_profile(profile, self.default_timing)
         self._period = period_of(self._profile)
         self._phase = Fraction(0)
         self.frame_rate = frame_rate
@@ -80,6 +85,14 @@ class SheetPlayer(RatePlayer):
     def finished(self) -> bool:
         """Whether an animation that does not loop has ended."""
         return not self._animation.loop and self._phase >= len(self._slots)
+
+    def pivot(self, name: str) -> Vec2 | None:
+        """Where a named pivot is now, from the art's unflipped top-left corner."""
+        points = self._animation.pivots.get(name)
+        if points is None:
+            return None
+        passes = self._phase / len(self._animation.rects)
+        return glide(points, *(passes % 1 if self._animation.loop else passes).as_integer_ratio())
 
     def request(self, animation: SheetAnimation, force: bool = False) -> bool:
         """Switch, unless a must-finish animation is on its first pass. True if `animation` now plays."""

@@ -23,8 +23,10 @@ class Cadence(Protocol):
     def frame_period(self) -> Fraction: ...
 
 
-def settle_profile(profile: Cadence | None) -> Cadence:
-    """`profile` itself, or else the running console's, or else the GBC."""
+def settle_profile(profile: Cadence | None, default: Cadence | None = None) -> Cadence:
+    """`profile` itself, or else `default`, or else the running console's, or else the GBC."""
+    if profile is None:
+        profile = default
     if profile is None:
         console = running_console()
         return GBC if console is None else console.profile

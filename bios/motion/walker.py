@@ -20,12 +20,28 @@ class PathWalker(Cursor):
         self, curve_or_table: Curve | ArcLengthTable, pacing: PathPacing, *, profile: Cadence | None = None
     ) -> None:
         super().__init__(profile)
-        if not isinstance(curve_or_table, ArcLengthTable):
-            curve = checks.instance(curve_or_table, Curve, "curve_or_table", "Curve.line((0, 0), (40, 0))")
-            curve_or_table = curve.arc_table()
-        self._table = curve_or_table
+        self._table = _table_of(curve_or_table, "curve_or_table")
         self._facing = Vec2(*NOWHERE)
         self.pacing = pacing
+
+    @property
+    def curve(self) -> Curve:
+        """What it travels along. Setting it keeps the clock, so call `restart` to begin at the start."""
+        return self._table.curve
+
+    @curve.setter
+    def curve(self, curve: Curve) -> None:
+        self.table = _table_of(curve, "curve")
+
+    @property
+    def table(self) -> ArcLengthTable:
+        """The curve as it is measured. Setting it sets `curve`."""
+        return self._table
+
+    @table.setter
+    def table(self, table: ArcLengthTable) -> None:
+        self._table = _table_of(table, "table")
+        self._reload()
 
     @property
     def pacing(self) -> PathPacing:
@@ -87,3 +103,9 @@ class PathWalker(Cursor):
             return 0.0, finished
         top, bottom = self._table.length.as_integer_ratio()
         return covered * top / (lap.numerator * bottom), finished
+
+
+def _table_of(curve_or_table: Curve | ArcLengthTable, name: str) -> ArcLengthTable:
+    if isinstance(curve_or_table, ArcLengthTable):
+        return curve_or_table
+    return checks.instance(curve_or_table, Curve, name, "Curve.line((0, 0), (40, 0))").arc_table()

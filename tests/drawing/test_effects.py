@@ -10,6 +10,7 @@ import pytest
 import bios
 from bios import BlendMode, ColorFill, Custom, Glow, Region, Scope, ShapePoints, Transform
 from bios.effects import stock
+from bios.submit.effects.compile import compile_sprite
 from bios.submit.effects.coverage import weights_at, weights_over
 from bios.submit.effects.steps import EFFECT_TYPES
 from tests.support.drawing import Studio, painted, random_pose, random_transform
@@ -105,6 +106,7 @@ def test_a_displacement_brings_art_in_from_off_the_screen(studio):
     ) == (0, 0, 5, 8)
 
 
+@pytest.mark.filterwarnings("ignore:.*is a lens")
 def test_lenses_see_neither_their_layer_nor_each_other(studio):
     def lens(key, x, **fields):
         return studio.block(
@@ -261,7 +263,7 @@ def test_back_ends_agree_with_everything_on():
 @pytest.mark.parametrize(
     "mistake",
     [
-        *[(kind, "radius", -1) for kind in (bios.Bloom, Glow, bios.Swirl)],
+        *[(kind, "radius", math.nan) for kind in (bios.Bloom, Glow, bios.Swirl)],
         *[(kind, "fill_intensity", -1) for kind in (ColorFill, Glow)],
         *[
             (kind, name, bad)
@@ -269,7 +271,7 @@ def test_back_ends_agree_with_everything_on():
             for name in ("threshold", "intensity")
             for bad in (-1, 256)
         ],
-        (bios.Transparency, "feather", -1),
+        (bios.Transparency, "feather", -math.inf),
         (bios.Ripple, "decay", -1),
         (bios.Ripple, "center", (math.inf, 0)),
         (bios.Gleam, "width", 0),
@@ -349,3 +351,18 @@ def test_every_stock_effect_is_exported_and_can_be_drawn():
     assert stock_effects == set(EFFECT_TYPES), "give the effect a line in RENDERERS"
     for kind in stock_effects:
         assert getattr(bios, kind.__name__) is kind
+
+
+def test_a_length_below_zero_counts_as_none():
+    for kind, name in (bios.Bloom, "radius"), (Glow, "radius"), (bios.Swirl, "radius"):
+        assert kind(**{name: -0.6}) == kind(**{name: 0})
+    assert bios.Transparency(feather=-2) == bios.Transparency(feather=0)
+    assert ShapePoints.circle((3, 4), -1) == ShapePoints.circle((3, 4), 0)
+    assert ShapePoints.rounded_rectangle((0, 0), 8, 8, -1) == ShapePoints.rectangle((0, 0), 8, 8)
+    assert set(ShapePoints.regular_polygon((3, 4), -1, 5).points) == {(3, 4)}
+
+
+def test_an_effect_that_a_lens_ignores_is_named():
+    lens = bios.Sprite("lens", effects=[ColorFill("#123456"), bios.ColorSaturation(7, scope=Scope.BELOW)])
+    with pytest.warns(UserWarning, match="lens.*ColorFill is ignored"):
+        compile_sprite(lens)

@@ -3,6 +3,7 @@ import math
 import pytest
 from pytest import approx
 
+from bios import ShapePoints
 from bios.motion import Curve, Easing, PathPacing, PathWalker, Tween
 from tests.support.motion import LOOP, ONCE, SLOW, laps, lasting, ramp
 from vconsole.hardware import GBC
@@ -134,3 +135,19 @@ def test_a_walker_keeps_its_facing_on_a_dead_spot():
 def test_bad_input(error, call):
     with pytest.raises(error):
         call()
+
+
+def test_the_inside_of_a_curve_and_its_shape():
+    # The top of this arch is the parabola y = -x * (100 - x) / 50.
+    arch = Curve.quadratic((0, 0), (50, -100), (100, 0))
+    dome = arch.line_to((0, 0))
+    for x in range(5, 100, 10):
+        top = -x * (100 - x) / 50
+        for shape in dome, ShapePoints.from_curve(dome), ShapePoints.from_curve(arch):
+            assert shape.contains((x, top + 0.2)) and not shape.contains((x, top - 0.2))
+    assert dome.signed_distance((50, -10)) == approx(-10)
+    assert dome.signed_distance((50, -60)) == approx(10, abs=0.05)
+    assert not arch.contains((50, -10)) and arch.signed_distance((50, -45)) == approx(5, abs=0.05)
+    band = ShapePoints.from_curve(arch, stroke_width=4)
+    assert band.contains((50, -49)) and not band.contains((50, 0))
+    assert not Curve().contains((0, 0))

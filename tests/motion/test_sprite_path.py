@@ -66,6 +66,7 @@ def test_a_mover_points_along_its_travel_and_casts_a_shadow():
 def test_new_nodes_wait_for_a_restart():
     mover = SpritePath([leg(9, 0)], profile=SLOW)
     mover.start = (1, 0)
+    mover.advance(delta_ticks=0)
     assert mover.position == (1, 0)
     mover.nodes, mover.start, mover.profile = [leg(120, 40, 0, facing=AIM)], (120, 0), NES
     mover.seek(2)

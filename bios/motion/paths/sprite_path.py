@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from bios.geometry.primitives import Vec2
 from bios.geometry.transform import IDENTITY, Transform
@@ -36,8 +36,11 @@ if TYPE_CHECKING:
 class SpritePath:
     """Plays nodes one after another, each leaving from where the last one ended.
 
-    The route is baked on first use. After that, new `nodes`, `start` or `profile` wait for a restart.
+    The route is baked when it first plays. After that, new `nodes`, `start` or `profile` wait for a restart.
     """
+
+    #: The profile of those that are made without one. None stands for the running console's.
+    default_timing: ClassVar[Cadence | None] = None
 
     def __init__(
         self, nodes: Iterable[SpritePathNode] = (), start: Point = (0, 0), *, profile: Cadence | None = None
@@ -48,6 +51,8 @@ class SpritePath:
         self.playing = True
         self._mode = LOOP
         self._top: Playback | None = None
+        self._preview: Playback | None = None
+        self._previewed: object = None  # The nodes, start and profile that the preview was made from.
         self._applied_to: str | None = None
         watch(self)
 
@@ -63,7 +68,7 @@ class SpritePath:
 
     @property
     def nodes(self) -> list[SpritePathNode]:
-        """The base route, as a list. Once the path is in use, changes wait for a restart."""
+        """The base route, as a list. Once the path has played, changes wait for a restart."""
         return self._nodes
 
     @nodes.setter
@@ -86,13 +91,13 @@ class SpritePath:
 
     @profile.setter
     def profile(self, profile: Cadence | None) -> None:
-        self._profile = settle_profile(profile)
+        self._profile = settle_profile(profile, self.default_timing)
 
     def advance(self, mode: PlaybackMode = LOOP, delta_ticks: int = 1) -> None:
         """Add ticks, unless paused. `mode` governs the base route; each interrupt keeps its own."""
         if type(mode) is not PlaybackMode or type(delta_ticks) is not int or delta_ticks < 0:
             delta_ticks = check_advance(mode, delta_ticks)
-        playback = self._top or self._current()
+        playback = self._top or self._started()
         self._mode = mode
         if self.playing:
             playback.elapsed += delta_ticks
@@ -119,7 +124,7 @@ class SpritePath:
             raise TypeError(f"the second argument of interrupt is a PlaybackMode: write resume={mode}")
         check_mode(mode)
         checks.instance(resume, ResumePolicy, "resume", "ResumePolicy.RETURN")
-        below = self._current()
+        below = self._started()
         route = Route(nodes, below.position, below.route.period, below.bearing)
         self._top = Playback(route, mode, resume, below)
         if self.finished:
@@ -175,7 +180,7 @@ class SpritePath:
 
     def debug_view(self) -> RouteView:
         """Internal: the route as the debugger draws it. Looking does not bake it."""
-        return route_view(self._top or self._bake(NO_BEARING), self.playing, self._applied_to)
+        return route_view(self._current(), self.playing, self._applied_to)
 
     @property
     def elapsed_ticks(self) -> int:
@@ -184,7 +189,7 @@ class SpritePath:
 
     @elapsed_ticks.setter
     def elapsed_ticks(self, ticks: int) -> None:
-        playback = self._current()
+        playback = self._started()
         playback.elapsed = checks.count(ticks, "elapsed_ticks")
         if playback.below is None:
             playback.mode = self._mode
@@ -260,6 +265,17 @@ class SpritePath:
         return self._current().depth
 
     def _current(self) -> Playback:
+        """The top of the stack, for reading. Until the path plays, it is a preview that follows changes."""
+        if self._top is not None:
+            return self._top
+        content = (list(self._nodes), self._start, self._profile)
+        if self._preview is None or content != self._previewed:
+            self._preview = self._bake(NO_BEARING)
+            self._previewed = content
+        return self._preview
+
+    def _started(self) -> Playback:
+        """The top of the stack, for playing. This bakes the route."""
         if self._top is None:
             self._top = self._bake(NO_BEARING)
         return self._top

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -80,6 +81,13 @@ def _sprite_program(steps: tuple[Step, ...]) -> PixelProgram:
         if len(below) > MAX_LENS_STEPS:
             raise ValueError(
                 f"a lens has at most {MAX_LENS_STEPS} effects, not {len(below)}; use several lenses"
+            )
+        if ignored := _in_scope(steps, Scope.LAYER):
+            names = ", ".join(sorted({type(step.effect).__name__ for step in ignored}))
+            warnings.warn(
+                f"a sprite with a BELOW effect is a lens and draws no art, so its {names} is ignored; "
+                "give that scope=Scope.BELOW too, or put it on a second sprite",
+                stacklevel=1,
             )
         return LensProgram(below)
     box = Box(0, 0, 0, 0)
