@@ -8,7 +8,7 @@ from bios.lazy import lazy_names
 _NAMES = {
     "video": """
         Anchor AssetDimensions AssetSlot Atlas BlendMode Canvas Dialogue Edge Font Frame FrozenSpriteMask
-        HardwareLimitError IntRect Palette ReadOrder Rotation ShapePoints ShapeTrace Space Sprite
+        Gradient HardwareLimitError IntRect Palette ReadOrder Rotation ShapePoints ShapeTrace Space Sprite
         SpriteBatch SpriteLayer SpriteMask Text TileCell TileLayer TileWrap Transform TransparentIndices
         Vec2 Video
     """,

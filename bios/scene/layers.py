@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from bios.geometry.orientation import check_rotation
 from bios.geometry.primitives import Edge, Point, Rotation
 from bios.geometry.transform import IDENTITY, Transform
+from bios.scene.gradient import Gradient
 from vconsole.hardware.api import BlendMode, CodeLine, calling_line, parse_color
 
 if TYPE_CHECKING:
@@ -81,6 +82,7 @@ class TileLayerFields(TypedDict, total=False):
     effects: Sequence[ScreenSpaceEffect]
     regions: Sequence[Region]
     line_scroll: NDArray[Any] | Sequence[float] | Sequence[Point] | None
+    column_scroll: NDArray[Any] | Sequence[float] | None
     line_transform: NDArray[Any] | Sequence[Transform] | None
     window: Point | None
     lines: tuple[int, int] | Sequence[tuple[int, int]] | None
@@ -109,6 +111,7 @@ class TileLayer:
     effects: Sequence[ScreenSpaceEffect] = ()
     regions: Sequence[Region] = ()
     line_scroll: NDArray[Any] | Sequence[float] | Sequence[Point] | None = None
+    column_scroll: NDArray[Any] | Sequence[float] | None = None
     line_transform: NDArray[Any] | Sequence[Transform] | None = None
     window: Point | None = None
     lines: tuple[int, int] | Sequence[tuple[int, int]] | None = None
@@ -122,11 +125,13 @@ class Frame:
     """One whole picture: layers by ascending `z` over `backdrop`, then the frame's own effects."""
 
     layers: Sequence[Any] = ()
-    backdrop: Color = _BLACK
+    backdrop: Color | Gradient = _BLACK
     effects: Sequence[ScreenSpaceEffect] = ()
     regions: Sequence[Region] = ()
     blend: BlendMode = BlendMode.NORMAL
+    line_colors: Mapping[Any, Gradient] | None = None
+    """Colours to replace with gradients. A key is a colour, or `(palette, index)` for just that entry."""
 
     def __post_init__(self) -> None:
-        if self.backdrop is not _BLACK:
+        if self.backdrop is not _BLACK and not isinstance(self.backdrop, Gradient):
             parse_color(self.backdrop)  # So that a slip is reported on its own line, not at `submit`.

@@ -20,9 +20,19 @@ from bios.submit.tiles.layout import EMPTY_LAYOUT, HardwareLayer, LayerLayout, M
 from bios.submit.tiles.slots import blank_tile
 from bios.submit.tiles.source import TileSource
 from bios.submit.tiles.streaming import MapStreams
-from vconsole.hardware.api import EDGE_OPEN, LAYER_FIELDS, MATRIX, PLANE_NAMES, Profile, layout_of
+from vconsole.hardware.api import (
+    COLUMN_SCROLL,
+    COLUMN_WIDTH,
+    EDGE_OPEN,
+    LAYER_FIELDS,
+    MATRIX,
+    PLANE_NAMES,
+    Profile,
+    layout_of,
+    scroll_columns,
+)
 
-_CONTROL_FIELDS = {field.name: field for field in LAYER_FIELDS}
+_CONTROL_FIELDS = {field.name: field for field in (*LAYER_FIELDS, COLUMN_SCROLL)}
 
 
 @dataclass(slots=True)
@@ -132,6 +142,7 @@ def _slice_settings(
         "size": hardware.map_size,
         "wrap": geometry.wrap.value,
         "edge": EDGE_OPEN if geometry.edge is None else geometry.edge.value,
+        "column_scroll": geometry.has_column_scroll,
     }
     repeats = geometry.wrap is TileWrap.REPEAT
     values = {
@@ -203,6 +214,7 @@ def _has_one_full_band(profile: Profile, hardware: HardwareLayer, slices: Sequen
 
 
 class _PlacementNames(NamedTuple):
+    prefix: str
     x: str
     y: str
     matrix: tuple[str, ...]
@@ -210,7 +222,7 @@ class _PlacementNames(NamedTuple):
 
 @cache
 def _placement_names(prefix: str) -> _PlacementNames:
-    return _PlacementNames(f"{prefix}X", f"{prefix}Y", tuple(prefix + name for name in MATRIX))
+    return _PlacementNames(prefix, f"{prefix}X", f"{prefix}Y", tuple(prefix + name for name in MATRIX))
 
 
 _PLANE_PLACEMENTS = [_placement_names(f"{name}_") for name in PLANE_NAMES]
@@ -232,17 +244,17 @@ def add_placements(
         if len(hardware.slices) == 1:
             # The layer is off between its bands, so it does not matter where it is scrolled to there.
             source = streams[hardware.slices[0].key].source
-            for name, value in _placement(source, _placement_names(f"{hardware.name}_")).items():
+            for name, value in _placement(profile, source, _placement_names(f"{hardware.name}_")).items():
                 registers.put(name, value)
         else:
             slices = [
-                _BandValues(part.bands, _placement(streams[part.key].source, _UNPREFIXED))
+                _BandValues(part.bands, _placement(profile, streams[part.key].source, _UNPREFIXED))
                 for part in hardware.slices
             ]
             _add_by_band(registers, profile, hardware, slices)
 
 
-def _placement(source: TileSource, names: _PlacementNames) -> dict[str, Any]:
+def _placement(profile: Profile, source: TileSource, names: _PlacementNames) -> dict[str, Any]:
     x, y = source.scroll
     values: dict[str, Any] = {names.x: x, names.y: y}
     offsets = source.line_scroll
@@ -250,6 +262,15 @@ def _placement(source: TileSource, names: _PlacementNames) -> dict[str, Any]:
         values[names.x] = offsets[:, 0] + x
         if offsets.shape[1] > 1:
             values[names.y] = offsets[:, 1] + y
+    if source.column_scroll is not None:
+        # The part column at the left has no register, so Y takes its offset and the others count from that.
+        first_whole = -(-values[names.x] // COLUMN_WIDTH)
+        at_left = source.column_scroll[(first_whole - 1) % len(source.column_scroll)]
+        values[names.y] = values[names.y] + at_left
+        for column in range(scroll_columns(profile)):
+            values[f"{names.prefix}COLUMN{column}"] = (
+                source.column_scroll[(first_whole + column) % len(source.column_scroll)] - at_left
+            )
     matrices = source.matrices
     if matrices is not None:
         varies = (matrices != matrices[0]).any(axis=0).tolist()

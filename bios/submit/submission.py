@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bios.submit.fx_programs import FxPrograms
 from bios.submit.layer_registers import NO_SETTINGS, LayerSettings, RegisterValues
+from bios.submit.line_colors import LineColors
 from bios.submit.tags import NO_LAYER_TAGS, NO_SPRITE_TAGS, Tags
 from bios.submit.text.placer import NO_TEXT, PlacedText
 from bios.submit.tiles.pinned import PinnedTiles
@@ -31,6 +32,7 @@ class Submission:
     settings: LayerSettings
     registers: RegisterValues
     """The settings, with this frame's scrolls, transforms, backdrop and effects."""
+    line_colors: LineColors
     oam: bytes
     programs: FxPrograms
     layer_tags: Tags
@@ -46,6 +48,7 @@ NOTHING = Submission(
     whole_maps_fit=True,
     settings=NO_SETTINGS,
     registers=RegisterValues({}, {}),
+    line_colors={},
     oam=b"",
     programs={},
     layer_tags=NO_LAYER_TAGS,

@@ -7,11 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from bios.scene.gradient import Gradient
 from bios.scene.layers import Frame
 from bios.scene.palette import Palette
 from bios.submit.fx_programs import FxPrograms, add_program
 from bios.submit.layer_registers import add_placements, layer_settings
 from bios.submit.layer_stack import LayerStack
+from bios.submit.line_colors import backdrop_table, place_line_colors
 from bios.submit.palette_slots import PaletteUse
 from bios.submit.sheets import SharedSheets
 from bios.submit.sprites.entries import EntryContext
@@ -67,7 +72,7 @@ class Translator:
         programs: FxPrograms = {}
         settings = layer_settings(profile, stack, vram.layout, streams, layer_tags, programs, before.settings)
         registers = settings.values.copy()
-        registers.numbers["BACKDROP"] = self._backdrop(frame.backdrop)
+        registers.put("BACKDROP", self._backdrop(frame.backdrop))
         if frame.effects or frame.regions:
             registers.numbers["FRAME_FX"] = add_program(programs, frame)
         add_placements(registers, profile, stack, vram.layout, streams)
@@ -81,6 +86,9 @@ class Translator:
             whole_maps_fit=residency is Residency.WHOLE,
             settings=settings,
             registers=registers,
+            line_colors=place_line_colors(frame.line_colors, vram.palettes, profile)
+            if frame.line_colors
+            else {},
             oam=entries.table,
             programs=programs,
             layer_tags=layer_tags,
@@ -133,7 +141,9 @@ class Translator:
                     raise
         return _ResidentTiles(vram, streams, residency)
 
-    def _backdrop(self, color: Color) -> int:
+    def _backdrop(self, color: Color | Gradient) -> int | NDArray[np.int64]:
+        if isinstance(color, Gradient):
+            return backdrop_table(color, self._profile)
         try:
             return self._encode_color(color)
         except TypeError:  # A list or an array cannot be the cache's key.

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bios.scene.gradient import colors_by_line
 from bios.submit.layer_registers import RegisterValues
+from bios.submit.line_colors import LineColors
 from bios.submit.palette_slots import NO_PALETTES
 from bios.submit.submission import NOTHING, Submission
 from bios.submit.tiles.pinned import write_pinned
@@ -123,6 +125,8 @@ class Uploader:
             console.fx.update(submission.programs, clear=before.programs)
         if submission.registers.tables or self._tables:
             self._run_tables(submission.registers.tables)
+        if submission.line_colors != before.line_colors:
+            self._run_line_colors(submission.line_colors, before.line_colors)
         self._write_registers(submission.registers, before.registers, len(submission.oam) // ENTRY.itemsize)
         console.debug.symbols = submission.symbols
 
@@ -180,6 +184,13 @@ class Uploader:
             if name not in tables:
                 table.handle.remove()
         self._tables = tables
+
+    def _run_line_colors(self, wanted: LineColors, before: LineColors) -> None:
+        for place in before.keys() - wanted.keys():
+            self._console.hdma(place, None)
+        for place, gradient in wanted.items():
+            if gradient != before.get(place):
+                self._console.hdma(place, colors_by_line(gradient, self._profile.height))
 
     def _write_registers(self, wanted: RegisterValues, before: RegisterValues, entry_count: int) -> None:
         values = wanted.numbers

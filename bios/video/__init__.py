@@ -5,6 +5,7 @@ from bios.geometry.shapes import ShapePoints
 from bios.geometry.transform import Transform
 from bios.scene.atlas import Atlas, ReadOrder, TransparentIndices
 from bios.scene.batch import SpriteBatch
+from bios.scene.gradient import Gradient
 from bios.scene.layers import Frame, SpriteLayer, TileCell, TileLayer, TileWrap
 from bios.scene.masks import FrozenSpriteMask, SpriteMask
 from bios.scene.palette import Palette
@@ -28,6 +29,7 @@ __all__ = [
     "Edge",
     "Font",
     "Frame",
+    "Gradient",
     "FrozenSpriteMask",
     "HardwareLimitError",
     "IntRect",

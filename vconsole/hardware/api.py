@@ -37,6 +37,8 @@ from vconsole.hardware.record.symbols import FrameSources, LayerSource, Symbols,
 from vconsole.hardware.register_map.layout import layout_of
 from vconsole.hardware.register_map.sound_offsets import MUSIC_VOICE, SAMPLE_VOICES
 from vconsole.hardware.register_map.video import (
+    COLUMN_SCROLL,
+    COLUMN_WIDTH,
     DISPLAY_FIELDS,
     LAYER_FIELDS,
     MATRIX,
@@ -44,6 +46,7 @@ from vconsole.hardware.register_map.video import (
     PLANE_NAMES,
     WINDOW_NAME,
     layer_names,
+    scroll_columns,
 )
 from vconsole.hardware.timing.interrupts import Handle
 
@@ -53,6 +56,8 @@ __all__ = [
     "CELL_FLIP_Y",
     "CELL_PALETTE_SHIFT",
     "CELL_TILE",
+    "COLUMN_SCROLL",
+    "COLUMN_WIDTH",
     "DISPLAY_FIELDS",
     "EDGE_OPEN",
     "ENTRY",
@@ -104,6 +109,7 @@ __all__ = [
     "fx",
     "kernels",
     "layer_names",
+    "scroll_columns",
     "layout_of",
     "parse_color",
     "running_console",

@@ -17,7 +17,7 @@ from bios.scene.layers import TileWrap
 from bios.submit.line_sets import Bands, bands_of
 from bios.submit.tiles.layout import MapRing, MapSlice
 from bios.submit.tiles.source import TileSource
-from vconsole.hardware.api import Profile
+from vconsole.hardware.api import COLUMN_WIDTH, Profile, scroll_columns
 
 CellIndices = NDArray[np.intp]
 
@@ -73,15 +73,27 @@ def visible_box(part: MapSlice, source: TileSource, profile: Profile, is_transfo
         left, right, top, bottom = _line_boxes(part, source, profile, is_transformed)
         return CellBox(int(left.min()), int(right.max()), int(top.min()), int(bottom.max()))
     x, y = source.scroll
+    highest, lowest = _column_reach(source, profile)
     # A transform can bring any line of the screen to the slice's lines.
     first_line = 0 if is_transformed else part.bands[0][0]
     last_line = profile.height - 1 if is_transformed else part.bands[-1][1]
     return CellBox(
         (x + part.geometry.left) >> 3,
         (x + profile.width - 1) >> 3,
-        (y + first_line) >> 3,
-        (y + last_line) >> 3,
+        (y + first_line + highest) >> 3,
+        (y + last_line + lowest) >> 3,
     )
+
+
+def _column_reach(source: TileSource, profile: Profile) -> tuple[int, int]:
+    """The least and the greatest that column scroll adds to the columns in view."""
+    offsets = source.column_scroll
+    if offsets is None:
+        return 0, 0
+    if source.line_scroll is None:
+        first = source.scroll[0] // COLUMN_WIDTH
+        offsets = offsets[(np.arange(first - 1, first + scroll_columns(profile) + 1)) % len(offsets)]
+    return int(offsets.min()), int(offsets.max())
 
 
 def _line_numbers(bands: Bands) -> CellIndices:
@@ -104,7 +116,8 @@ def _line_boxes(
     y = offsets[:, 1:].sum(axis=1) + source.scroll[1]
     top = y if is_transformed else y + lines
     bottom = y + profile.height - 1 if is_transformed else top
-    return x >> 3, (x + profile.width - 1) >> 3, top >> 3, bottom >> 3
+    highest, lowest = _column_reach(source, profile)
+    return x >> 3, (x + profile.width - 1) >> 3, (top + highest) >> 3, (bottom + lowest) >> 3
 
 
 def whole_box(ring: MapRing) -> CellBox:

@@ -35,6 +35,7 @@ class TileGeometry(NamedTuple):
     """For a layer that has a `window`, the scroll that puts the map's corner there."""
     left: int
     """The first screen column that it is drawn on."""
+    has_column_scroll: bool = False
 
     @property
     def owner(self) -> str:
@@ -58,11 +59,15 @@ class TileSource:
     """[line, axis]. It has one axis if the game gave only dx."""
     matrices: NDArray[np.float64] | None
     """One row of nine coefficients, or a row for each line."""
+    column_scroll: NDArray[np.int64] | None = None
+    """A dy for each 16 pixels across the map, repeating."""
 
     def on_lines(self, lines: int) -> TileSource:
         """The same layer, drawn on another set of lines."""
         geometry = self.geometry._replace(lines=lines)
-        return TileSource(self.layer, geometry, self.scroll, self.line_scroll, self.matrices)
+        return TileSource(
+            self.layer, geometry, self.scroll, self.line_scroll, self.matrices, self.column_scroll
+        )
 
     def apply_user_hdma(self, tables: list[LineTable | None], height: int) -> TileSource:
         """The layer as the cartridge's own HDMA tables for X and Y scroll it."""
@@ -102,14 +107,28 @@ def check_tile_layer(layer: TileLayer, profile: Profile) -> TileSource:
         x, y = -window_x, -window_y
     elif layer.line_scroll is not None:
         line_scroll = _line_offsets(layer.line_scroll, height, owner)
+    column_scroll = None
+    if layer.column_scroll is not None and layer.window is None:
+        column_scroll = _column_offsets(layer.column_scroll, owner)
     if abs(x) > _MAX_SCROLL or abs(y) > _MAX_SCROLL:
         x = _equivalent_scroll(x, columns, wrap)
         y = _equivalent_scroll(y, rows, wrap)
 
     window_scroll = None if layer.window is None else (x, y)
     is_transformed = matrices is not None
-    geometry = TileGeometry(layer.key, rows, columns, lines, wrap, edge, is_transformed, window_scroll, left)
-    return TileSource(layer, geometry, (x, y), line_scroll, matrices)
+    geometry = TileGeometry(
+        layer.key,
+        rows,
+        columns,
+        lines,
+        wrap,
+        edge,
+        is_transformed,
+        window_scroll,
+        left,
+        column_scroll is not None,
+    )
+    return TileSource(layer, geometry, (x, y), line_scroll, matrices, column_scroll)
 
 
 def _equivalent_scroll(scroll: int, cells: int, wrap: TileWrap) -> int:
@@ -150,6 +169,17 @@ def _line_offsets(line_scroll: Any, height: int, owner: str) -> NDArray[np.int64
     raise ValueError(
         f"{owner}: line_scroll needs a finite dx or (dx, dy) for each of the {height} lines; "
         f"this one has the shape {offsets.shape}"
+    )
+
+
+def _column_offsets(column_scroll: Any, owner: str) -> NDArray[np.int64]:
+    offsets = np.asarray(column_scroll)
+    if offsets.ndim == 1 and len(offsets) and offsets.dtype.kind in "iuf":
+        rounded: NDArray[np.float64] = np.floor(offsets + np.float64(0.5))
+        if np.abs(rounded).max() <= _MAX_SCROLL:
+            return rounded.astype(np.int64)
+    raise ValueError(
+        f"{owner}: column_scroll needs a flat list with a finite dy for each 16 pixels of the map"
     )
 
 

@@ -154,7 +154,9 @@ class Streamer:
 
     def _too_large(self, part: MapSlice, box: CellBox) -> HardwareLimitError:
         other_remedy = (
-            "give it a transform_edge" if part.geometry.is_unbounded else "keep line_scroll's values closer"
+            "give it a transform_edge"
+            if part.geometry.is_unbounded
+            else "keep the values of line_scroll or column_scroll closer"
         )
         return limit_error(
             self._profile,

@@ -14,7 +14,7 @@ from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.record.line_values import values_by_line
 from vconsole.hardware.record.oam_entry import ENTRY
 from vconsole.hardware.register_map.layout import PLACEMENT_SLOTS, layout_of
-from vconsole.hardware.register_map.video import PLANE_NAMES, WINDOW_NAME, layer_names
+from vconsole.hardware.register_map.video import COLUMN_SCROLL, PLANE_NAMES, WINDOW_NAME, layer_names
 
 Words = NDArray[np.int64]
 
@@ -93,7 +93,9 @@ def _ease_registers(previous: FrameRecord, current: FrameRecord, t: float) -> di
             continue
         old_name, old_lines = earlier[tag]
         groups = {"ALPHA": 1}
-        if WINDOW_NAME not in (name, old_name):
+        # Column scroll counts from the leftmost column in view, so a scroll in between would not match it.
+        by_column = (_registers(current, f"{name}_CONTROL") >> COLUMN_SCROLL.low_bit).any()
+        if WINDOW_NAME not in (name, old_name) and not by_column:
             groups["X"] = PLACEMENT_SLOTS
         for first, count in groups.items():
             on_all_lines = _registers(current, f"{name}_{first}", count)
