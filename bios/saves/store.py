@@ -20,12 +20,25 @@ class _SavedValues:
         self._sram = console.sram
         self._revision: int | None = None
         self._values = LiveDict()
+        self._defaults: dict[str, Any] = {}
 
     def current(self) -> LiveDict:
         if self._revision != self._sram.revision:
             self._values = self.adopt(decode(self._sram.dump()))
             self._revision = self._sram.revision
+            self._fill_in(self._defaults)
         return self._values
+
+    def add_defaults(self, defaults: Mapping[str, Any]) -> None:
+        """They also apply if `sram` is replaced later, as it is when a reload skips to a checkpoint."""
+        self.current()
+        self._defaults = {**defaults, **self._defaults}
+        self._fill_in(defaults)
+
+    def _fill_in(self, defaults: Mapping[str, Any]) -> None:
+        # Defaults reach sram only with the first change, so a game that saves nothing leaves no file.
+        for key, value in defaults.items():
+            dict.setdefault(self._values, key, self.adopt(value))
 
     def adopt(self, value: Any) -> Any:
         return Adopter(self._commit).adopt(value)
@@ -55,10 +68,7 @@ class Save(MutableMapping[str, Any]):
         self._defaults = self._contents.adopt(dict(defaults or {}))
         if reset:
             console.sram.load(b"")
-        # Defaults reach sram only with the first change, so a game that saves nothing leaves no file.
-        values = self._contents.current()
-        for key, value in self._defaults.items():
-            dict.setdefault(values, key, self._contents.adopt(value))
+        self._contents.add_defaults(self._defaults)
 
     def __getitem__(self, key: str) -> Any:
         return self._contents.current()[key]

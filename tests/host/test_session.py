@@ -207,7 +207,7 @@ def test_a_step_taken_line_by_line_is_one_step_of_the_input(game):
         assert session.mid_step and session.console.position == (90, 0)
         session.advance((Button.A, 0))
     assert list(session.inputs) == SCRIPT[:8]
-    assert colour(session) == colour(play(session.new_console(), SCRIPT[:8]))
+    assert colour(session) == colour(play(session.new_twin(8).program.console, SCRIPT[:8]))
     session.run_to(10)
     session.seek(3)
     assert (session.mid_step, session.position, session.history.last) == (False, 3, 9)

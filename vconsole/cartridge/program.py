@@ -58,6 +58,11 @@ class CartridgeProgram:
         self._modules.install()
         self._random_state.install()
 
+    @property
+    def generator(self) -> Generator[Any, None, object] | None:
+        """What `main` returned, once the first step has begun."""
+        return self._generator
+
     def resume(self) -> Any:
         if self._generator is None:
             started = self._main(self.console)

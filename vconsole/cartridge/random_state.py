@@ -13,6 +13,13 @@ class GlobalRandomState:
         self._python_state = random.Random(f"global {seed}").getstate()
         self._numpy_state = numpy.random.RandomState(seed % 2**32).get_state()
 
+    @classmethod
+    def current(cls) -> "GlobalRandomState":
+        """A copy of the generators as they are now."""
+        state = cls.__new__(cls)
+        state.withdraw()
+        return state
+
     def install(self) -> None:
         random.setstate(self._python_state)
         numpy.random.set_state(self._numpy_state)

@@ -78,7 +78,7 @@ class Past:
     def _work(self, target: int) -> None:
         session, deadline = self._session, time.perf_counter() + _SLICE_S
         if self._twin is None or self._twin.steps >= target:
-            self._twin, self._glimpses = session.new_console(), {}
+            self._twin, self._glimpses = session.new_twin(0).program.console, {}
         twin = self._twin
         while twin.steps < target and time.perf_counter() < deadline:
             twin.step(1, *session.inputs.step_input(twin.steps))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import MappingProxyType
@@ -23,8 +23,8 @@ from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.registers.keyboard import Keyboard
 from vconsole.hardware.registers.pointer import Pointer
-from vconsole.hardware.registers.step_input import Buttons, step_input
-from vconsole.hardware.stepper import Stepper
+from vconsole.hardware.registers.step_input import Buttons, StepInput, step_input
+from vconsole.hardware.stepper import Counters, Stepper
 from vconsole.hardware.timing.interrupts import Handle, Handler
 
 DEVICES = frozenset({"pointer", "keyboard"})
@@ -186,6 +186,17 @@ class Console:
     def audio(self) -> NDArray[np.int16]:
         """The last step's sound: (samples, 2) at 48 kHz."""
         return self.apu.audio()
+
+    @property
+    def counters(self) -> Counters:
+        """Internal: `steps`, `frame` and `lag_frames`, for a checkpoint."""
+        return Counters(self.steps, self.frame, self.lag_frames)
+
+    def skip_to(self, counters: Counters, inputs: Iterable[StepInput]) -> None:
+        """Internal: make the step in progress a later one, given the inputs that led up to that."""
+        self._stepper.skip_to(counters)
+        for given in inputs:
+            self._machine.latch_input(given)
 
     def trace(
         self,

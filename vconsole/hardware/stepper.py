@@ -20,6 +20,14 @@ class _WakeUp(NamedTuple):
     line: int
 
 
+class Counters(NamedTuple):
+    """How far a console has come."""
+
+    steps: int
+    frame: int
+    lag_frames: int
+
+
 class Stepper:
     """Runs the program. `run_to` starts a step and leaves it open, and `step` finishes it."""
 
@@ -44,6 +52,13 @@ class Stepper:
         self._program = program
         self._wake_up = None
         self.halted = False
+
+    def skip_to(self, counters: Counters) -> None:
+        """Count on from other numbers, in the middle of a step. The clock is left as it is."""
+        self._step_first_frame += counters.frame - self._beam.frame
+        self._beam.frame = counters.frame
+        self._scheduler.lag_frames = counters.lag_frames
+        self.steps = counters.steps
 
     def step(self, given: StepInput) -> None:
         """Finish the open step, or run a whole one."""

@@ -20,8 +20,9 @@ _IGNORED_FOLDERS = {"__pycache__", "node_modules", "venv", "build", "dist"}
 class Watcher(Listener):
     """Watches the cartridge's folder, apart from `outputs`, which the session itself writes."""
 
-    def __init__(self, session: Session, outputs: Iterable[Path] = ()) -> None:
+    def __init__(self, session: Session, outputs: Iterable[Path] = (), *, fresh: bool = False) -> None:
         self._session = session
+        self._apply_edit = session.restart if fresh else session.reload
         self._outputs = {Path(os.path.realpath(path)) for path in outputs}
         self._data = Path(os.path.realpath(data_folder()))
         self._root: Path | None = None
@@ -80,7 +81,7 @@ class Watcher(Listener):
             self._thread.start()
         if self._changed.is_set():
             self._changed.clear()
-            session.reload()
+            self._apply_edit()
 
     def resumed(self, session: SessionView) -> None:
         session.notify(f"Back at frame {session.position}")

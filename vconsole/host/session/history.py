@@ -68,6 +68,12 @@ class History:
         while self.size_bytes + size_bytes > self._budget_bytes and self.first < kept_step:
             self._drop_oldest(kept_step - self.first)
 
+    def skip_to(self, step: int) -> None:
+        """Make `step` the next one to be appended. The steps before it are dropped."""
+        self._entries.clear()
+        self.size_bytes = 0
+        self.first = step
+
     def drop_after(self, step: int) -> None:
         while self._entries and self.last > step:
             self.size_bytes -= self._entries.pop().own_bytes

@@ -4,6 +4,7 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from vconsole.cartridge.errors import CartridgeError
@@ -14,11 +15,13 @@ from vconsole.cartridge.program import CartridgeProgram
 from vconsole.cartridge.recording import InputLog, Pads
 from vconsole.cartridge.replay import checksum, desync_error, start_of
 from vconsole.hardware import GBC, Console, FrameRecord, StepInput, render
+from vconsole.host.session.checkpoints import Checkpoints
 from vconsole.host.session.device_latch import DeviceLatch
 from vconsole.host.session.guard import NoWatchdog, Result, Watchdog, run_guarded
 from vconsole.host.session.history import BUDGET_BYTES, History
 from vconsole.host.session.input_track import InputTrack
 from vconsole.host.session.listener import Listener
+from vconsole.host.session.probe import StepProbe
 from vconsole.host.session.rerun import Rerun
 from vconsole.host.session.startup import Setup
 from vconsole.host.session.state import (
@@ -64,6 +67,8 @@ class Session:
         """The host sets this, so that a debugger can step with the buttons that the player is holding."""
         self.devices = DeviceLatch()
         """The host reports the pointer and typing here, and each step takes what its cartridge asks for."""
+        self.probe: StepProbe | None = None
+        """An open debugger sets this."""
         self.notice = Notice("", 0.0)
         self._history_bytes = history_bytes
         self._watchdog = watchdog or NoWatchdog()
@@ -90,6 +95,7 @@ class Session:
             self._program = self._power_on()
         self.console = self._program.console if self._program else Console(self._setup.profile or GBC)
         self.history = self._new_history(self.console)
+        self._checkpoints = Checkpoints(self.console, self.inputs, self.warn)
         if self._program:
             for listener in self.listeners:
                 listener.started(self)
@@ -141,6 +147,11 @@ class Session:
     def failed(self) -> bool:
         """Whether the run should end with an error status."""
         return bool(self.fault or self.desync or self._track.write_failed)
+
+    @property
+    def program(self) -> CartridgeProgram | None:
+        """None if the cartridge could not be loaded."""
+        return self._program
 
     @property
     def header(self) -> Header:
@@ -217,14 +228,19 @@ class Session:
         if given is None:
             return
         self.state = mode_of(self.state)
-        self._guarded(lambda: self.console.step(1, *given), self._program)
+        self._run(lambda: self.console.step(1, *given))
         if self.fault:
             return
         self.history.append(self.console.record)
         if self._track.wants_checksum:
             self._log_picture()
+        if self.probe:
+            self.probe.stepped()
         for listener in self.listeners:
             listener.stepped(self)
+
+    def _run(self, part_of_step: Callable[[], None]) -> None:
+        self._guarded(partial(self.probe.run, part_of_step) if self.probe else part_of_step, self._program)
 
     def step_once(self, pads: Pads = (0, 0)) -> None:
         """Pause, and show the next frame: from the history if rewound, and otherwise a new one."""
@@ -240,7 +256,7 @@ class Session:
         given = self._begin_step(pads)
         if given is not None:
             self.state = MidStep(given)
-            self._guarded(lambda: self.console.run_to(line, **given._asdict()), self._program)
+            self._run(lambda: self.console.run_to(line, **given._asdict()))
 
     def _begin_step(self, pads: Pads) -> StepInput | None:
         """The input to step with, or None if the console cannot step now."""
@@ -285,7 +301,7 @@ class Session:
         if needs_rerun and not self.rerun:
             mode = self.state = mode_of(self.state)
             if program := self._power_on():
-                self.state = Rerunning(Rerun(program, self.inputs, self.position, None), mode, Playing())
+                self.state = Rerunning(self._new_rerun(program, self.position), mode, Playing())
 
     def reload(self) -> None:
         """Read the cartridge's files again, and start a re-run to the same step."""
@@ -295,7 +311,19 @@ class Session:
         elif program := self._power_on():
             first = max(1, min(self.position, len(self.inputs) - _STEPS_KEPT_BY_A_RELOAD))
             history = self._new_history(program.console, first)
-            self.state = Rerunning(Rerun(program, self.inputs, len(self.inputs), history), mode, mode)
+            self.state = Rerunning(self._new_rerun(program, len(self.inputs), history), mode, mode)
+
+    def restart(self) -> None:
+        """Power off and on again, with the same seed and the files as they are now."""
+        self._track.close()
+        self._insert(self.cartridge, self._setup._replace(seed=self.seed))
+
+    def _new_rerun(self, program: CartridgeProgram, target: int, history: History | None = None) -> Rerun:
+        checkpoints = Checkpoints(program.console, self.inputs, self.warn)
+        # A recording is replayed from power-on, so it must not depend on what a checkpoint leaves out.
+        if not self.recording:
+            checkpoints.resume_from(self._checkpoints, self.position if self.rewound else target)
+        return Rerun(program, checkpoints, self.inputs, target, history)
 
     def continue_rerun(self, seconds: float = float("inf")) -> None:
         """If a re-run is in progress, work on it for about so long."""
@@ -318,6 +346,8 @@ class Session:
     def _finish_rerun(self, rerun: Rerun) -> None:
         self._program = rerun.program
         self.console = rerun.program.console
+        self._checkpoints = rerun.checkpoints
+        self._checkpoints.end_rerun()
         diverged = rerun.history is None and not self._matches_history(rerun.target)
         self._track.truncate(rerun.target)
         if rerun.history is not None:
@@ -330,7 +360,12 @@ class Session:
         self._rewrite_recording()
         for listener in self.listeners:
             listener.resumed(self)
-        if diverged:
+        if diverged and rerun.checkpoints.resumed_at is not None:
+            self.warn(
+                f"Playing from the checkpoint at frame {rerun.checkpoints.resumed_at + 1} led to a different "
+                f"picture at frame {rerun.target}. The checkpoint may leave out some of the game's state."
+            )
+        elif diverged:
             self.warn(
                 f"The same input led to a different picture at frame {rerun.target}. Either a file or a "
                 "value was edited, or the game depends on something else, such as the time of day."
@@ -352,9 +387,9 @@ class Session:
 
     # Other consoles and cartridges
 
-    def new_console(self) -> Console:
-        """Another console, started as this one was. It raises CartridgeError, and leaves `fault` alone."""
-        return self._setup.power_on(self.cartridge, self.seed, self._starting_sram).console
+    def new_twin(self, target: int) -> Rerun:
+        """A re-run to a step on another console. It raises CartridgeError, and leaves the session alone."""
+        return self._new_rerun(self._setup.power_on(self.cartridge, self.seed, self._starting_sram), target)
 
     def switch(self, cartridge: CartridgeLike, setup: Setup = Setup()) -> None:  # noqa: B008
         """Power off, and on again with another cartridge. A recording or replay ends here."""
