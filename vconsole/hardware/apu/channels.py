@@ -7,6 +7,8 @@ from abc import ABC, abstractmethod
 from collections import deque
 from typing import NamedTuple
 
+from vconsole.hardware.apu.status import ChannelStatus
+from vconsole.hardware.apu.timing import TICK_HZ
 from vconsole.hardware.apu.waveforms import FLAT, PULSES, Waveform, shift_register, wave
 from vconsole.hardware.register_map.sound_offsets import CHANNEL_STRIDE, WAVE_RAM_BYTES
 
@@ -89,6 +91,13 @@ class Channel(ABC):
     @abstractmethod
     def _advance(self, count: int) -> None:
         """Move `count` steps through the waveform."""
+
+    @abstractmethod
+    def status(self) -> ChannelStatus:
+        """What the channel is playing now."""
+
+    def _status(self, pitch_hz: float | None, volume: float, detail: str) -> ChannelStatus:
+        return ChannelStatus(self.playing, pitch_hz, volume * self.left / 8, volume * self.right / 8, detail)
 
     def run_to(self, tick: int) -> None:
         """Take the steps that are due by `tick`. Call it before a change, so that they use the old values."""
@@ -181,6 +190,11 @@ class Pulse(Channel):
     def _advance(self, count: int) -> None:
         self.position = (self.position + count) & 7
 
+    def status(self) -> ChannelStatus:
+        duty = ("12.5%", "25%", "50%", "75%")[self.registers[NRX1] >> 6]
+        pitch_hz = TICK_HZ / (8 * self._step_ticks())
+        return self._status(pitch_hz, self.volume / 15, f"volume {self.volume}/15, duty {duty}")
+
 
 class SweepingPulse(Pulse):
     """Channel 1: a pulse channel whose pitch can slide. The sweep works on its own copy of the period."""
@@ -263,6 +277,10 @@ class Wave(Channel):
     def _advance(self, count: int) -> None:
         self.position = (self.position + count) & 31
 
+    def status(self) -> ChannelStatus:
+        volume = (0, 1, 0.5, 0.25)[self.registers[NRX2] >> 5 & 3]
+        return self._status(TICK_HZ / (32 * self._step_ticks()), volume, f"volume {volume:.0%}")
+
     def _trigger(self, tick: int) -> None:
         super()._trigger(tick)
         self.position = 0  # The first step fetches sample 1.
@@ -296,6 +314,10 @@ class Noise(Channel):
 
     def _advance(self, count: int) -> None:
         self.position = shift_register(self.registers[NRX3] & 8 != 0).advance(self.position, count)
+
+    def status(self) -> ChannelStatus:
+        clock_hz = TICK_HZ // self._step_ticks()
+        return self._status(None, self.volume / 15, f"volume {self.volume}/15, clock {clock_hz:,} Hz")
 
     def _store(self, index: int, value: int, tick: int) -> None:
         self.registers[index] = value

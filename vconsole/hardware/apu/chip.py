@@ -7,6 +7,7 @@ step whose sound nobody asks for costs almost nothing.
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.apu import synthesis
-from vconsole.hardware.apu.channels import Noise, Pulse, SweepingPulse, Wave
+from vconsole.hardware.apu.channels import Channel, Noise, Pulse, SweepingPulse, Wave
 from vconsole.hardware.apu.samples import SampleStore, SampleVoice
+from vconsole.hardware.apu.status import ChannelStatus
 from vconsole.hardware.apu.timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.register_map.sound_offsets import (
@@ -32,6 +34,7 @@ from vconsole.hardware.register_map.sound_offsets import (
 )
 
 _VOICES_END = VOICES + ALL_VOICES * VOICE_STRIDE
+CHANNEL_NAMES = ("pulse 1", "pulse 2", "wave", "noise", *(f"PCM{voice}" for voice in range(ALL_VOICES)))
 
 
 class _DacSwitch(NamedTuple):
@@ -52,6 +55,8 @@ class Apu:
         self._wave = Wave()
         self._channels = (self._sweeping_pulse, Pulse(), self._wave, Noise())
         self._voices = tuple(SampleVoice(self.samples) for _ in range(ALL_VOICES))
+        self._tone_channels_by_name = dict(zip(CHANNEL_NAMES, self._channels, strict=False))
+        self._voices_by_name = dict(zip(CHANNEL_NAMES[len(self._channels) :], self._voices, strict=True))
         self._powered = True
         self._master_volume = 0x77
         self._panning = 0xFF
@@ -130,16 +135,32 @@ class Apu:
     def audio(self) -> NDArray[np.int16]:
         """The last step's sound, lag frames included: read-only, (n, 2), at 48 kHz."""
         if self._audio is None:
-            first = sample_at(self._tick_of(self._start_cycle))
-            output = np.zeros((sample_at(self._tick_of(self._end_cycle)) - first, 2))
-            self._render_channels(output, first)
-            for voice in self._voices:
-                voice.mix_into(output, first)
-            np.rint(output, out=output)
-            np.minimum(output, 32767.0, out=output)
-            self._audio = np.maximum(output, -32768.0, out=output).astype(np.int16)
+            self._audio = self.mix(CHANNEL_NAMES)
             self._audio.flags.writeable = False
         return self._audio
+
+    def mix(self, names: Collection[str]) -> NDArray[np.int16]:
+        """The last step's sound from just some of `CHANNEL_NAMES`."""
+        first = sample_at(self._tick_of(self._start_cycle))
+        output = np.zeros((sample_at(self._tick_of(self._end_cycle)) - first, 2))
+        channels = [channel for name, channel in self._tone_channels_by_name.items() if name in names]
+        self._render_channels(channels, output, first)
+        for name, voice in self._voices_by_name.items():
+            if name in names:
+                voice.mix_into(output, first)
+        np.rint(output, out=output)
+        np.minimum(output, 32767.0, out=output)
+        return np.maximum(output, -32768.0, out=output).astype(np.int16)
+
+    def statuses(self) -> list[ChannelStatus]:
+        """What each of `CHANNEL_NAMES` is doing as the last frame ends. It is for the debugger."""
+        sample = sample_at(self._tick_of(self._end_cycle))
+        return [*(channel.status() for channel in self._channels), *(v.status(sample) for v in self._voices)]
+
+    def stored_byte(self, offset: int) -> int | None:
+        """A tone channel's register with its write-only bits, for the debugger. None for any other."""
+        number, index = divmod(offset, CHANNEL_STRIDE)
+        return self._channels[number].registers[index] if offset < NR50 else None
 
     def _tick_of(self, cycle: int) -> int:
         return cycle * self._tick_numerator // self._tick_denominator
@@ -199,8 +220,8 @@ class Apu:
             delay = 0 if any_on else synthesis.DELAY_SAMPLES
             self._dac_switches.append(_DacSwitch(sample_at(tick) + delay, any_on))
 
-    def _render_channels(self, output: NDArray[np.float64], first: int) -> None:
-        spans = [channel.spans for channel in self._channels]
+    def _render_channels(self, channels: list[Channel], output: NDArray[np.float64], first: int) -> None:
+        spans = [channel.spans for channel in channels]
         for start in range(0, len(output), synthesis.BLOCK_SAMPLES):
             synthesis.render(spans, first + start, output[start : start + synthesis.BLOCK_SAMPLES])
         stop = len(output)

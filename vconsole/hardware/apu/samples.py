@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.apu.timing import sample_at
+from vconsole.hardware.apu.status import ChannelStatus
+from vconsole.hardware.apu.timing import SAMPLE_RATE, sample_at
 
 FULL_VOLUME = 128
 # The bits of a voice's CONTROL register.
@@ -133,6 +134,14 @@ class SampleVoice:
             origin = now
         loops = registers[CONTROL] & LOOP != 0
         self._playbacks.append(_Playback(now, recording, origin, loops, registers[LEFT], registers[RIGHT]))
+
+    def status(self, sample: int) -> ChannelStatus:
+        """What the voice is playing at an output sample."""
+        last = self._playbacks[-1]
+        source = self._registers[SOURCE_LOW] | self._registers[SOURCE_HIGH] << 8
+        detail = f"recording {source}, at {(sample - last.origin) / SAMPLE_RATE:.2f} s"
+        playing = self._recording_at(sample) is not None
+        return ChannelStatus(playing, None, last.left / FULL_VOLUME, last.right / FULL_VOLUME, detail)
 
     def forget_before(self, sample: int) -> None:
         """Drop the playbacks that ended before an output sample."""

@@ -91,6 +91,8 @@ class Scheduler:
         finished_clock = beam.clock
         lagged = not self._program_is_idle
         self.lag_frames += lagged
+        if lagged and beam.trace is not None:
+            beam.trace((beam.cycle, 0, "lag", "", 0, 0))
         self._program_is_idle = False
         beam.next_frame()
         self._on_frame_end(finished_clock, lagged)

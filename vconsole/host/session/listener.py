@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.header import Header
 from vconsole.cartridge.pictures import Picture
@@ -40,6 +43,8 @@ class SessionView(Protocol):
     def fault(self) -> CartridgeError | None: ...
 
     def picture(self) -> Picture | None: ...
+
+    def sound(self) -> NDArray[np.int16]: ...
 
     def notify(self, text: str) -> None: ...
 

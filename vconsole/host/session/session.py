@@ -7,6 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.header import Header
 from vconsole.cartridge.locate import CartridgeLike, find
@@ -15,6 +18,7 @@ from vconsole.cartridge.program import CartridgeProgram
 from vconsole.cartridge.recording import InputLog, Pads
 from vconsole.cartridge.replay import checksum, desync_error, start_of
 from vconsole.hardware import GBC, Console, FrameRecord, StepInput, render
+from vconsole.hardware.apu import CHANNEL_NAMES
 from vconsole.host.session.checkpoints import Checkpoints
 from vconsole.host.session.device_latch import DeviceLatch
 from vconsole.host.session.guard import NoWatchdog, Result, Watchdog, run_guarded
@@ -67,6 +71,8 @@ class Session:
         """The host sets this, so that a debugger can step with the buttons that the player is holding."""
         self.devices = DeviceLatch()
         """The host reports the pointer and typing here, and each step takes what its cartridge asks for."""
+        self.muted_channels: frozenset[str] = frozenset()
+        """They are left out of `sound`, but not of `console.audio`, which the game may read."""
         self.probe: StepProbe | None = None
         """An open debugger sets this."""
         self.notice = Notice("", 0.0)
@@ -208,6 +214,12 @@ class Session:
 
     def picture_of(self, record: FrameRecord, hidden: frozenset[str] = frozenset()) -> Picture | None:
         return self._draw(lambda: render(record, hidden))
+
+    def sound(self) -> NDArray[np.int16]:
+        """What is heard of the last step."""
+        if self.muted_channels:
+            return self.console.apu.mix(set(CHANNEL_NAMES) - self.muted_channels)
+        return self.console.audio
 
     def notify(self, text: str) -> None:
         self.notice = Notice(text, time.perf_counter())

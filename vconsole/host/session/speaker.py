@@ -33,10 +33,10 @@ class Speaker(Listener):
             self.idle(session)
         elif self._first_sound is None:
             # Opening a device can be slow, so that waits until the first picture has been shown.
-            self._first_sound = session.console.audio
+            self._first_sound = session.sound()
         else:
             try:
-                self._play(self._first_sound, session.console.audio)
+                self._play(self._first_sound, session.sound())
             except NoSoundError as error:
                 self._go_silent(session, error)
             else:
