@@ -27,11 +27,13 @@ from PIL import Image
 
 import bios
 from tools import asset_samples as samples
+from tools import sound_samples
 from vconsole import GBC, NES, SNES, Console
 
 MAX_REFUSAL_SECONDS = 1.0
 MAPS = (".tmx", ".tmj")
-SUFFIXES = (*MAPS, ".tsx", ".tx", ".png", ".gif", ".aseprite", ".bmp", ".jpg")
+SOUNDS = (".wav", ".ogg", ".opus", ".flac", ".mp3", ".aiff", ".mid")
+SUFFIXES = (*MAPS, *SOUNDS, ".tsx", ".tx", ".png", ".gif", ".aseprite", ".bmp", ".jpg")
 _WORDS = (
     "",
     "0",
@@ -174,7 +176,24 @@ def _mend_checksums(data: bytearray) -> bytes:
     return bytes(data)
 
 
+def load_sound(console: Console, file: Path) -> None:
+    sound = bios.Sound(console)
+    sound.play_music(sound.load_music(file, lossy=True))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The music falls silent")
+        for _ in range(4):
+            console.step(5)
+            assert len(console.audio)
+    if file.suffix != ".mid":
+        sound.play(sound.load_sample(file), loop=True)
+        console.step()
+        assert len(console.audio)
+
+
 def load(video: bios.Video, file: Path, lossy: bool) -> None:
+    if file.suffix in SOUNDS:
+        load_sound(video.console, file)
+        return
     if file.suffix in (".tsx", ".tx"):
         file = file.with_name("all.tmx")
     if file.suffix not in MAPS:
@@ -202,6 +221,7 @@ def fuzz(
         warnings.simplefilter("error")
         folder = Path(name)
         write_samples(folder)
+        sound_samples.write_one_of_each(folder)
         if more:
             shutil.copytree(more, folder / "more")
         files = sorted(file for file in folder.rglob("*") if file.suffix in SUFFIXES)

@@ -11,7 +11,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.geometry.primitives import Point, Vec2
+from bios.geometry.primitives import Point, Vec2, plain_number
 from bios.geometry.transform import IDENTITY, Transform, inverse_or_none, is_before_horizon
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -29,7 +29,7 @@ def at_least_zero(name: str, length: float) -> float:
     """A length below 0 counts as 0, since a tween that overshoots dips there on its way."""
     if not math.isfinite(length):
         raise ValueError(f"{name} must be a finite number, not {length!r}")
-    return max(length, 0)
+    return max(plain_number(length), 0)
 
 
 class Outlined(Protocol):
@@ -52,11 +52,12 @@ class ShapePoints:
     transform: Transform = IDENTITY
 
     def __post_init__(self) -> None:
-        points = tuple([point if type(point) is Vec2 else Vec2(*point) for point in self.points])
+        points = tuple([Vec2(plain_number(x), plain_number(y)) for x, y in self.points])
         if not all(map(math.isfinite, chain.from_iterable(points))):
             raise ValueError(f"a shape's points must be finite, not {points}")
         object.__setattr__(self, "points", points)
         object.__setattr__(self, "radius", at_least_zero("radius", self.radius))
+        object.__setattr__(self, "stroke_width", plain_number(self.stroke_width))
         check_not_negative("stroke_width", self.stroke_width)
 
     @staticmethod
@@ -82,13 +83,13 @@ class ShapePoints:
     @staticmethod
     def rectangle(top_left: Point, w: float, h: float) -> ShapePoints:
         """An upright box of `w` by `h`."""
-        x, y = top_left
+        x, y, w, h = map(plain_number, (*top_left, w, h))
         return ShapePoints(((x, y), (x + w, y), (x + w, y + h), (x, y + h)))
 
     @staticmethod
     def rounded_rectangle(top_left: Point, w: float, h: float, radius: float) -> ShapePoints:
         """Fits `w` by `h`, so the radius is at most half the shorter side."""
-        x, y = top_left
+        x, y, w, h = map(plain_number, (*top_left, w, h))
         radius = min(at_least_zero("radius", radius), abs(w) / 2, abs(h) / 2)
         corner = (min(x, x + w) + radius, min(y, y + h) + radius)
         inner = ShapePoints.rectangle(corner, abs(w) - 2 * radius, abs(h) - 2 * radius)
@@ -117,7 +118,7 @@ class ShapePoints:
 
     def moved(self, offset: Point) -> ShapePoints:
         """The same shape somewhere else, such as a map's shape on the screen."""
-        dx, dy = offset
+        dx, dy = map(plain_number, offset)
         if self.transform is not IDENTITY:
             return replace(self, transform=self.transform.then(Transform.translation(dx, dy)))
         return replace(self, points=[Vec2(x + dx, y + dy) for x, y in self.points])
@@ -130,7 +131,7 @@ class ShapePoints:
         """Whether a point is in the shape or on its outline. A shape with no points contains none."""
         if not self.points:
             return False
-        x, y = point
+        x, y = map(plain_number, point)
         if self.transform is not IDENTITY:
             inverse = inverse_or_none(self.transform)
             if inverse is None or not is_before_horizon(inverse, x, y):

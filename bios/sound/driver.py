@@ -35,8 +35,6 @@ class _PlayingScore:
         self.priority = priority
         self.loops = loop
         self.seconds = 0.0
-        self.elapsed_seconds = 0.0
-        """Unlike `seconds`, this does not go back when the score loops."""
         # Each lap gets a new token, so that a voice triggers the same note again when it comes round.
         self.lap = object()
         self._frame_seconds = frame_seconds
@@ -47,7 +45,6 @@ class _PlayingScore:
 
     def advance(self) -> None:
         self.seconds += self._frame_seconds
-        self.elapsed_seconds += self._frame_seconds
         if self.loops and self.seconds >= self.score.loop_end_seconds:
             start = self.score.loop_seconds
             self.seconds = start + (self.seconds - start) % (self.score.loop_end_seconds - start)
@@ -233,7 +230,7 @@ class Sound:
     def _update(self) -> None:
         music = None if self._music_paused else self._music
         if music:
-            self._music_voice.play(music.elapsed_seconds, music.gain)
+            self._music_voice.play(music.gain)
         else:
             self._music_voice.rest()
         for channel, voice in enumerate(self._voices):

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import BinaryIO
 
-from bios.files.reading import AssetError
-from bios.sound import decoder, kinds
+from bios.files.reading import AssetError, read_bytes
+from bios.sound import decoder, kinds, mp3
 from bios.sound.decoder import Decoder, DecodingError
 from bios.sound.loops import LoopPoints, tagged_loop
 from bios.sound.sample import MAX_RATE, MAX_SECONDS, MIN_RATE, Sample
@@ -35,10 +35,11 @@ class RecordingFile:
             self.rate = opened.rate
             self.channels = opened.channels
             self.length = opened.length
+            self._length_is_exact = kind is not kinds.MP3 or mp3.states_its_length(head)
+            if not self._length_is_exact:
+                self._measure_mp3()
             self._check_figures()
-            # Without a Xing or Info header, an MP3 file's length is only an estimate.
-            self.length_is_exact = kind is not kinds.MP3 or b"Xing" in head or b"LAME" in head[:1024]
-            if kind in (kinds.FLAC, kinds.MP3) and self.length_is_exact:
+            if kind in (kinds.FLAC, kinds.MP3) and self._length_is_exact:
                 opened.seek(self.length - 1)
                 if not len(opened.read(1)):
                     raise DecodingError("it is shorter than its header says")
@@ -64,10 +65,20 @@ class RecordingFile:
             frames = self.open().read(self.length)
         except DecodingError as error:
             raise self.damaged(error) from None
-        if len(frames) < (self.length if self.length_is_exact else 1):
+        if len(frames) < (self.length if self._length_is_exact else 1):
             raise self.damaged(f"only {len(frames):,} of its {self.length:,} frames can be read")
         loop = self.loop if len(frames) == self.length else None
         return Sample(frames, self.rate, name=str(self.file), loop=loop)
+
+    def _measure_mp3(self) -> None:
+        data = read_bytes(self.file)
+        packets = mp3.count_packets(data)
+        if packets and packets.length > self.length:
+            # The library stops at its own guess, so it must be told better.
+            self._source = mp3.with_length_header(data, packets)
+            self.length = self.open().length
+        elif packets:
+            self.length = packets.length
 
     def _check_figures(self) -> None:
         if self.channels not in (1, 2):

@@ -129,27 +129,29 @@ class MusicVoice:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._track: _Track | None = None
-        self._is_sounding = False
         self._level: int | None = None
+        # How many of the track's samples had played by the cycle at which the voice last started.
+        self._position = 0
+        self._started_cycle: int | None = None
 
     def load(self, music: Music | None, loop: bool = False) -> None:
         """Stop, and make ready for another piece."""
+        self._track = None  # The VBlank handler can run during a write, and must not start the old track.
         self.rest()
+        self._position = 0
         self._track = _Track(music, loop) if isinstance(music, StreamedMusic) else None
 
-    def play(self, elapsed_seconds: float, gain: float) -> None:
-        """Sound at this volume. If the voice was resting, it goes on from that time since the start."""
-        track = self._track
-        if track is None:
-            return
+    def play(self, gain: float) -> None:
+        """Sound at this volume. After a rest, the voice goes on from the sample at which it stopped."""
         level = round(FULL_VOLUME * gain)
-        if level != self._level:
+        if self._track and level != self._level:
             self._level = level
             self._write("LEFT", level)
             self._write("RIGHT", level)
-        if not self._is_sounding:
-            self._is_sounding = True
-            skipped = round(elapsed_seconds * SAMPLE_RATE)
+        track = self._track
+        if track and self._started_cycle is None:
+            self._started_cycle = self._console.cycle
+            skipped = self._position
             store = self._console.apu.samples
             number = store.upload_stream(lambda start, count: track.read(skipped + start, count))
             self._write("SOURCE", number)
@@ -157,8 +159,10 @@ class MusicVoice:
             store.release(number)
 
     def rest(self) -> None:
-        if self._is_sounding:
-            self._is_sounding = False
+        if self._started_cycle is not None:
+            cycles = self._console.cycle - self._started_cycle
+            self._position += round(cycles * SAMPLE_RATE / self._console.profile.master_hz)
+            self._started_cycle = None
             self._write("CONTROL", 0)
 
     def _write(self, register: str, value: int) -> None:

@@ -8,6 +8,7 @@ import pytest
 from tools.harness.command import write_cartridge
 from vconsole import GENESIS, NES, SNES, CartridgeError, load
 from vconsole.cartridge import bundled_names
+from vconsole.hardware import running_console
 
 IDLE = "def main(console):\n    while True:\n        yield\n"
 LEVELS = """
@@ -164,3 +165,58 @@ def test_motion_made_at_the_top_level_counts_the_cartridges_own_frames(tmp_path,
     console = load(write_cartridge(tmp_path / "game", source))
     console.step()
     assert console.sram[0] == 120  # 119 on the GBC
+
+
+FROM_LIB = """
+import pathlib, sys
+sys.path.append(str(pathlib.Path(__file__).parent / "lib"))
+import rules
+
+def main(console):
+    while True:
+        yield
+        from deep import late
+        console.sram[:2] = bytes([rules.NUMBER, late.NUMBER])
+"""
+
+
+def test_modules_found_through_sys_path_belong_to_their_cartridge(tmp_path):
+    def with_lib(name, number):
+        write_cartridge(tmp_path / name / "lib", "", rules=f"NUMBER = {number}")
+        write_cartridge(tmp_path / name / "lib/deep", "", late=f"NUMBER = {number * 10}")
+        return load(write_cartridge(tmp_path / name, FROM_LIB))
+
+    first = with_lib("a", 1)
+    second = with_lib("b", 2)
+    first.step(2)
+    second.step(2)
+    edited = with_lib("a", 3)
+    edited.step(2)
+    assert [list(console.sram[:2]) for console in (first, second, edited)] == [[1, 10], [2, 20], [3, 30]]
+    assert sum(entry.startswith(str(tmp_path)) for entry in sys.path) == 1
+    assert not list(tmp_path.rglob("*.pyc"))
+
+
+THREADED = """
+import importlib
+from concurrent.futures import ThreadPoolExecutor
+from bios.files.reading import resolve
+
+def work():
+    return len(resolve("level.py").read_text()) + importlib.import_module("level").NUMBER
+
+POOL = ThreadPoolExecutor(1)
+AT_THE_TOP = POOL.submit(work).result()
+
+def main(console):
+    while True:
+        console.sram[:2] = bytes([AT_THE_TOP, POOL.submit(work).result()])
+        yield
+"""
+
+
+def test_a_cartridges_threads_find_its_files_and_modules(tmp_path):
+    first = load(write_cartridge(tmp_path / "a", THREADED, level="NUMBER = 1"))
+    second = load(write_cartridge(tmp_path / "b", THREADED, level="NUMBER = 20"))
+    assert [list(stepped(console)[:2]) for console in (first, second)] == [[11, 11], [31, 31]]
+    assert running_console() is None

@@ -1,9 +1,13 @@
+import errno
 import io
 
 import numpy as np
+import pytest
 from PIL import Image, ImageSequence
 
 from vconsole.host.desktop.capture.gif import GifWriter
+from vconsole.host.desktop.capture.pictures import GifRecorder
+from vconsole.host.session.session import Session
 
 PERIOD = 4389 / 262144
 
@@ -39,3 +43,18 @@ def test_a_still_picture_is_one_frame_and_many_colours_come_close():
     [(shown, duration_ms)] = written([picture] * 60)
     assert duration_ms == 1000
     assert np.abs(shown.astype(int) - picture).max() <= 8
+
+
+def test_a_full_disk_ends_the_gif_but_not_the_game(tmp_path, monkeypatch, capsys):
+    def fail(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(GifWriter, "add", fail)
+    (tmp_path / "a.gif").write_bytes(b"earlier")
+    session = Session("hello", listeners=[GifRecorder(tmp_path / "a.gif")])
+    for _ in range(9):
+        session.advance()
+    assert session.position == 9 and capsys.readouterr().err.count("a.gif: No space left") == 1
+    with pytest.raises(OSError, match="No space"):
+        session.close()
+    assert (tmp_path / "a.gif").read_bytes() == b"earlier"

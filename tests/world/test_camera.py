@@ -94,3 +94,21 @@ def test_shows_is_true_while_one_pixel_of_a_sprite_is_on_screen():
     assert camera.shows(replace(log, x=76.5)) and not camera.shows(replace(log, x=76.4))
     assert camera.shows(replace(log, x=30, transform=Transform.scale(2)))
     assert not camera.shows(replace(log, x=28, transform=Transform.scale(2)))
+
+
+@pytest.mark.parametrize(("shows", "layer_every"), [(1, 1), (3, 1), (1, 7), (1, 1000)])
+def test_a_minimap_that_keeps_changing_frees_its_old_pictures(shows, layer_every):
+    console = Console(SNES)
+    video = Video(console)
+    seen = np.zeros((16, 16), int)
+    minimap = Minimap(video, seen, ["#000000", "#00ff00"], size=(16, 16))
+    for step in range(60):
+        for _ in range(shows):
+            seen.flat[seen.sum()] = 1
+            minimap.show(seen)
+        if step % layer_every == 0:
+            video.submit(Frame([minimap.layer()]))
+            submitted = seen.sum()
+        console.step()
+        assert (console.screen == (0, 255, 0)).all(axis=2).sum() == submitted
+    assert len(console.atlases) < 6
