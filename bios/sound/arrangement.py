@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bios.sound.general_midi import drum_for, instrument_for
 from bios.sound.instruments import Instrument
-from bios.sound.midi import DRUM_CHANNEL, MidiNote, MidiSong
+from bios.sound.midi import DRUM_CHANNEL, Expression, MidiNote, MidiSong
 from bios.sound.mml import CHANNELS
 from bios.sound.score import HIGHEST_PITCH, LOWEST_PITCHES, Music, Note
 
@@ -62,6 +62,10 @@ class _Arrangement:
         self._left_out: list[MidiNote] = []
         self._transposed = 0
         self._shortened = 0
+        # A song that is mixed louder than the chip can play is turned down whole, which keeps its balance.
+        self._loudest = max(
+            127, *(note.velocity * self._expressions(note, note.start)[0].gain for note in song.notes)
+        )
         parts: dict[_PartName, list[MidiNote]] = defaultdict(list)
         drums: list[MidiNote] = []
         for note in song.notes:
@@ -167,19 +171,22 @@ class _Arrangement:
                 timbre = replace(timbre, vibrato=0.25)
             yield from self._segments(note, channel, min(note.release, next_start), pitch, timbre)
 
+    def _expressions(self, note: MidiNote, stop: float) -> list[Expression]:
+        """The one in force as the note begins, and those that follow before `stop`."""
+        changes = self._song.expressions[note.channel]
+        first = bisect_right(changes, note.start, key=_START) - 1
+        return changes[first : max(first + 1, bisect_left(changes, stop, key=_START))]
+
     def _segments(
         self, note: MidiNote, channel: str, stop: float, pitch: float, instrument: Instrument
     ) -> Iterator[Note]:
         """A note becomes a slur of several wherever a bend or a change of volume falls inside it."""
-        changes = self._song.expressions[note.channel]
-        first = bisect_right(changes, note.start, key=_START) - 1
-        inside = changes[first : max(first + 1, bisect_left(changes, stop, key=_START))]
+        inside = self._expressions(note, stop)
         pan = 0 if abs(note.pan - 64) < _HARD_PAN else 1 if note.pan > 64 else -1
         quietest = 2 if channel == "wave" else 1
         for change, end in zip(inside, [later.start for later in inside[1:]] + [stop], strict=True):
-            volume = (
-                min(15, max(quietest, round(15 * note.velocity / 127 * change.gain))) if change.gain else 0
-            )
+            level = round(15 * note.velocity * change.gain / self._loudest)
+            volume = min(15, max(quietest, level)) if change.gain else 0
             start = max(change.start, note.start)
             yield Note(start, end, note.start, pitch + change.bend, volume, pan, instrument)
 

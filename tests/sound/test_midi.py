@@ -96,6 +96,11 @@ def test_bends_volume_pan_and_the_pedal(load):
     assert played == [(0.25, 60, 12, -1, 0), (0.75, 66, 12, -1, 0), (1, 66, 6, -1, 0)]
 
 
+def test_a_loud_mix_keeps_its_balance(load):
+    loud = [*control(0, 7, 127), (0, b"\x90\x3c\x7f"), *midi_notes(62, start=1)]
+    assert [note.volume for note in load(loud).parts[0]] == [15, 12]
+
+
 def test_loop_marks(load):
     tune = midi_notes(60, 62, 64)
     marked = load(tune + midi_meta(6, b"loopStart", 1) + midi_meta(6, b"Loop End", 2))
