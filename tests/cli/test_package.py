@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from tools.folders import ROOT
 from tools.harness.command import TALLY, environment, write_cartridge
 from vconsole import CartridgeError, load
 from vconsole.cartridge.loader import power_on
@@ -140,20 +141,41 @@ def test_an_archive_is_played_before_it_replaces_the_last(tmp_path, capsys):
     assert built.read_bytes() == before and list(built.parent.iterdir()) == [built]
 
 
+def run_player(home, *flags):
+    start = "import pathlib, sys; from vconsole.cli.player import main; sys.exit(main(pathlib.Path()))"
+    command = [sys.executable, "-c", start, "--headless", "--frames", "5", *flags]
+    variables = environment(VCONSOLE_DATA=home / "data")
+    return subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True)
+
+
 def test_a_player_logs_a_fault_and_says_where(tmp_path):
     write_cartridge(tmp_path / "cartridge", "def main(console):\n    yield\n    1 / 0")
     (tmp_path / player.PLAYER_INFO).write_text(
         json.dumps({"name": "../x", "main": "main.py", "title": "100%"})
     )
-    start = "import pathlib, sys; from vconsole.cli.player import main; sys.exit(main(pathlib.Path()))"
-    command = [sys.executable, "-c", start, "--headless", "--frames", "5"]
-    data = tmp_path / "data"
-    done = subprocess.run(
-        command, cwd=tmp_path, env=environment(VCONSOLE_DATA=data), capture_output=True, text=True
-    )
-    [log] = (data / "logs").glob("*.log")
+    done = run_player(tmp_path, "--seed", "77")
+    [log] = (tmp_path / "data" / "logs").glob("*.log")
     assert done.returncode == 1 and str(log) in done.stderr
     assert "line 3" in log.read_text() and "ZeroDivisionError" in log.read_text()
+    assert "Seed: 77" in log.read_text()
+
+
+def test_a_native_crash_is_reported_once_at_the_next_start_with_its_seed(tmp_path):
+    crashes_on_seed_5 = """
+        import faulthandler, random
+        def main(console):
+            if console.rng.random() == random.Random(5).random():
+                faulthandler._sigabrt()
+            yield
+    """
+    write_cartridge(tmp_path / "cartridge", crashes_on_seed_5)
+    (tmp_path / player.PLAYER_INFO).write_text(json.dumps({"name": "g", "main": "main.py", "title": "G"}))
+    reported = [
+        "crashed last time" in run_player(tmp_path, "--seed", seed).stderr for seed in ("5", "6", "7")
+    ]
+    [log] = (tmp_path / "data" / "logs").glob("*.log")
+    assert reported == [False, True, False]
+    assert "Seed: 5" in log.read_text() and "line 4" in log.read_text()
 
 
 def test_an_icon_is_enlarged_without_blur_and_a_bad_one_is_named(tmp_path):
@@ -182,6 +204,18 @@ def test_a_new_game_is_seen_and_heard(tmp_path):
     assert abs(console.audio).max() > 1000
     console.step(120)
     assert_picture(console, "../golden/new/caught.png")
+
+
+def test_strict_mypy_accepts_a_new_game_and_finds_a_misspelt_sprite_field(tmp_path):
+    pytest.importorskip("mypy")
+    dispatch(["new", str(tmp_path)])
+    source = (tmp_path / "main.py").read_text("utf-8")
+    (tmp_path / "misspelt.py").write_text(source.replace("cat.flip_x", "cat.flipx"), "utf-8")
+    # Running in the checkout lets mypy use the cache that linting has filled.
+    command = [sys.executable, "-m", "mypy", "--strict", tmp_path / "main.py", tmp_path / "misspelt.py"]
+    report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    [error] = [line for line in report.splitlines() if ": error:" in line]
+    assert "misspelt.py" in error and '"Sprite" has no attribute "flipx"' in error
 
 
 def test_new_never_overwrites(tmp_path):
