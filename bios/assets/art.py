@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import operator
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -16,10 +17,10 @@ from bios.assets.frame_layout import FrameLayout, FramePosition
 from bios.assets.sheet import fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiling import Numbers
 from bios.assets.upload import UploadTarget
-from bios.files.images.picture import apply_color_key
+from bios.files.images.picture import Picture, apply_color_key
 from bios.files.images.reader import decode_image
 from bios.files.reading import AssetError, PathLike, read_bytes, resolve
-from bios.geometry.primitives import Anchor, AssetDimensions
+from bios.geometry.primitives import Anchor, FrameSize, round_up
 from bios.motion.animation import Animation, AnimationFrame
 from bios.scene.atlas import TransparentIndices
 from bios.scene.layers import TileCell, TileLayer, TileWrap
@@ -85,17 +86,22 @@ class Art:
             sheet = borrow_palettes(layout, profile, self.palettes)
         self._sheet = sheet
         self.path = picture.path
-        self.size = AssetDimensions(*layout.slot_size)
+        self.size = FrameSize(*layout.frame_size)
         holes = TransparentIndices.of(sheet.transparent)
         self.atlas = video.upload_atlas(sheet.indices, holes, name=self.path.name)
 
         tiles = np.arange(sheet.tile_palettes.size, dtype=np.int32)
         self._tile_numbers = tiles.reshape(sheet.tile_palettes.shape)
         self._corners = [layout.corner_in_atlas(position) for position in layout.frames]
+        self._sizes = [layout.size_of(position) for position in layout.frames]
         self.frames: tuple[AnimationFrame, ...] = tuple(
-            self._make_frame(number, picture.durations[position.page])
-            for number, position in enumerate(layout.frames)
+            self._make_frame(number, picture, position.page) for number, position in enumerate(layout.frames)
         )
+        self._frame_numbers = NameTable((name, number) for number, name in enumerate(picture.names))
+        self.atlas._frame_size = self.size
+        for position, frame in zip(layout.frames, self.frames, strict=True):
+            if rect := layout.moved_rect(position):
+                self.atlas._file_frames[rect] = frame.tile or 0
         self.anchors: tuple[tuple[Anchor, ...], ...] = tuple(
             _anchors_of(layout, position) for position in layout.frames
         )
@@ -104,7 +110,8 @@ class Art:
         self.animations: dict[str, Animation] = NameTable()
         for tag in picture.tags:
             if tag.name not in self.animations:
-                self.animations[tag.name] = self.animation(page * frames_per_page for page in tag.frames)
+                one_pass = self.animation(page * frames_per_page for page in tag.frames)
+                self.animations[tag.name] = replace(one_pass, repeat=tag.repeat)
         if len(self.frames) > 1 and not picture.tags:
             self.animations["default"] = self.animation()
 
@@ -133,33 +140,34 @@ class Art:
             for tile, choice in zip(share_tiles(self._sheet), choices, strict=True)
         )
 
-    def animation(self, frames: Iterable[int] | None = None, duration: float | None = None) -> Animation:
-        """The frames with these numbers (or all), each shown for `duration` seconds or the file's time."""
+    def animation(
+        self, frames: Iterable[int | str] | None = None, duration: float | None = None
+    ) -> Animation:
+        """The frames of these numbers or names (or all), each for `duration` seconds or the file's time."""
         if frames is None:
             frames = range(len(self.frames))
         numbers = [self._checked_frame(frame) for frame in frames]
         chosen = [self.frames[number] for number in numbers]
         if duration is not None:
-            chosen = [
-                AnimationFrame(duration, atlas=old.atlas, tile=old.tile, size=old.size, palette=old.palette)
-                for old in chosen
-            ]
+            chosen = [replace(frame, duration=duration) for frame in chosen]
         return Animation(chosen, _pivot_tracks([self.anchors[number] for number in numbers]) or None)
 
-    def sprite(self, key: str, frame: int = 0, **fields: Any) -> Sprite:
+    def sprite(self, key: str, frame: int | str = 0, **fields: Any) -> Sprite:
         """A new sprite that shows one frame. `fields` are those of `Sprite`."""
-        shown = self.frames[self._checked_frame(frame)]
+        frame = self._checked_frame(frame)
+        shown = self.frames[frame]
         if shown.palette is None and "palette" not in fields:
             count = len(np.unique(self._crop(self._sheet.tile_palettes, frame)))
             cause = f"frame {frame} takes {count} palettes, and a sprite has one"
             remedy = "use art.sprites() or art.layer(), or draw it in fewer colours"
             raise AssetError(self.path, cause, remedy)
-        art = {"atlas": self.atlas, "tile": shown.tile, "size": self.size, "palette": shown.palette}
+        art = {"atlas": self.atlas, "tile": shown.tile, "size": shown.size, "palette": shown.palette}
         return Sprite(key, **(art | self._anchor_fields(frame) | fields))
 
-    def sprites(self, key: str, frame: int = 0, **fields: Any) -> list[Sprite]:
+    def sprites(self, key: str, frame: int | str = 0, **fields: Any) -> list[Sprite]:
         """One frame as sprites that share `x` and `y`: one for each run of tiles with the same palette."""
-        if self.frames[self._checked_frame(frame)].palette is not None:
+        frame = self._checked_frame(frame)
+        if self.frames[frame].palette is not None:
             return [self.sprite(key, frame, **fields)]
         if fields.get("rotation"):
             raise ValueError("a frame of several sprites cannot take `rotation`: use `transform`")
@@ -176,14 +184,14 @@ class Art:
                 run = list(group)
                 width = 8 * len(run)
                 # A run moves within the frame as a point would within the room that the run leaves.
-                room = self.size.width - width, self.size.height - 8
+                room = self._sizes[frame].width - width, self._sizes[frame].height - 8
                 x, y = orientation.to_quad(8 * (run[0] - tiles[0]), 8 * row, *room)
                 art = {"atlas": self.atlas, "tile": run[0], "size": (width, 8), "palette": palette}
                 art |= {"origin": (origin_x - x, origin_y - y), "pivot": (pivot_x - x, pivot_y - y)}
                 pieces.append(Sprite(f"{key}/{len(pieces)}", **(art | fields)))
         return pieces
 
-    def layer(self, key: str, frame: int = 0, **fields: Any) -> TileLayer:
+    def layer(self, key: str, frame: int | str = 0, **fields: Any) -> TileLayer:
         """One frame as a tile layer that does not repeat. `fields` are those of `TileLayer`."""
         if self._fit_for_layers:
             return self._layer_art.layer(key, frame, **fields)
@@ -210,16 +218,25 @@ class Art:
         self._sheet.changed_pixels = max(self.changed_pixels, refitted.changed_pixels)
         return refitted
 
-    def _make_frame(self, number: int, seconds: float) -> AnimationFrame:
+    def _make_frame(self, number: int, picture: Picture, page: int) -> AnimationFrame:
         """A frame that takes several palettes gets none."""
         choices = self._crop(self._sheet.tile_palettes, number)
         palette = self.palettes[choices[0, 0]] if (choices == choices[0, 0]).all() else None
         column, row = self._corners[number]
         tile = self._tile_numbers.item(row, column)
-        return AnimationFrame(seconds, atlas=self.atlas, tile=tile, size=self.size, palette=palette)
+        return AnimationFrame(
+            picture.durations[page],
+            atlas=self.atlas,
+            tile=tile,
+            size=self._sizes[number],
+            palette=palette,
+            label=picture.names[page] if picture.names else "",
+        )
 
-    def _checked_frame(self, frame: int) -> int:
+    def _checked_frame(self, frame: int | str) -> int:
         if isinstance(frame, str):
+            if self._frame_numbers:
+                return self._frame_numbers[frame]
             raise TypeError(f"frame is a number; for a tag use art.animations[{frame!r}]")
         if not -len(self.frames) <= operator.index(frame) < len(self.frames):
             hint = " (give frame_size to cut a sheet into frames)" if len(self.frames) == 1 else ""
@@ -241,7 +258,8 @@ class Art:
     def _crop(self, per_tile: Numbers, frame: int) -> Numbers:
         """One frame's part of an array that has a value for each tile of the atlas."""
         column, row = self._corners[frame]
-        return per_tile[row : row + self.size.height // 8, column : column + self.size.width // 8]
+        width, height = self._sizes[frame]
+        return per_tile[row : row + round_up(height) // 8, column : column + round_up(width) // 8]
 
 
 def _upload_palettes(

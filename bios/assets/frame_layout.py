@@ -15,7 +15,7 @@ from bios.assets.tiling import join_grid, split_grid
 from bios.files.images.picture import Picture
 from bios.files.limits import MAX_TOTAL_PIXELS, check_limit
 from bios.files.reading import AssetError
-from bios.geometry.primitives import round_up
+from bios.geometry.primitives import FrameSize, IntRect, round_up
 from vconsole.hardware.api import Profile
 
 _Item = TypeVar("_Item", bound=np.generic)
@@ -46,6 +46,8 @@ class FrameLayout:
         self._margin = margin
         self._spacing = spacing
         self.frame_size = _checked_frame_size(frame_size, margin, spacing) or picture.size
+        if picture.sizes and frame_size is not None:
+            raise AssetError(picture.path, "it lists its own frames", "leave out frame_size")
         frame_width, frame_height = self.frame_size
         self.slot_size = round_up(frame_width), round_up(frame_height)
         is_plain = self.slot_size == self.frame_size and not margin and not spacing
@@ -80,6 +82,16 @@ class FrameLayout:
         y = self._margin + frame.row * (height + self._spacing)
         return x, y
 
+    def size_of(self, frame: FramePosition) -> FrameSize:
+        """A frame's own size, which is `frame_size` unless the file gives each page one."""
+        return FrameSize(*(self.picture.sizes[frame.page] if self.picture.sizes else self.frame_size))
+
+    def moved_rect(self, frame: FramePosition) -> IntRect | None:
+        """A frame's rectangle in a sheet that is packed anew. For any other picture this is None."""
+        if len(self.picture.frames) > 1 or self._atlas_crop:
+            return None
+        return IntRect(*self.corner_in_file(frame), *self.frame_size)
+
     def corner_in_atlas(self, frame: FramePosition) -> tuple[int, int]:
         """The (column, row) of a frame's top-left tile in the atlas."""
         slot = (frame.page * self.rows + frame.row) * self.columns + frame.column
@@ -96,6 +108,9 @@ class FrameLayout:
             inside = pixels[self._margin :, self._margin :][: page.shape[0], : page.shape[1]]
             page[: inside.shape[0], : inside.shape[1]] = inside
         frames = split_grid(grid, pitch_x, pitch_y)[..., :height, :width].reshape(-1, height, width)
+        for frame, (own_width, own_height) in zip(frames, self.picture.sizes, strict=False):
+            frame[own_height:] = padding
+            frame[:, own_width:] = padding
         return np.pad(frames, ((0, 0), (0, -height % 8), (0, -width % 8)), constant_values=padding)
 
     def color_slots(self, profile: Profile, padding: int) -> Codes:

@@ -106,13 +106,25 @@ class Anchor(NamedTuple):
     y: float
 
 
-class _Dimensions(NamedTuple):
+class FrameSize(NamedTuple):
+    """The size of a frame of art, in pixels."""
+
     width: int = CELL
     height: int = CELL
 
 
-class AssetDimensions(_Dimensions):
-    """The size of a piece of art: positive multiples of 8."""
+def check_frame_size(size: Size) -> FrameSize:
+    try:
+        width, height = size
+        if width > 0 and height > 0 and width % 1 == 0 and height % 1 == 0:
+            return FrameSize(int(width), int(height))
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"size {size!r} must be two positive whole numbers, such as (16, 16)")
+
+
+class AssetDimensions(FrameSize):
+    """The size of a piece of art that is whole tiles: positive multiples of 8."""
 
     __slots__ = ()
 
@@ -153,7 +165,7 @@ class AssetSlot(NamedTuple):
     """Where one piece lies in an atlas: a sprite's `tile` and `size`."""
 
     tile: int
-    size: AssetDimensions
+    size: FrameSize
 
 
 class Space(Enum):

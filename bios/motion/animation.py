@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bios.geometry.primitives import AssetDimensions, Vec2
+from bios.geometry.primitives import FrameSize, Vec2
 from bios.motion import checks
 from bios.motion.checks import Number, Point
 from bios.motion.cursor import Cursor
@@ -36,7 +36,7 @@ class AnimationFrame:
         if self.tile is not None:
             checks.store(self, tile=checks.count(self.tile, "tile"))
         if self.size is not None:
-            checks.store(self, size=AssetDimensions(*checks.size(self.size, "size")))
+            checks.store(self, size=FrameSize(*checks.size(self.size, "size")))
         checks.instance(self.label, str, "label")
 
 
@@ -102,16 +102,25 @@ class AnimationSample(NamedTuple):
 
 @dataclass(frozen=True, init=False)
 class Animation:
-    """Frames in order. `pivots` maps names to art points, spread evenly over one pass."""
+    """Frames in order. `pivots` maps names to art points, spread evenly over one pass.
+
+    With a `repeat` above 0, it ends after that many passes where it would otherwise loop for ever.
+    """
 
     frames: tuple[AnimationFrame, ...]
     pivots: Mapping[str, tuple[Vec2, ...]]
+    repeat: int = 0
 
     def __init__(
-        self, frames: Sequence[AnimationFrame], pivots: Mapping[str, Sequence[Point]] | None = None
+        self,
+        frames: Sequence[AnimationFrame],
+        pivots: Mapping[str, Sequence[Point]] | None = None,
+        *,
+        repeat: int = 0,
     ) -> None:
         checks.store(self, frames=checks.instances(frames, AnimationFrame, "frames"))
         checks.store(self, pivots=Pivots({} if pivots is None else pivots))
+        checks.store(self, repeat=checks.count(repeat, "repeat"))
 
     def __len__(self) -> int:
         return len(self.frames)
@@ -136,7 +145,7 @@ class Animation:
     ) -> AnimationSample:
         """The frame that shows after `ticks` ticks."""
         track = AnimationTrack(self, period_of(profile))
-        tick, finished = locate(check_mode(mode), checks.count(ticks, "ticks"), track.total, track.period)
+        tick, finished = track.locate(check_mode(mode), checks.count(ticks, "ticks"))
         if not self.frames:
             return AnimationSample(0, None, True)
         index = track.index_at(tick)
@@ -152,6 +161,15 @@ class AnimationTrack:
         self.ends = list(accumulate(to_ticks(frame.duration, period) for frame in self.frames))
         self.total = self.ends[-1] if self.ends else 0
         self.last = bisect_left(self.ends, self.total) if self.total else max(len(self.frames) - 1, 0)
+        self.loop_mode = PlaybackMode(laps=animation.repeat) if animation.repeat else LOOP
+
+    def settle_mode(self, mode: PlaybackMode) -> PlaybackMode:
+        """`mode`, unless it is endless and the animation has a repeat count."""
+        return self.loop_mode if mode.laps is None and mode.duration is None else mode
+
+    def locate(self, mode: PlaybackMode, elapsed: int) -> tuple[int, bool]:
+        """Which tick of a pass shows, and whether playback has finished."""
+        return locate(self.settle_mode(mode), elapsed, self.total, self.period)
 
     def index_at(self, tick: int) -> int:
         """The frame at a tick as `locate` gives it."""
@@ -159,9 +177,10 @@ class AnimationTrack:
 
     def frame_after(self, elapsed: int, mode: PlaybackMode) -> AnimationFrame:
         """The frame that shows, in an animation that has some."""
-        if mode is LOOP and self.total:
+        if mode is LOOP is self.loop_mode and self.total:
             return self.frames[bisect_right(self.ends, elapsed % self.total)]
-        return self.frames[self.index_at(locate(mode, elapsed, self.total, self.period)[0])]
+        tick, _ = self.locate(mode, elapsed)
+        return self.frames[self.index_at(tick)]
 
 
 class AnimationPlayer(Cursor):
@@ -225,7 +244,7 @@ class AnimationPlayer(Cursor):
         self._track = AnimationTrack(self._animation, self._period)
 
     def _resample(self) -> None:
-        self._tick, finished = locate(self._mode, self._elapsed, self._track.total, self._period)
+        self._tick, finished = self._track.locate(self._mode, self._elapsed)
         self._finished = finished or not self._track.frames
 
 

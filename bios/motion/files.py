@@ -12,9 +12,9 @@ from typing import Any, Self
 from bios.files import reading as files
 from bios.geometry.primitives import Vec2
 from bios.motion import checks
-from bios.motion.animation import Animation, AnimationFrame, Pivots
+from bios.motion.animation import Animation, Pivots
 from bios.motion.checks import Number, Point
-from bios.motion.clips import Rect, slots_of
+from bios.motion.clips import Rect, frames_of_rects
 from bios.motion.timing import LOOP, ONCE, PlaybackMode
 
 LOOP_FLAG = 0x80
@@ -185,13 +185,7 @@ class SheetAnimation(AnimationFile):
             raise ValueError(
                 "at a frame rate of 0 no frame would end: give frame_rate=, or use a SheetPlayer"
             )
-        return Animation(
-            [
-                AnimationFrame(1 / rate, atlas=atlas, tile=tile, size=size, palette=palette)
-                for tile, size in slots_of(self.rects, sheet_width)
-            ],
-            self.pivots,
-        )
+        return Animation(frames_of_rects(self.rects, atlas, sheet_width, 1 / rate, palette), self.pivots)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bios.geometry.primitives import Vec2
 from bios.motion import checks
 from bios.motion.animation import glide
 from bios.motion.checks import Number
-from bios.motion.clips import slots_of
+from bios.motion.clips import art_of_rects
 from bios.motion.files import PaletteAnimation, SheetAnimation
 from bios.motion.timing import Cadence, PlaybackMode, period_of, settle_profile
 
@@ -78,13 +78,13 @@ class SheetPlayer(RatePlayer):
     def frame_index(self) -> int:
         """The number of the rectangle that shows."""
         index = math.floor(self._phase)
-        count = len(self._slots)
+        count = len(self._frames)
         return index % count if self._animation.loop else min(index, count - 1)
 
     @property
     def finished(self) -> bool:
         """Whether an animation that does not loop has ended."""
-        return not self._animation.loop and self._phase >= len(self._slots)
+        return not self._animation.loop and self._phase >= len(self._frames)
 
     def pivot(self, name: str) -> Vec2 | None:
         """Where a named pivot is now, from the art's unflipped top-left corner."""
@@ -98,18 +98,17 @@ class SheetPlayer(RatePlayer):
         """Switch, unless a must-finish animation is on its first pass. True if `animation` now plays."""
         if checks.instance(animation, SheetAnimation, "animation") == self._animation:
             return True
-        if self._animation.must_finish and self._phase < len(self._slots) and not force:
+        if self._animation.must_finish and self._phase < len(self._frames) and not force:
             return False
         self._switch(animation)
         return True
 
     def apply_to(self, sprite: Sprite) -> None:
         """Write the atlas, the tile and the size."""
-        sprite.atlas = self._atlas
-        sprite.tile, sprite.size = self._slots[self.frame_index]
+        sprite.atlas, sprite.tile, sprite.size = self._frames[self.frame_index]
 
     def _switch(self, animation: SheetAnimation) -> None:
-        self._slots = slots_of(animation.rects, self._sheet_width)
+        self._frames = art_of_rects(animation.rects, self._atlas, self._sheet_width)
         self._animation = animation
         self.frame_rate = animation.frame_rate
         self.restart()

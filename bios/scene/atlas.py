@@ -11,7 +11,15 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bios.geometry.primitives import CELL, AssetDimensions, AssetSlot, Size
+from bios.geometry.primitives import (
+    CELL,
+    AssetDimensions,
+    AssetSlot,
+    IntRect,
+    Size,
+    check_frame_size,
+    round_up,
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +99,20 @@ def _checked_indices(indices: ArrayLike) -> NDArray[np.uint8]:
 class Atlas:
     """A handle on a sheet of palette indices. Get one from `Video.upload_atlas`."""
 
-    __slots__ = ("__weakref__", "_store_token", "height", "indices", "name", "source", "transparent", "width")
+    __slots__ = (
+        "__weakref__",
+        "_crops",
+        "_file_frames",
+        "_frame_size",
+        "_parent",
+        "_store_token",
+        "height",
+        "indices",
+        "name",
+        "source",
+        "transparent",
+        "width",
+    )
 
     def __init__(
         self,
@@ -108,6 +129,12 @@ class Atlas:
         """Its number in the console's atlas store, for an OAM entry's `source`; 0 once released."""
         # This is for `SharedSheets` alone. It tells which console holds the atlas, and is None once released.
         self._store_token: object = None
+        # If loading moved a picture's frames, this gives the tile for each one's rectangle in the file.
+        self._file_frames: dict[IntRect, int] = {}
+        self._frame_size: Size | None = None
+        # These are for `crops` and `SharedSheets`.
+        self._crops: dict[object, Atlas] = {}
+        self._parent: Atlas | None = None
 
     def __repr__(self) -> str:
         return f"<Atlas {self.name + ' ' if self.name else ''}{self.width}x{self.height}>"
@@ -119,11 +146,13 @@ class Atlas:
         self, size: Size, order: ReadOrder = ReadOrder.LEFT_RIGHT_THEN_DOWN, count: int = 0
     ) -> list[AssetSlot]:
         """Cut the sheet into whole pieces of `size`. A positive `count` keeps at most that many."""
-        piece = AssetDimensions(*size)
+        piece = check_frame_size(size)
+        # Loading pads a picture's frames to whole tiles, so they are listed by the room that each takes.
+        room = AssetDimensions(*(map(round_up, piece) if piece == self._frame_size else piece))
         along_rows, column_step, row_step = order.value
-        columns = [n * piece.width // CELL for n in range(self.width // piece.width)][::column_step]
-        stride = piece.height // CELL * (self.width // CELL)
-        rows = [n * stride for n in range(self.height // piece.height)][::row_step]
+        columns = [n * room.width // CELL for n in range(self.width // room.width)][::column_step]
+        stride = room.height // CELL * (self.width // CELL)
+        rows = [n * stride for n in range(self.height // room.height)][::row_step]
         slow, fast = (rows, columns) if along_rows else (columns, rows)
         slots = [AssetSlot(outer + inner, piece) for outer in slow for inner in fast]
         return slots[:count] if count > 0 else slots

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.geometry.primitives import AssetDimensions, Size
+from bios.geometry.primitives import Size, check_frame_size
 from bios.scene.atlas import Atlas
 from bios.scene.palette import Palette
 from vconsole.hardware.api import BlendMode, calling_line
@@ -66,7 +66,7 @@ class SpriteBatch:
         self.atlas = atlas
         self.palette = palette
         self.blend = blend
-        self.size: Size = AssetDimensions(*size)
+        self.size: Size = check_frame_size(size)
         for name, value in _ARRAYS.items():
             setattr(self, name, np.full(count, value))
 

@@ -9,7 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bios.geometry.orientation import orientation_of
-from bios.geometry.primitives import CELL, AssetDimensions, IntRect, Point, Rotation, Size, Space, check_space
+from bios.geometry.primitives import (
+    CELL,
+    IntRect,
+    Point,
+    Rotation,
+    Size,
+    Space,
+    check_frame_size,
+    check_space,
+)
 from bios.geometry.transform import IDENTITY
 from bios.scene.atlas import Atlas, LiveAtlas
 from bios.scene.palette import Palette, alpha_bytes
@@ -66,7 +75,7 @@ def silhouette_of(sprite: Maskable) -> Silhouette:
 def _cut_silhouette(
     atlas: Atlas, alphas: bytes, tile: int, size: tuple[int, int], orientation: Orientation
 ) -> Silhouette:
-    width, height = AssetDimensions(*size)
+    width, height = check_frame_size(size)
     if orientation.transpose:
         width, height = height, width
     is_visible = np.frombuffer(alphas.ljust(256, b"\0"), np.uint8) > 0

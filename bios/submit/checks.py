@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from typing import Any
 
-from bios.geometry.primitives import AssetDimensions
+from bios.geometry.primitives import check_frame_size, round_up
 from bios.geometry.transform import Transform
 from vconsole.hardware.api import BlendMode, HardwareLimitError, Profile
 
@@ -76,14 +76,14 @@ def tile_number(tile: Any, owner: str) -> int:
 
 
 def quad_size(size: Any, owner: str) -> tuple[int, int]:
-    """A size that an OAM entry can hold."""
+    """A size as an OAM entry holds it, rounded up to whole tiles."""
     try:
-        width, height = AssetDimensions(*size)
-    except (TypeError, ValueError):
+        width, height = check_frame_size(size)
+    except ValueError:
         width = height = 0
     if not 0 < max(width, height) <= _MAX_SIDE:
-        raise ValueError(f"{owner}: size must be two multiples of 8, from 8 to {_MAX_SIDE}, not {size!r}")
-    return int(width), int(height)
+        raise ValueError(f"{owner}: size must be two whole numbers, from 1 to {_MAX_SIDE}, not {size!r}")
+    return round_up(width), round_up(height)
 
 
 def whole_point(point: Any, owner: str, field: str) -> tuple[int, int]:

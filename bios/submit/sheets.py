@@ -43,6 +43,9 @@ class SharedSheets:
     def release(self, atlas: Atlas) -> None:
         """Undo `add`. The sheet leaves the store with its last atlas."""
         self.check(atlas, "release_atlas")
+        for crop in atlas._crops.values():
+            if crop is not atlas and crop._store_token is self.token:
+                self.release(crop)
         source = atlas.source
         atlas.source = 0
         atlas._store_token = None
@@ -69,11 +72,14 @@ class SharedSheets:
             self.release(self.snapshots.pop(source))
 
     def check(self, atlas: object, owner: str) -> None:
-        """Refuse anything but an atlas that is in this console's store."""
+        """Refuse anything but an atlas that is in this console's store. A crop of one is added now."""
         if not isinstance(atlas, Atlas):
             raise TypeError(
                 f"{owner}: atlas must come from video.upload_atlas, or be an Art's .atlas, not {atlas!r}"
             )
+        if atlas._store_token is not self.token and atlas._parent is not None:
+            self.check(atlas._parent, owner)
+            self.add(atlas)
         if atlas._store_token is not self.token:
             raise ValueError(
                 f"{owner}: {atlas!r} was released, or belongs to another console; upload it again"

@@ -91,7 +91,7 @@ class Canvas:
 
     def sprite(self, key: str, **fields: Unpack[SpriteFields]) -> Sprite:
         """The canvas as one sprite, which suits a small one. `fields` are those of `Sprite`."""
-        size = (self._atlas.width, self._atlas.height)
+        size = (self.width, self.height)
         defaults: SpriteFields = {"atlas": self._atlas, "palette": self.palette, "size": size}
         return Sprite(key, **(defaults | fields))
 

@@ -53,7 +53,7 @@ def test_padding_is_a_hole_and_costs_no_colour(tmp_path, indexed, expanded):
     file = tmp_path / "a.png"
     art = video.load(write_indexed(file, indices, colors) if indexed else write_png(file, colors[indices]))
     assert bios.read_image(file).size == (11, 5)
-    assert art.size == (16, 8)
+    assert art.size == (11, 5)
     assert_shows(video, bios.SpriteLayer("s", [art.sprite("a")]), colors[indices])
 
 
@@ -65,7 +65,7 @@ def test_a_sheet_with_margin_spacing_and_a_colour_key(tmp_path):
         sheet[2 + number // 2 * 13 :, 2 + number % 2 * 15 :][:10, :12] = frame
     key = tuple(colors[12, :3])
     art = video.load(write_png(tmp_path / "a.png", sheet), (12, 10), margin=2, spacing=3, color_key=key)
-    assert (len(art.frames), len(art.palettes), art.size) == (4, 4, (16, 16))
+    assert (len(art.frames), len(art.palettes), art.size) == (4, 4, (12, 10))
     for number, frame in enumerate(frames):
         frame[(frame == colors[12]).all(axis=-1)] = 0
         assert_shows(video, bios.SpriteLayer("s", [art.sprite("a", number)]), frame)
@@ -223,7 +223,7 @@ def test_paths_start_from_the_cartridge(tmp_path):
     write_png(write_cartridge(tmp_path / "game", source) / "art/a.png", np.full((8, 13, 4), 255))
     console = load(tmp_path / "game")
     console.step()
-    assert (console.sram[0], console.sram[1]) == (16, 13)
+    assert (console.sram[0], console.sram[1]) == (13, 13)
 
 
 def test_the_command_reports_and_marks(crowded):
@@ -272,7 +272,7 @@ def test_padding_that_is_one_colour_too_many_for_a_layer_is_named_or_reduced(tmp
     video = new_video()
     path = write_png(tmp_path / "a.png", speckled(distinct_colors(GBC, 4), 16, 70))
     art = video.load(path)
-    assert art.sprite("whole").size == (72, 16)
+    assert art.sprite("whole").size == (70, 16)
     with pytest.raises(bios.AssetError, match=r"tile 8 at pixel \(64, 0\) has 5 colours \(transparent"):
         art.layer("title")
     assert vconsole("art", path, cwd=tmp_path).returncode == 1

@@ -105,7 +105,7 @@ def test_rects_become_tiles():
 
 
 @pytest.mark.parametrize(
-    ("rect", "width"), [((4, 0, 8, 8), 64), ((0, 0, 0, 8), 64), ((56, 0, 16, 8), 64), ((0, 0, 8, 8), 60)]
+    ("rect", "width"), [((4, 0, 8, 8), 64), ((0, 0, 0, 8), 64), ((56, 0, 16, 8), 64), ((0, 0, 8, 8), 0)]
 )
 def test_rects_that_are_no_art_are_refused(rect, width):
     animation = SheetAnimation(1, [rect])

@@ -29,7 +29,6 @@ from bios.geometry.transform import Transform
 from bios.scene.layers import TileLayer, TileWrap
 from bios.scene.palette import Palette
 from bios.scene.sprite import Sprite
-from vconsole.hardware.api import Orientation
 
 if TYPE_CHECKING:
     from bios.geometry.body import Body
@@ -195,11 +194,8 @@ class Level:
         art = self.art(item.gid)
         height, width = self._data.tiles.require(item.gid, "sprite()").pixels.shape[:2]
         flip_x, flip_y = bool(item.gid & FLIP_X), bool(item.gid & FLIP_Y)
-        # The art is padded to the 8 px grid on the right and below. A flip puts that padding before it.
-        padding = art.size.width - width, art.size.height - height
-        corner = Orientation.of(0, flip_x, flip_y).to_quad(0, 0, *padding)
         placement: dict[str, Any] = {"x": item.x, "y": item.y, "flip_x": flip_x, "flip_y": flip_y}
-        placement |= {"origin": corner, "pivot": corner, "alpha": item.opacity}
+        placement |= {"alpha": item.opacity}
         if item.rotation or (item.width, item.height) != (width, height):
             turn = Transform.rotation(item.rotation, item.handle - (item.x, item.y))
             placement["transform"] = Transform.scale(item.width / width, item.height / height).then(turn)

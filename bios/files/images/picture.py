@@ -43,7 +43,8 @@ class Picture:
     """A decoded file. `frames` are (height, width, 4) RGBA arrays; `durations` are in seconds.
 
     An indexed file also has `indices`, an array per frame, and `colors`, such that `colors[indices[n]]` is
-    frame n. `slices` has a tuple per frame.
+    frame n. `slices` has a tuple per frame. The frames of a JSON sheet also have `names` and their own
+    `sizes`, and each lies at the top-left of its array.
     """
 
     path: Path
@@ -53,6 +54,8 @@ class Picture:
     colors: Pixels | None = field(default=None, repr=False)
     tags: tuple[Tag, ...] = ()
     slices: list[tuple[Slice, ...]] = field(default_factory=list, repr=False)
+    names: list[str] = field(default_factory=list, repr=False)
+    sizes: list[tuple[int, int]] = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:
         self.durations = self.durations or [DEFAULT_FRAME_SECONDS] * len(self.frames)

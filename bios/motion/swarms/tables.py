@@ -53,6 +53,8 @@ class SwarmTrack:
     def __init__(
         self, track: TweenTrack | AnimationTrack, mode: PlaybackMode, value: Callable[[int], Any], nodes: int
     ) -> None:
+        if isinstance(track, AnimationTrack):
+            mode = track.settle_mode(mode)
         self.total = min(track.total, ENDLESS)
         self.table = TickTable(value, track.total)
         self.plays = np.zeros(nodes, bool)

@@ -9,10 +9,11 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from bios.geometry.primitives import CELL
 from bios.scene.batch import SpriteBatch
 from bios.submit.checks import finite, tile_number
 from bios.submit.sprites.entries import EntryContext, model_entry
-from vconsole.hardware.api import kernels
+from vconsole.hardware.api import ENTRY, kernels
 
 Elements = NDArray[np.int64]
 """Indices into a batch's arrays."""
@@ -40,7 +41,17 @@ def batch_entries(batch: SpriteBatch, elements: Elements, plane: int, context: E
     is_upright = batch.angle.tobytes() == _ZERO * count and batch.scale.tobytes() == _ONE * count
     turns = None if is_upright else _turns(batch, elements)
     arrays = (batch.x, batch.y, batch.tile, batch.flip_x, batch.alpha, batch.generation)
-    return kernels.active.pack_batch(model, elements, arrays, turns) or _refuse(batch, elements)
+    table = kernels.active.pack_batch(model, elements, arrays, turns) or _refuse(batch, elements)
+    return _mirror_in_place(table, batch) if batch.size[0] % CELL else table
+
+
+def _mirror_in_place(table: bytes, batch: SpriteBatch) -> bytes:
+    """A flip puts the padding of the art's last tile before it, so the origin and the pivot skip that."""
+    entries = np.frombuffer(bytearray(table), ENTRY)
+    padding = np.where(entries["flip_x"], -batch.size[0] % CELL, 0)
+    entries["origin"][:, 0] += padding
+    entries["pivot"][:, 0] += padding
+    return entries.tobytes()
 
 
 def batch_depths(batch: SpriteBatch, elements: Elements) -> float | NDArray[np.float64]:

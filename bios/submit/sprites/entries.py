@@ -21,6 +21,7 @@ from bios.scene.sprite import Sprite
 from bios.submit.checks import blend_number, coefficients, finite, opacity, quad_size, tile_number
 from bios.submit.fx_programs import FxPrograms, add_program
 from bios.submit.sheets import SharedSheets
+from bios.submit.sprites.padding import needs_padding, padded_sprite
 from vconsole.hardware.api import ENTRY
 
 TAG_SHIFT = 40
@@ -173,6 +174,8 @@ def sprite_entries(
             or sprite.alpha is not alpha
             or sprite.blend is not blend
         ):
+            if sprite.size is not size and needs_padding(sprite.size):
+                sprite = padded_sprite(sprite, context.sheets)
             atlas = sprite.atlas
             palette = sprite.palette
             size = sprite.size
