@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import sys
 import zlib
 from pathlib import Path
 
@@ -54,10 +56,14 @@ def _unpack_zlib(path: Path, data: bytes, size: int, what: str) -> bytes:
 
 
 def _unpack_zstd(path: Path, data: bytes, size: int, what: str) -> bytes:
-    import zstandard
+    if sys.platform == "emscripten":  # A web page has no zstandard, but its Python is new enough.
+        from compression import zstd
+    else:
+        import zstandard as zstd
 
     try:
-        # The stream reader does not trust the size in the frame's header, as `decompress` would.
-        return zstandard.ZstdDecompressor().stream_reader(data).read(size + 1)
-    except zstandard.ZstdError as error:
+        # Reading a stream does not trust the size in the frame's header, as `decompress` would.
+        with zstd.open(io.BytesIO(data), "rb") as stream:
+            return bytes(stream.read(size + 1))
+    except (zstd.ZstdError, EOFError) as error:
         raise damaged(path, f"{what} cannot be unpacked ({error})") from None

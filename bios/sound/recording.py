@@ -29,7 +29,7 @@ class RecordingFile:
             layout = read_layout(stream, file) if is_riff else WavLayout()
             if kind is kinds.OGG and not _ends_with_whole_page(stream):
                 raise self.damaged("its last page is not whole")
-        self._source = layout.rewritten or file
+        self.source = layout.rewritten or file
         try:
             opened = self.open()
             self.rate = opened.rate
@@ -50,7 +50,7 @@ class RecordingFile:
         self.loop = self._usable(layout.loop or tagged_loop(head, self.rate, self.length))
 
     def open(self) -> Decoder:
-        return decoder.open_decoder(self._source)
+        return decoder.open_decoder(self.source)
 
     def damaged(self, reason: object) -> AssetError:
         cause = f"it is {self._kind.name} that is damaged, cut off or in an unusual encoding ({reason})"

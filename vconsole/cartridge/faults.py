@@ -17,7 +17,7 @@ _LIBRARY_PREFIXES = (
     "<",
     *(
         f"{folder}{os.sep}"
-        for folder in (_PACKAGES / "vconsole", _PACKAGES / "bios", Path(os.__file__).parent)
+        for folder in (_PACKAGES / "vconsole", _PACKAGES / "bios", Path(traceback.__file__).parent)
     ),
 )
 

@@ -1,5 +1,6 @@
 """A cartridge's own modules, kept apart from those of every other cartridge in the process."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Sequence
@@ -25,6 +26,12 @@ RESERVED_NAMES = sys.stdlib_module_names | {"__main__", "bios", "numpy", "PIL", 
 @lru_cache(maxsize=256)
 def _compile(source: bytes, path: str) -> CodeType:
     return compile(source, path, "exec", dont_inherit=True)
+
+
+def compile_ahead(path: Path) -> None:
+    """Make a later import of this file quick. That import reports any error in it."""
+    with contextlib.suppress(SyntaxError, ValueError):
+        _compile(path.read_bytes(), str(path))
 
 
 class _NoBytecodeLoader(SourceFileLoader):

@@ -1,4 +1,4 @@
-"""Make a cartridge into a program that needs no Python, or into one .vcart file."""
+"""Make a cartridge into a program that needs no Python, a web page, or one .vcart file."""
 
 import argparse
 import contextlib
@@ -12,7 +12,7 @@ from pathlib import Path
 import vconsole
 from vconsole.cartridge.archive import Manifest, write_archive
 from vconsole.cartridge.locate import Cartridge, find
-from vconsole.cli.options import UsageError, file_path, quoted
+from vconsole.cli.options import UsageError, file_path, quoted, whole_number
 from vconsole.cli.packaging.contents import files_of, imports_of, module_names
 from vconsole.cli.packaging.freezing import freeze
 from vconsole.cli.packaging.output import (
@@ -25,6 +25,8 @@ from vconsole.cli.packaging.output import (
 from vconsole.cli.packaging.references import unshipped_references
 from vconsole.cli.packaging.scratch import keep_if_killed, scratch_folder
 from vconsole.cli.packaging.smoke_test import FRAMES, SmokeTest, SourceReport
+from vconsole.cli.packaging.web import preview
+from vconsole.cli.packaging.web.site import Site
 from vconsole.cli.signals import sigterm_as_interrupt
 
 
@@ -41,9 +43,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--format",
-        choices=("folder", "onefile", "cart"),
+        choices=("folder", "onefile", "web", "cart"),
         default="folder",
-        help="a folder with the program at its top (the default), a single program, or a .vcart archive",
+        help="a folder with the program at its top (the default), a single program, a web page, or a .vcart",
+    )
+    add("--serve", action="store_true", help="afterwards, serve the web page on this computer")
+    add("--port", type=whole_number(0, 65535), default=8000, metavar="N", help="for --serve (default: 8000)")
+    add(
+        "--runtime", type=file_path, metavar="DIR", help="take Pyodide and NumPy from here, and fetch nothing"
     )
 
 
@@ -53,25 +60,44 @@ def execute(arguments: argparse.Namespace) -> int:
     def progress(text: str) -> None:
         print(f"{time.monotonic() - started_at:5.1f} s  {text}", flush=True)
 
-    cartridge = find(arguments.cartridge)
     kind = arguments.format
+    if kind != "web" and (arguments.serve or arguments.runtime):
+        raise UsageError("--serve and --runtime are for a web page. Add --format web.")
+    cartridge = find(arguments.cartridge)
     name = _file_name(cartridge.name)
-    target = arguments.output / {"folder": name, "onefile": program_name(name), "cart": f"{name}.vcart"}[kind]
+    targets = [arguments.output / built for built in _names_of_outputs(name, kind)]
+    target = targets[0]
     if os.path.exists(arguments.output) and not arguments.output.is_dir():
         raise UsageError(f"-o {arguments.output} is a file. Name a folder.")
     if cartridge.main.is_relative_to(target.resolve()):
         raise UsageError(f"the build would replace the game itself, {target}. Choose another folder with -o.")
-    check_replaceable(target, kind)
+    for path in targets:
+        check_replaceable(path, kind)
     with _scratch_folders(arguments.output) as (work, staging):
-        _build(cartridge, kind, staging / target.name, work, progress)
-        check_replaceable(target, kind)
-        replacing = ", in place of the earlier build" if target.exists() else ""
+        _build(cartridge, arguments, staging / target.name, work, progress)
         keep_if_killed(staging)
-        put_in_place(staging / target.name, target)
-    progress(f"Wrote {target} ({_format_size(_size(target))}){replacing}")
-    program = quoted(target / program_name(name) if kind == "folder" else target)
-    print(f"Play it with: {'vconsole run ' if kind == 'cart' else ''}{program}")
+        for path in targets:
+            check_replaceable(path, kind)
+            replacing = ", in place of the earlier build" if path.exists() else ""
+            put_in_place(staging / path.name, path)
+            progress(f"Wrote {path} ({_format_size(_size(path))}){replacing}")
+    if arguments.serve:
+        preview.serve(target, arguments.port)
+    elif kind == "web":
+        print("Upload the ZIP to itch.io, or the folder to any web host. To try it here, add --serve.")
+    else:
+        program = quoted(target / program_name(name) if kind == "folder" else target)
+        print(f"Play it with: {'vconsole run ' if kind == 'cart' else ''}{program}")
     return 0
+
+
+def _names_of_outputs(name: str, kind: str) -> list[str]:
+    return {
+        "folder": [name],
+        "onefile": [program_name(name)],
+        "web": [f"{name}-web", f"{name}-web.zip"],
+        "cart": [f"{name}.vcart"],
+    }[kind]
 
 
 def _file_name(name: str) -> str:
@@ -91,11 +117,19 @@ def _scratch_folders(output: Path) -> Iterator[tuple[Path, Path]]:
         yield work.resolve(), closing.enter_context(scratch_folder(output, ".building-"))
 
 
-def _build(cartridge: Cartridge, kind: str, built: Path, work: Path, progress: Callable[[str], None]) -> None:
+def _build(
+    cartridge: Cartridge,
+    arguments: argparse.Namespace,
+    built: Path,
+    work: Path,
+    progress: Callable[[str], None],
+) -> None:
+    kind = arguments.format
     files = files_of(cartridge)
     size = _format_size(sum(path.stat().st_size for path in files.values()))
     progress(f"Taking {len(files)} file{'s' * (len(files) != 1)} ({size}) from {cartridge.root}")
     imports = imports_of(files)
+    site = Site(cartridge, files, arguments.runtime, progress) if kind == "web" else None
     progress(f"Playing the source for {FRAMES} frames")
     smoke_test = SmokeTest(cartridge, imports, work)
     for warning in _warnings(smoke_test.source, files, kind):
@@ -107,6 +141,8 @@ def _build(cartridge: Cartridge, kind: str, built: Path, work: Path, progress: C
         write_archive(built, manifest, files)
         progress("Playing the archive")
         compared = smoke_test.check_archive(built)
+    elif site:
+        compared = site.build(built, work, smoke_test)
     else:
         program = freeze(
             cartridge, files, imports, smoke_test.source, built, kind == "onefile", work, progress
@@ -134,7 +170,7 @@ def _warnings(source: SourceReport, files: Mapping[str, Path], kind: str) -> Ite
             f"{referrer} refers to {target}, which the package will not have at that path. "
             "Put a copy in the game's folder, and refer to that by a relative path."
         )
-    if kind != "cart" and vconsole.BACKEND != "native":
+    if kind in ("folder", "onefile") and vconsole.BACKEND != "native":
         yield 'the C extension is not in use here, so the player may be slower. See "vconsole info".'
 
 

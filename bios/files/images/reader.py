@@ -44,14 +44,19 @@ def picture_format(data: bytes) -> str | None:
 
 def decode_image(path: Path, data: bytes) -> Picture:
     format_name = _checked_format(path, data)
-    if format_name == "PNG":
-        return read_png(path, data)
-    if format_name == "GIF":
-        return read_gif(path, data)
     if format_name == "Aseprite":
         from bios.files.images.aseprite.render import read_aseprite
 
         return read_aseprite(path, data)
+    return decode_with_library(path, data, format_name)
+
+
+def decode_with_library(path: Path, data: bytes, format_name: str) -> Picture:
+    """All use of Pillow is behind this function, which `bios.predecoded` replaces in a web page."""
+    if format_name == "PNG":
+        return read_png(path, data)
+    if format_name == "GIF":
+        return read_gif(path, data)
     return read_with_pillow(path, data, format_name)
 
 

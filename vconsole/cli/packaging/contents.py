@@ -10,7 +10,7 @@ from vconsole.cartridge.archive import MAX_BYTES, MAX_FILES
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import Cartridge
 from vconsole.cartridge.modules import RESERVED_NAMES
-from vconsole.cli.packaging.output import DEFAULT_FOLDER, is_earlier_output
+from vconsole.cli.packaging.output import DEFAULT_FOLDER, is_earlier_output, is_earlier_page
 
 _IGNORED_NAMES = {"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini", "conftest.py"}
 _IGNORED_ENDINGS = (".pyc", ".pyo", "~", ".egg-info", ".vcart", ".actual.png", ".difference.png")
@@ -25,6 +25,7 @@ def _is_ignored(path: Path, beside_single_file_game: bool) -> bool:
         or name in _IGNORED_NAMES
         or name.endswith(_IGNORED_ENDINGS)
         or is_earlier_output(path)
+        or is_earlier_page(path)
     ):
         return True
     if not path.is_dir():
@@ -63,15 +64,19 @@ def files_of(cartridge: Cartridge) -> dict[str, Path]:
     return files
 
 
-def _imported_by(path: Path) -> Iterator[str]:
+def parse_module(path: Path) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(path.read_bytes(), os.fspath(path))
+            return ast.parse(path.read_bytes(), os.fspath(path))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise CartridgeError(
             f"The module {path} cannot be read as Python: {error}.",
             "Correct it, or move it out of the folder.",
         ) from error
+
+
+def imports_in(tree: ast.AST) -> Iterator[str]:
+    """`from a import b` gives both a and a.b."""
     for node in ast.walk(tree):
         match node:
             case ast.Import(names=aliases):
@@ -91,9 +96,15 @@ def module_names(files: Mapping[str, Path]) -> set[str]:
     return {part for name in files if name.endswith(".py") for part in name.removesuffix(".py").split("/")}
 
 
+def own_names(files: Mapping[str, Path]) -> set[str]:
+    """The names that import the cartridge's own modules and packages."""
+    modules = (name for name in files if name.lower().endswith(".py"))
+    return {name.partition("/")[0].removesuffix(".py") for name in modules} - RESERVED_NAMES | {"__main__"}
+
+
 def imports_of(files: Mapping[str, Path]) -> list[str]:
-    """What the cartridge's modules import from outside it. `from a import b` gives both a and a.b."""
-    modules = {name: path for name, path in files.items() if name.lower().endswith(".py")}
-    own = {name.partition("/")[0].removesuffix(".py") for name in modules} - RESERVED_NAMES
-    imported = {module for path in modules.values() for module in _imported_by(path)}
-    return sorted(module for module in imported if module.partition(".")[0] not in {*own, "__main__"})
+    """What the cartridge's modules import from outside it."""
+    own = own_names(files)
+    trees = (parse_module(path) for name, path in files.items() if name.lower().endswith(".py"))
+    imported = {module for tree in trees for module in imports_in(tree)}
+    return sorted(module for module in imported if module.partition(".")[0] not in own)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -92,3 +92,10 @@ def license_text(entries: Iterable[Entry]) -> str:
         if kind == "BINARY" and os.path.normpath(source) in unclaimed and "python" not in name.lower():
             sections[name] = _section(name, _system_texts(Path(source)))
     return "\n\n\n".join([_INTRODUCTION, *sections.values()]) + "\n"
+
+
+def page_license_text(runtime: Mapping[str, list[str]], packages: Iterable[metadata.Distribution]) -> str:
+    """The licences of a web page. `runtime` has the texts for the parts that are not installed here."""
+    texts: dict[str, Iterable[str]] = {"vconsole": _own_texts(), **runtime, "Python": [_python_text()]}
+    texts |= {f"{package.name} {package.version}": _texts_of(package) for package in packages}
+    return "\n\n\n".join([_INTRODUCTION, *(_section(title, texts[title]) for title in texts)]) + "\n"

@@ -10,12 +10,23 @@ from vconsole.cli.player import PLAYER_INFO
 DEFAULT_FOLDER = "dist"
 INTERNAL = "_internal"
 LICENSES = "LICENSES.txt"
+PAGE_FOLDER = "player"
+PAGE_INFO = "vconsole-page.json"
 _PROGRAM_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _INDEX_BYTES = 4 << 20
 
 
 def program_name(name: str) -> str:
     return f"{name}.exe" if sys.platform == "win32" else name
+
+
+def is_earlier_page(path: Path) -> bool:
+    """Whether this is a web export's folder, or its archive, whose comment names the info file."""
+    if not path.is_file():
+        return (path / PAGE_FOLDER / PAGE_INFO).is_file()
+    with open(path, "rb") as stream:
+        stream.seek(max(0, path.stat().st_size - len(PAGE_INFO)))
+        return path.suffix == ".zip" and stream.read() == PAGE_INFO.encode()
 
 
 def is_earlier_output(path: Path) -> bool:
@@ -30,7 +41,10 @@ def is_earlier_output(path: Path) -> bool:
 
 
 def _added_by_the_user(target: Path) -> list[Path]:
-    ours = (INTERNAL, LICENSES, "icon.png", program_name(target.name))
+    program = (
+        (PAGE_FOLDER, "index.html") if is_earlier_page(target) else (INTERNAL, program_name(target.name))
+    )
+    ours = (*program, LICENSES, "icon.png")
     return [path for path in target.iterdir() if path.name not in ours] if target.is_dir() else []
 
 
@@ -39,6 +53,8 @@ def check_replaceable(target: Path, kind: str) -> None:
         return
     if kind == "cart":
         replaceable = target.is_file()
+    elif kind == "web":
+        replaceable = is_earlier_page(target)
     else:
         replaceable = is_earlier_output(target) and (kind == "folder" or not _added_by_the_user(target))
     if not replaceable:

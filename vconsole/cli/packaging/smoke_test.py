@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,6 +90,11 @@ class SmokeTest:
 
     def check_archive(self, archive: Path) -> bool:
         return self._matches((*PYTHON, "-m", "vconsole", "run", str(archive)), python_environment())
+
+    def check_page(self, staged: Path, libraries: Iterable[str]) -> bool:
+        game = (f"--root={staged}", f"--name={self._cartridge.name}", f"--main={self._cartridge.main.name}")
+        rehearsal = (*PYTHON, "-m", "vconsole.cli.packaging.web.rehearsal", *game, "--libraries", *libraries)
+        return self._matches(rehearsal, python_environment())
 
     def check_player(self, program: Path) -> bool:
         minimal = {name: os.environ[name] for name in _SYSTEM_VARIABLES if name in os.environ}

@@ -1,0 +1,1 @@
+"""Export a cartridge as a web page, which runs it on Pyodide."""
