@@ -15,6 +15,7 @@ from bios.geometry.primitives import Vec2
 from bios.geometry.shapes import ShapePoints
 from bios.world.pathfinding import cells_towards
 from bios.world.sight import field_of_view
+from vconsole.hardware.api import WallsView, calling_line
 
 # Edges closer than this are touching; it absorbs the rounding of fractional sizes.
 _TOUCH = 1e-6
@@ -49,6 +50,12 @@ class Walls:
         self._tile_height: float = np.broadcast_to(size, 2).item(1)
         self._closed_x = edges != "open"
         self._closed_y = edges == "solid"
+        self._made_at = calling_line()
+
+    def debug_view(self) -> WallsView:
+        """Internal: the cells as they are now, for the debugger to draw over the picture."""
+        cells = {"solid": self.solid != 0, "one way": self.one_way != 0}
+        return WallsView(cells, (self._tile_width, self._tile_height), self._made_at)
 
     def move(
         self,

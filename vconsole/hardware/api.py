@@ -6,7 +6,7 @@ This is an interface between our own packages. What games may rely on is in docs
 from vconsole.hardware.apu.samples import FULL_VOLUME, LOOP, PLAY
 from vconsole.hardware.apu.timing import SAMPLE_RATE
 from vconsole.hardware.console import Console, running_console
-from vconsole.hardware.debug_port import MarkerView, RouteLeg, RouteView, Watched
+from vconsole.hardware.debug_port import MarkerView, RouteLeg, RouteView, WallsView, Watched
 from vconsole.hardware.errors import HardwareLimitError
 from vconsole.hardware.ppu import fx, kernels
 from vconsole.hardware.ppu.fx import (
@@ -103,6 +103,7 @@ __all__ = [
     "Shaded",
     "Symbols",
     "TextSource",
+    "WallsView",
     "Watched",
     "Weights",
     "calling_line",

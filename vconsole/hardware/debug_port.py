@@ -5,14 +5,15 @@ from __future__ import annotations
 import itertools
 import reprlib
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vconsole.hardware.record.annotations import NO_ANNOTATIONS, WatchedValue, WorldBox
-from vconsole.hardware.record.code_line import calling_line
+from vconsole.hardware.record.code_line import CodeLine, calling_line
 from vconsole.hardware.record.symbols import Symbols
 
 Point = tuple[float, float]
@@ -50,6 +51,17 @@ class MarkerView:
     kind: str = "pivot"
     linked_to: Point | None = None
     sprite_key: str | None = None
+
+
+@dataclass(frozen=True)
+class WallsView:
+    """A collision grid. `cells` has a mask, as [row, column], for each kind of cell, such as "solid"."""
+
+    cells: Mapping[str, NDArray[np.bool_]]
+    cell_size: Point
+    source: CodeLine | None
+    origin: Point = (0, 0)
+    """The world pixel at the top left corner of the first cell."""
 
 
 class Watched(Protocol):

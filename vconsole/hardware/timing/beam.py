@@ -26,7 +26,7 @@ class Beam:
         self.display_on = False
         self.events: list[RawEvent] = []
         self.trace: Callable[[RawEvent], None] | None = None
-        """An open debugger sets this, to be told of each event, and of lag, while the game is on the stack."""
+        """An open debugger sets this, to hear of each event and lag frame while the game is on the stack."""
         self.hdma_cycles = 0
         """The time that HDMA takes from the program at the start of each visible line's HBlank."""
         self._draw_penalty = draw_penalty
