@@ -93,7 +93,7 @@ def window(tmp_path, monkeypatch):
     window.controls.find_gamepads()
     press(window, "X")
     yield window
-    window.display.close()
+    window.close()
 
 
 def press(window, *keys, mod=0):

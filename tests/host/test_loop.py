@@ -42,7 +42,7 @@ def window(tmp_path, monkeypatch):
     window = Window(Session(write_cartridge(tmp_path, TALLY)), scale=1, make_overlay=Panel)
     window.tick()
     yield window
-    window.display.close()
+    window.close()
 
 
 def run_for(window, seconds):
@@ -99,3 +99,27 @@ def test_an_overlay_takes_the_window_and_the_events_that_it_wants(window):
     assert {pads[0] for pads in window.session.inputs} == {0, Button.A}
     press(window, pygame.KSCAN_F1)
     assert (window.display.size, window.overlay, panel.closed) == ((160, 144), None, True)
+
+
+def test_the_pace_follows_the_monitor_that_the_window_is_on(window, monkeypatch):
+    monkeypatch.setattr(pygame.display, "get_desktop_refresh_rates", lambda: [60, 144])
+    for monitor, rate in ((1, 144), (0, 60)):
+        pygame.event.post(pygame.Event(pygame.WINDOWDISPLAYCHANGED, display_index=monitor))
+        window.tick()
+        assert window.refresh_hz == rate
+
+
+def test_the_window_says_if_the_slow_back_end_is_in_use(backend, window):
+    assert ("Drawing is slow" in window.session.notice.text) == (backend == "numpy")
+
+
+def test_the_input_method_is_on_only_while_something_takes_text(window, monkeypatch, tmp_path):
+    calls = []
+    monkeypatch.setattr(pygame.key, "start_text_input", lambda: calls.append("start"))
+    monkeypatch.setattr(pygame.key, "stop_text_input", lambda: calls.append("stop"))
+    window.session.switch(write_cartridge(tmp_path / "typist", TALLY + "DEVICES = ['keyboard']"))
+    keyboard = window.session.console.keyboard
+    for change in (keyboard.start, keyboard.stop, window.toggle_overlay, window.toggle_overlay):
+        change()
+        window.tick()
+    assert calls == ["start", "stop", "start", "stop"]

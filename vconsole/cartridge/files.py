@@ -2,9 +2,14 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
+
+_PATIENCE_S = 2.0
+_RETRY_S = 0.05
 
 
 def data_folder(*parts: str) -> Path:
@@ -32,13 +37,39 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        os.replace(draft, target)
+        _replace(draft, target)
     except BaseException as error:
         with contextlib.suppress(OSError):
             draft.unlink()
         if isinstance(error, OSError) and error.filename in (None, str(draft)):
             error.filename = os.fspath(path)
         raise
+
+
+def move_patiently(move: Callable[[Path, Path], None], source: Path, target: Path) -> None:
+    """Windows will not move or replace an open file, and scanners and sync clients open every new one."""
+    deadline = time.monotonic() + _PATIENCE_S
+    while True:
+        try:
+            return move(source, target)
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+        time.sleep(_RETRY_S)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    try:
+        move_patiently(os.replace, draft, target)
+    except PermissionError:
+        if sys.platform != "win32":
+            raise
+        import shutil
+
+        # A viewer may keep a file open for good, yet allow writing. That is better than losing the new one.
+        shutil.copyfile(draft, target)
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 @contextlib.contextmanager

@@ -43,10 +43,7 @@ def _fix_hash_seed() -> None:
     os.environ["PYTHONHASHSEED"] = "0"
     command = [sys.executable, *sys.orig_argv[1:]]
     if sys.platform == "win32":
-        import signal
-        import subprocess
+        from vconsole.cli.windows_job import run_as_job
 
-        # On Windows exec returns to the shell at once, so wait for a child and let it handle Ctrl+C.
-        signal.signal(signal.SIGINT, lambda number, frame: None)
-        sys.exit(subprocess.call(command))
+        sys.exit(run_as_job(command))  # On Windows exec would return to the shell at once.
     os.execv(sys.executable, command)

@@ -1,6 +1,7 @@
 """The table of subcommands. Each is a module with `configure(parser)` and `execute(arguments) -> int`."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -73,19 +74,27 @@ def _execute(command: Subcommand, parser: argparse.ArgumentParser, argv: Sequenc
     parser.description = module.__doc__
     module.configure(parser)
     try:
-        return int(module.execute(parser.parse_args(argv)))
+        status = int(module.execute(parser.parse_args(argv)))
+        print(end="", flush=True)  # A closed pipe must show here, and not as Python exits.
+        return status
     except UsageError as error:
         print(f"vconsole {command.name}: {error}", file=sys.stderr)
         return _EXIT_USAGE
     except CartridgeError as error:
         print(error, file=sys.stderr)
         return _EXIT_FAULT
-    except BrokenPipeError:  # The program reading our output, such as `head`, has closed it.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _EXIT_FAULT
     except OSError as error:
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _EXIT_FAULT
         where = f"{error.filename}: " if error.filename else ""
         print(f"vconsole {command.name}: {where}{error.strerror or error}", file=sys.stderr)
         return _EXIT_FAULT
     except KeyboardInterrupt:
         return _EXIT_INTERRUPTED
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the program reading our output, such as `head`, has closed it. Windows calls that EINVAL."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)

@@ -1,6 +1,7 @@
 """Kinds of argument that the subcommands share."""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -40,7 +41,19 @@ def quoted(path: Path | str) -> str:
     """A path as it would be typed in this system's shell."""
     import shlex
 
-    return f'"{path}"' if sys.platform == "win32" else shlex.quote(str(path))
+    if sys.platform != "win32":
+        return shlex.quote(str(path))
+    return str(path) if re.fullmatch(r"[\w.:\\/-]+", str(path)) else f'"{path}"'
+
+
+def how_to_start(program: Path) -> str:
+    """The line that tells the user how to start a program from this system's shell."""
+    typed = quoted(program)
+    if sys.platform == "win32" and typed.startswith('"'):
+        # PowerShell only prints a quoted path, unless & comes before it.
+        literal = str(program).replace("'", "''")
+        return f"Play it with: {typed}\nIn PowerShell: & '{literal}'"
+    return f"Play it with: {'open ' if program.suffix == '.app' else ''}{typed}"
 
 
 def file_path(text: str) -> Path:

@@ -12,13 +12,14 @@ from pathlib import Path
 import vconsole
 from vconsole.cartridge.archive import Manifest, write_archive
 from vconsole.cartridge.locate import Cartridge, find
-from vconsole.cli.options import UsageError, file_path, quoted, whole_number
+from vconsole.cli.options import UsageError, file_path, how_to_start, quoted, whole_number
 from vconsole.cli.packaging.contents import files_of, imports_of, module_names
 from vconsole.cli.packaging.freezing import freeze
 from vconsole.cli.packaging.output import (
     DEFAULT_FOLDER,
     INTERNAL,
     check_replaceable,
+    program_in,
     program_name,
     put_in_place,
 )
@@ -85,9 +86,10 @@ def execute(arguments: argparse.Namespace) -> int:
         preview.serve(target, arguments.port)
     elif kind == "web":
         print("Upload the ZIP to itch.io, or the folder to any web host. To try it here, add --serve.")
+    elif kind == "cart":
+        print(f"Play it with: vconsole run {quoted(target)}")
     else:
-        program = quoted(target / program_name(name) if kind == "folder" else target)
-        print(f"Play it with: {'vconsole run ' if kind == 'cart' else ''}{program}")
+        print(how_to_start(program_in(target) if kind == "folder" else target))
     return 0
 
 

@@ -39,7 +39,7 @@ def main(home: Path | None = None) -> int:
             log.enable()
             if arguments.licenses:
                 return _write_licenses(home, arguments.licenses)
-            return _play(info["name"], home.resolve() / CARTRIDGE_FOLDER / info["main"], arguments, log)
+            return _play(info["name"], (home / CARTRIDGE_FOLDER / info["main"]).resolve(), arguments, log)
         except UsageError as error:
             print(error, file=sys.stderr)
             return 2

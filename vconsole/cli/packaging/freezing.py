@@ -1,8 +1,10 @@
 """Have PyInstaller make a player, in a process of its own."""
 
 import json
+import re
 import shutil
 import subprocess
+import sys
 from collections import deque
 from collections.abc import Callable, Mapping
 from importlib.util import find_spec
@@ -10,7 +12,7 @@ from pathlib import Path
 
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.locate import Cartridge
-from vconsole.cli.packaging.output import INTERNAL, LICENSES, program_name
+from vconsole.cli.packaging.output import INTERNAL, LICENSES, program_in, program_name
 from vconsole.cli.packaging.smoke_test import PYTHON, SourceReport, python_environment
 from vconsole.cli.player import CARTRIDGE_FOLDER, PLAYER_INFO, PLAYER_INFO_VERSION
 from vconsole.host.desktop.icon import read_icon
@@ -38,6 +40,8 @@ def freeze(
     icon = read_icon(cartridge.root)
     icon.save(work / "icon.png")
     icon.save(work / "icon.ico")
+    if sys.platform == "darwin":
+        icon.save(work / "icon.icns")
     info = {
         "version": PLAYER_INFO_VERSION,
         "name": cartridge.name,
@@ -48,6 +52,7 @@ def freeze(
         PLAYER_INFO: str(work / PLAYER_INFO)
     }
     job = {"data": data, "imports": imports, "modules": source.modules, "one_file": one_file}
+    job["app"] = _app_options(cartridge.name, source.title)
     texts = {
         PLAYER_INFO: json.dumps(info),
         "job.json": json.dumps(job),
@@ -61,12 +66,25 @@ def freeze(
         shutil.move(work / "dist" / program_name("player"), built)
         return built
     built.mkdir()
-    program = built / program_name(built.name)
-    shutil.move(work / "dist" / "player" / program_name("player"), program)
-    shutil.move(work / "dist" / "player" / INTERNAL, built / INTERNAL)
     for name in (LICENSES, "icon.png"):
         shutil.copyfile(work / name, built / name)
+    program = program_in(built)
+    if sys.platform == "darwin":
+        shutil.move(work / "dist" / "player.app", program)
+        return program / "Contents" / "MacOS" / "player"
+    shutil.move(work / "dist" / "player" / program_name("player"), program)
+    shutil.move(work / "dist" / "player" / INTERNAL, built / INTERNAL)
     return program
+
+
+def _app_options(name: str, title: str) -> dict[str, object]:
+    """What a macOS application says about itself."""
+    title = "".join(char for char in title if char.isprintable())
+    identifier = re.sub("[^A-Za-z0-9]+", "-", name).strip("-") or "game"
+    return {
+        "bundle_identifier": f"vconsole.{identifier}",
+        "info_plist": {"CFBundleName": title, "CFBundleDisplayName": title},
+    }
 
 
 def _run_pyinstaller(work: Path, progress: Callable[[str], None]) -> None:

@@ -1,5 +1,6 @@
 """The licences of all that a player bundles, read from the installation that it is built from."""
 
+import json
 import os
 import re
 import shutil
@@ -62,6 +63,27 @@ def _python_text() -> str:
     )
 
 
+def _conda_sections(libraries: set[str]) -> dict[str, str]:
+    """If Python came from conda, a section for each of its packages, by the libraries that it holds."""
+    sections: dict[str, str] = {}
+    for path in Path(sys.base_prefix, "conda-meta").glob("*.json"):
+        package = json.loads(path.read_bytes())
+        files = {os.path.normcase(Path(sys.base_prefix, name)) for name in package.get("files", ())}
+        if bundled := [library for library in libraries if os.path.normcase(library) in files]:
+            folder = Path(package.get("extracted_package_dir", sys.base_prefix), "info", "licenses")
+            texts = [_read(text) for text in sorted(folder.rglob("*")) if text.is_file()]
+            named = f"Licence: {package.get('license', 'not stated by the package')}"
+            section = _section(f"{package['name']} {package['version']}", [named, *texts])
+            sections |= dict.fromkeys(bundled, section)
+    return sections
+
+
+def _comes_with_python(library: Path) -> bool:
+    """The licence of Python for Windows also covers the libraries beside it."""
+    beside_python = library.parent in (Path(sys.base_prefix), Path(sys.base_prefix, "DLLs"))
+    return "python" in library.name.lower() or (sys.platform == "win32" and beside_python)
+
+
 def _system_texts(library: Path) -> Iterator[str]:
     """What Debian's or Red Hat's package manager has for a library."""
 
@@ -88,10 +110,14 @@ def license_text(entries: Iterable[Entry]) -> str:
         if bundled or package.name == "pyinstaller":  # Its bootloader is part of every player.
             title = f"{package.name} {package.version}"
             sections.setdefault(package.name.lower(), _section(title, _texts_of(package)))
-    for name, source, kind in entries:
-        if kind == "BINARY" and os.path.normpath(source) in unclaimed and "python" not in name.lower():
+    libraries = {os.path.normpath(source): name for name, source, kind in entries if kind == "BINARY"}
+    from_conda = _conda_sections(libraries.keys() & unclaimed)
+    for source, name in libraries.items():
+        if source in from_conda:
+            sections[name] = from_conda[source]
+        elif source in unclaimed and not _comes_with_python(Path(source)):
             sections[name] = _section(name, _system_texts(Path(source)))
-    return "\n\n\n".join([_INTRODUCTION, *sections.values()]) + "\n"
+    return "\n\n\n".join([_INTRODUCTION, *dict.fromkeys(sections.values())]) + "\n"
 
 
 def page_license_text(runtime: Mapping[str, list[str]], packages: Iterable[metadata.Distribution]) -> str:

@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from vconsole.cartridge.files import move_patiently
 from vconsole.cli.options import UsageError
 from vconsole.cli.player import PLAYER_INFO
 
@@ -12,12 +13,18 @@ INTERNAL = "_internal"
 LICENSES = "LICENSES.txt"
 PAGE_FOLDER = "player"
 PAGE_INFO = "vconsole-page.json"
+_APP_DATA = "Contents/Resources"
 _PROGRAM_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _INDEX_BYTES = 4 << 20
 
 
 def program_name(name: str) -> str:
     return f"{name}.exe" if sys.platform == "win32" else name
+
+
+def program_in(folder: Path) -> Path:
+    """What a player opens in a folder build."""
+    return folder / (f"{folder.name}.app" if sys.platform == "darwin" else program_name(folder.name))
 
 
 def is_earlier_page(path: Path) -> bool:
@@ -32,7 +39,8 @@ def is_earlier_page(path: Path) -> bool:
 def is_earlier_output(path: Path) -> bool:
     """Whether this is a packaged player. A one-file player ends with an index that lists its info file."""
     if not path.is_file():
-        return (path / INTERNAL / PLAYER_INFO).is_file()
+        homes = (path / INTERNAL, program_in(path) / _APP_DATA)
+        return any((home / PLAYER_INFO).is_file() for home in homes)
     with open(path, "rb") as stream:
         if not stream.read(4).startswith(_PROGRAM_STARTS):
             return False
@@ -41,9 +49,7 @@ def is_earlier_output(path: Path) -> bool:
 
 
 def _added_by_the_user(target: Path) -> list[Path]:
-    program = (
-        (PAGE_FOLDER, "index.html") if is_earlier_page(target) else (INTERNAL, program_name(target.name))
-    )
+    program = (PAGE_FOLDER, "index.html") if is_earlier_page(target) else (INTERNAL, program_in(target).name)
     ours = (*program, LICENSES, "icon.png")
     return [path for path in target.iterdir() if path.name not in ours] if target.is_dir() else []
 
@@ -67,7 +73,7 @@ def check_replaceable(target: Path, kind: str) -> None:
 def put_in_place(built: Path, target: Path) -> None:
     """`built` is in a scratch folder on the same disk. What the user put in the earlier folder is kept."""
     if not os.path.lexists(target) or (built.is_file() and target.is_file()):
-        os.replace(built, target)
+        move_patiently(os.replace, built, target)
         return
     earlier = built.with_name(f"{built.name}.earlier")
     moves = [(path, built / path.name) for path in _added_by_the_user(target)]
@@ -76,7 +82,7 @@ def put_in_place(built: Path, target: Path) -> None:
     try:
         for source, destination in moves:
             done.append((source, destination))
-            os.rename(source, destination)
+            move_patiently(os.rename, source, destination)
     except BaseException:
         for source, destination in reversed(done):
             if not os.path.lexists(source):

@@ -31,7 +31,9 @@ _UNUSED_PARTS = {
     "pygame": "mixer mixer_music imageext _freetype freetype ftfont _camera camera pypm midi _sdl2.mixer",
 }
 # Every Linux desktop has these, and an older copy would stop its graphics driver from loading.
-_SYSTEM_LIBRARIES = ("libstdc++.so", "libgcc_s.so")
+_LINUX_LIBRARIES = ("libstdc++.so", "libgcc_s.so")
+# The C runtime is part of Windows 10 and later, which ignores a program's own copy.
+_SYSTEM_LIBRARIES = (*_LINUX_LIBRARIES, "api-ms-win-", "ucrtbase.dll")
 
 
 def _report(text: str) -> None:
@@ -114,11 +116,14 @@ def build_player(folder: str) -> None:
     _report("Writing the player")
     # The hash seed decides the order of a set of strings, so it must be the one that the command uses.
     parts = [build.PYZ(analysis.pure), analysis.scripts, [("hash_seed=0", None, "OPTION")]]
-    options = {"name": "player", "upx": False, "console": sys.platform != "win32"}
+    is_app = sys.platform == "darwin" and not job["one_file"]
+    options = {"name": "player", "upx": False, "console": sys.platform != "win32" and not is_app}
     if sys.platform == "win32":
         options["icon"] = str(work / "icon.ico")
     if job["one_file"]:
         build.EXE(*parts, binaries, data, **options)
     else:
         program = build.EXE(*parts, exclude_binaries=True, contents_directory=INTERNAL, **options)
-        build.COLLECT(program, binaries, data, name="player", upx=False)
+        collected = build.COLLECT(program, binaries, data, name="player", upx=False)
+        if is_app:
+            build.BUNDLE(collected, name="player.app", icon=str(work / "icon.icns"), **job["app"])

@@ -98,6 +98,8 @@ class SmokeTest:
 
     def check_player(self, program: Path) -> bool:
         minimal = {name: os.environ[name] for name in _SYSTEM_VARIABLES if name in os.environ}
+        if sys.platform == "win32":  # pygame adds to PATH there, so it must exist.
+            minimal["PATH"] = os.path.join(os.environ["SYSTEMROOT"], "System32")
         minimal["VCONSOLE_BACKEND"] = vconsole.BACKEND
         compared = self._matches([str(program)], minimal)
         # A headless run never loads the window's libraries.

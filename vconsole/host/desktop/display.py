@@ -19,6 +19,8 @@ _SDL_HINTS = {
     # An input method must show its own candidates and unfinished text, since no game draws them.
     "SDL_IME_SHOW_UI": "1",
     "SDL_IME_INTERNAL_EDITING": "1",
+    # Otherwise Windows stretches the window on a scaled display, which blurs it.
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
 }
 
 
@@ -86,6 +88,8 @@ class Display:
             raise NoDisplayError("there is no display")
         self._scale = scale
         self.fullscreen = False
+        self.monitor = 0
+        """The monitor that the window is on. SDL opens it on the first, and reports each move."""
         try:
             self._window = pygame.Window(title, self.size_for(picture), resizable=True)
             self._window.get_surface()
@@ -100,8 +104,9 @@ class Display:
 
     @property
     def refresh_hz(self) -> int:
-        """The refresh rate of the fastest monitor, or 0 if that is unknown."""
-        return max(pygame.display.get_desktop_refresh_rates(), default=0)
+        """The refresh rate of the window's monitor, or 0 if that is unknown."""
+        rates = pygame.display.get_desktop_refresh_rates()
+        return rates[self.monitor] if self.monitor < len(rates) else 0
 
     @property
     def surface(self) -> pygame.Surface:

@@ -1,6 +1,5 @@
 """Stop a cartridge that no longer yields, with a thread that sends a signal to the main one."""
 
-import _thread
 import os
 import signal
 import sys
@@ -18,7 +17,8 @@ STEP_LIMIT_S = 5.0
 START_LIMIT_S = 60.0
 _POLLS_PER_STEP_LIMIT = 20
 _GRACE_POLLS = 6  # A cartridge that ignores this many signals is ended with the whole process.
-_SIGNAL = getattr(signal, "SIGALRM", None) or signal.Signals["SIGBREAK"]
+# On Windows only the signal of Ctrl+C ends a sleep, so the watchdog shares it.
+_SIGNAL = getattr(signal, "SIGALRM", signal.SIGINT)
 
 
 @dataclass(slots=True)
@@ -50,6 +50,7 @@ class SignalWatchdog:
         self._start_limit_s = start_limit_s
         self._stopping = threading.Event()
         self._call: _TimedCall | None = None
+        self._signalled = False
 
     def __enter__(self) -> Self:
         self._earlier_handler = signal.signal(_SIGNAL, self._interrupt)
@@ -85,12 +86,16 @@ class SignalWatchdog:
                 _end_process(frame, call)
             else:
                 call.overdue = True
+                self._signalled = True
                 if sys.platform == "win32":
-                    _thread.interrupt_main(_SIGNAL)
+                    signal.raise_signal(_SIGNAL)
                 else:
                     signal.pthread_kill(main_thread, _SIGNAL)  # A real signal also ends a sleep or a read.
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        if number == signal.SIGINT and not self._signalled:
+            raise KeyboardInterrupt
+        self._signalled = False
         if self._call is not None and self._call.overdue:
             raise Interrupted(_timeout_error(self._call.limit_s))
 

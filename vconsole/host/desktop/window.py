@@ -9,7 +9,8 @@ from typing import NamedTuple
 import pygame
 
 from vconsole.hardware import Console
-from vconsole.host.desktop import lcd, messages
+from vconsole.hardware.ppu import kernels
+from vconsole.host.desktop import lcd, messages, win32
 from vconsole.host.desktop.capture.pictures import save_recent_gif, save_screenshot
 from vconsole.host.desktop.display import Display, draw_picture
 from vconsole.host.desktop.input.bindings import DEFAULT_BINDINGS, Bindings
@@ -26,6 +27,7 @@ _TICK_S = 1 / 60  # This is the length of a tick when the console's steps do not
 _NOTICE_S = 2.5
 _RERUN_SLICE_S = 0.05
 _FASTER_DISPLAY_RATIO = 1.15  # A monitor this much faster than the console gets interpolated frames.
+_SLOW_BACKEND = 'Drawing is slow, because the C extension is not in use. See "vconsole info".'
 
 
 class _Contents(NamedTuple):
@@ -93,6 +95,9 @@ class Window:
         self._pacer = Pacer(time.perf_counter())
         self._steps_left = float("inf")
         self._last_drawn: _Contents | None = None
+        self._pump = win32.EventPump(while_blocked=lambda: self._play_and_draw(time.perf_counter()))
+        if kernels.BACKEND != "native":
+            session.notify(_SLOW_BACKEND)
 
     def add(self, listener: Listener) -> None:
         """Add a listener that needs the window or the session, and so could not be made before them."""
@@ -120,16 +125,30 @@ class Window:
             while self.running and self._steps_left > 0 and not (unattended and self.session.fault):
                 self.tick()
         finally:
-            self.display.close()
-            for task in self._background_tasks:
-                for _ in task:  # Finish it, so that quitting does not lose a GIF.
-                    pass
+            self.close()
+
+    def close(self) -> None:
+        self._pump.close()
+        self.display.close()
+        for task in self._background_tasks:
+            for _ in task:  # Finish it, so that quitting does not lose a GIF.
+                pass
 
     def tick(self) -> None:
-        started_at = time.perf_counter()
-        for event in pygame.event.get():
+        for event in self._pump.events():
             self._handle(event)
+        started_at = time.perf_counter()
         self._text_entry.repeat_held_key(started_at)
+        self._play_and_draw(started_at)
+        for listener in self.session.listeners:
+            listener.between_ticks()
+        self._follow_typing()
+        self._continue_background_task()
+        if self._interpolating():
+            win32.wait_for_refresh()
+        time.sleep(max(self._next_tick_at(started_at) - time.perf_counter(), 0))
+
+    def _play_and_draw(self, started_at: float) -> None:
         session = self.session
         if session.playing and not self.dialog:
             try:
@@ -145,12 +164,7 @@ class Window:
             session.devices.forget_events()
             for listener in session.listeners:
                 listener.idle(session)
-        self._follow_typing()
         self._draw()
-        for listener in session.listeners:
-            listener.between_ticks()
-        self._continue_background_task()
-        time.sleep(max(self._next_tick_at(started_at) - time.perf_counter(), 0))
 
     def _follow_typing(self) -> None:
         typing = self.session.typing and self.session.playing and not self.dialog
@@ -196,6 +210,8 @@ class Window:
             self.quit()
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
             self._last_drawn = None
+            if event.type == pygame.WINDOWDISPLAYCHANGED:
+                self.display.monitor = event.display_index
             self.refresh_hz = self.display.refresh_hz or self.refresh_hz
         notice = self.controls.gamepads.handle(event) if self.controls.gamepads else None
         if self.dialog:

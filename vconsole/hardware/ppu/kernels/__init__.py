@@ -36,7 +36,10 @@ def _select(name: str) -> None:
         cause = "is not built" if name in ("native", "portable") else "does not exist"
         raise ImportError(
             f"the back end {name!r} {cause}: unset VCONSOLE_BACKEND, or set it to {' or '.join(available())}"
-            + ("; to build it, install vconsole again with a C compiler present" * (cause == "is not built"))
+            + (
+                "; to build it, install vconsole again, with pip's -v to see why it fails"
+                * (cause == "is not built")
+            )
         )
     module = import_module(".numpy.backend" if name == "numpy" else "._native", __name__)
     _avx2 = name != "numpy" and module.allow_avx2(name == "native")

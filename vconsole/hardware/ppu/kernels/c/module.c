@@ -7,6 +7,8 @@
 #include "loops.h"
 #if defined(_MSC_VER) && defined(HAVE_AVX2)
 #include <intrin.h>
+#elif defined(HAVE_AVX2)
+#include <cpuid.h>
 #endif
 
 int use_avx2;
@@ -21,7 +23,12 @@ static int processor_has_avx2(void) {
     __cpuidex(info, 7, 0);
     return info[1] >> 5 & 1;
 #else
-    return __builtin_cpu_supports("avx2") != 0;
+    /* __builtin_cpu_supports would need the compiler's own library, which the build for Windows leaves out. */
+    unsigned eax, ebx, ecx, edx;
+    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !(ecx & bit_OSXSAVE)) return 0;
+    __asm__("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+    if ((eax & 6) != 6) return 0; /* The system does not save the wide registers. */
+    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (ebx & bit_AVX2);
 #endif
 }
 
