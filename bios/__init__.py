@@ -13,7 +13,7 @@ _NAMES = {
         Vec2 Video
     """,
     "assets": """
-        Art AssetError Level MapObject MapTile Picture read_image
+        Art AssetError EntityRef Level MapObject MapTile Picture read_image
     """,
     "motion": """
         Actor Animation AnimationFrame AnimationPlayer AnimationSample ArcLengthTable ClipSheet Curve Easing

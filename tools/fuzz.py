@@ -27,13 +27,14 @@ from PIL import Image
 
 import bios
 from tools import asset_samples as samples
-from tools import sound_samples
+from tools import ldtk_samples, sound_samples
 from vconsole import GBC, NES, SNES, Console
 
 MAX_REFUSAL_SECONDS = 1.0
-MAPS = (".tmx", ".tmj")
+MAPS = (".tmx", ".tmj", ".ldtk", ".ldtkl")
+TILED_PARTS = (".tsx", ".tx", ".tiled-project")
 SOUNDS = (".wav", ".ogg", ".opus", ".flac", ".mp3", ".aiff", ".mid")
-SUFFIXES = (*MAPS, *SOUNDS, ".tsx", ".tx", ".png", ".gif", ".aseprite", ".bmp", ".jpg")
+SUFFIXES = (*MAPS, *TILED_PARTS, *SOUNDS, ".png", ".gif", ".aseprite", ".bmp", ".jpg")
 _WORDS = (
     "",
     "0",
@@ -95,6 +96,7 @@ def write_samples(folder: Path) -> None:
         data = samples.aseprite_bytes((16, 12), [first, [samples.link_chunk(1, 0)]], depth, flags=3)
         (folder / f"depth{depth}.aseprite").write_bytes(data)
     _write_maps(folder, rng.integers(0, 9, (4, 5)))
+    ldtk_samples.write_one_of_everything(folder)
 
 
 def _write_maps(folder: Path, gids: Any) -> None:
@@ -104,7 +106,17 @@ def _write_maps(folder: Path, gids: Any) -> None:
         f'<properties>{properties}<property name="c" type="class"><properties/></property></properties>'
     )
     frames = '<animation><frame tileid="1" duration="50"/><frame tileid="2" duration="70"/></animation>'
+    shapes = '<object x="1" y="8"><polygon points="0,0 7,-8 7,0"/></object>'
+    shapes += '<object width="4" height="3" rotation="20"><ellipse/></object>'
     tiles = f'<tileoffset x="0" y="2"/><tile id="1" type="coin">{properties}{frames}</tile>'
+    tiles += f'<tile id="2" type="solid"><objectgroup>{shapes}</objectgroup></tile>'
+    inner = {"name": "c", "type": "class", "propertyType": "Inner", "value": {"n": 2}}
+    classes = [
+        {"type": "class", "name": "coin", "useAs": ["tile", "object"], "members": [inner]},
+        {"type": "class", "name": "Inner", "members": [{"name": "n", "type": "int", "value": 1}]},
+    ]
+    project = {"folders": ["."], "objectTypesFile": "", "propertyTypes": classes}
+    (folder / "a.tiled-project").write_text(json.dumps(project))
     (folder / "set.tsx").write_text(samples.tileset("tiles.png", inner=tiles, margin=0, spacing=0))
     reference = '<tileset firstgid="1" source="set.tsx"/>'
     (folder / "a.tx").write_text(
@@ -134,7 +146,7 @@ def _write_maps(folder: Path, gids: Any) -> None:
 
 def mutate(data: bytes, suffix: str, rng: random.Random) -> bytes:
     """Mostly keep the syntax whole, so that the damage reaches the code behind the parser."""
-    if suffix == ".tmj" and rng.random() < 0.9:
+    if suffix in (".tmj", ".tiled-project", ".ldtk", ".ldtkl") and rng.random() < 0.9:
         return _mutate_json(data, rng)
     if suffix in (".tmx", ".tsx", ".tx") and rng.random() < 0.9:
         for _ in range(rng.randint(1, 2)):
@@ -194,7 +206,7 @@ def load(video: bios.Video, file: Path, lossy: bool) -> None:
     if file.suffix in SOUNDS:
         load_sound(video.console, file)
         return
-    if file.suffix in (".tsx", ".tx"):
+    if file.suffix in TILED_PARTS:
         file = file.with_name("all.tmx")
     if file.suffix not in MAPS:
         video.load(file, lossy=lossy).sprites("sample")

@@ -61,12 +61,13 @@ def examine(
     spacing: int = 0,
     color_key: str | None = None,
     lossy: bool = False,
+    level: str | None = None,
 ) -> ArtReport:
     """This never raises AssetError. The report on a file that cannot be read has a problem and no lines."""
     report = ArtReport()
     try:
         if path.suffix.lower() in MAP_SUFFIXES:
-            _examine_map(report, path, profile, lossy)
+            _examine_map(report, path, level, profile, lossy)
         else:
             picture = decode_image(path, read_bytes(path))
             if color_key:
@@ -116,11 +117,13 @@ def _examine_picture(report: ArtReport, layout: FrameLayout, profile: Profile, l
             report.add_row("note", note)
 
 
-def _examine_map(report: ArtReport, path: Path, profile: Profile, lossy: bool) -> None:
-    data = read_map(path)
+def _examine_map(report: ArtReport, path: Path, level: str | None, profile: Profile, lossy: bool) -> None:
+    data = read_map(path, level)
     size = f"{_size(data.cells.width, data.cells.height)} tiles of {_size(*data.tile_size)}"
     objects = _count(len(data.objects), "object")
     report.lines.append(f"{path.name}: {size}, {objects}, on the {profile_label(profile)}")
+    if len(data.level_names) > 1:
+        report.add_row("level", f"{data.name}, one of {len(data.level_names)} (choose with --level)")
     planes, table = build_planes(data, profile)
     names = ", ".join(plane.name for plane in planes)
     report.add_row("layers", f"{len(planes)} of {profile.tile_layers} ({names})")

@@ -28,6 +28,10 @@ class AssetError(ValueError):
         return f"{self.file}: {self.cause.rstrip('.')}. {remedy.rstrip('.')}."
 
 
+class MissingFileError(AssetError):
+    """A file does not exist. A reader can pass over this where nothing needs the file."""
+
+
 def resolve(path: PathLike, console: Console | None = None) -> Path:
     """Place `path` under the cartridge of `console`, or of the running one, or else the working folder."""
     if not isinstance(path, str | os.PathLike):
@@ -63,7 +67,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES, *, count: int = -1) -> b
     except AssetError:
         raise
     except (FileNotFoundError, NotADirectoryError):
-        raise AssetError(path, "there is no such file", _remedy_for_missing(path)) from None
+        raise MissingFileError(path, "there is no such file", _remedy_for_missing(path)) from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise AssetError(path, f"it cannot be read ({reason})", "check its name and permissions") from None

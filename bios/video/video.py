@@ -66,7 +66,7 @@ class Video:
         return load_art(self, path, frame_size, **options)
 
     def load_map(self, path: PathLike, **options: Any) -> Level:
-        """Load a Tiled map from beside the cartridge, fitted to the profile."""
+        """Load a Tiled map or an LDtk `level=` from beside the cartridge, fitted to the profile."""
         from bios.assets.map_loading import load_level
 
         return load_level(self, path, **options)

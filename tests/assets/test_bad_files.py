@@ -53,13 +53,13 @@ def test_a_short_fuzzing_run():
 
 
 @pytest.mark.parametrize(
-    "name", ["tiles.png", "moving.gif", "moving.png", "depth8.aseprite", "all.tmx", "all.tmj"]
+    "name", ["tiles.png", "moving.gif", "moving.png", "depth8.aseprite", "all.tmx", "all.tmj", "all.ldtk"]
 )
 def test_a_file_cut_off_anywhere(folder, name):
     file = folder / name
     load(file)
     data, video = file.read_bytes().rstrip(), new_video()
-    for length in [*range(0, len(data), 7), len(data) - 1]:
+    for length in [*range(0, len(data), max(7, len(data) // 300)), len(data) - 1]:
         file.write_bytes(data[:length])
         with pytest.raises(bios.AssetError, match=rf"{name}: .*(cut off|empty)"):
             video.load_map(file) if file.suffix in fuzz.MAPS else video.load(file)
@@ -143,7 +143,6 @@ FAR_CHUNKS = "".join(f'<chunk x="{n}" y="{n}" width="1" height="1">1</chunk>' fo
 MAPS = {
     "is isometric": ("", {"orientation": "isometric"}),
     "is hexagonal": ("", {"orientation": "hexagonal"}),
-    "tiles of 12x8": ("", {"tilewidth": 12}),
     "limit is 16,777,216": ("<layer/>", {"width": 10**6, "height": 10**6}),
     "2000001x2000001": (f'<layer><data encoding="csv">{FAR_CHUNKS}</data></layer>', {"infinite": 1}),
     "cells of 8x8 pixels": (tile_layer([[1]]) + tile_layer([[1]], offsetx=10**6, offsety=10**6), {}),

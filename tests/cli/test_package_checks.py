@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tools import ldtk_samples as ldtk
 from tools.harness.command import TALLY, vconsole, write_cartridge
 from vconsole.cartridge.locate import find
 from vconsole.cli.packaging.contents import files_of
@@ -18,6 +19,7 @@ REFERRERS = {
     "a.tmj": lambda path: json.dumps({"layers": [{"layers": [{"image": path}]}]}),
     "sheet.json": lambda path: json.dumps({"frames": [], "meta": {"image": path}}),
     "a.ldtk": lambda path: json.dumps({"defs": {"tilesets": [{"relPath": path}]}}),
+    "a.tiled-project": lambda path: json.dumps({"objectTypesFile": path}),
     "level.ldtk": lambda path: json.dumps({"levels": [{"externalRelPath": path}]}),
 }
 
@@ -55,3 +57,14 @@ def test_a_build_clears_only_what_a_dead_build_left(tmp_path):
     with scratch_folder(tmp_path, ".building-") as running, scratch_folder(tmp_path, ".building-"):
         assert running.exists()
     assert sorted(path.name for path in tmp_path.iterdir()) == [".building-precious", "other"]
+
+
+def test_a_separate_ldtk_levels_references_start_from_its_project(tmp_path):
+    game = write_cartridge(tmp_path / "game", "")
+    (tmp_path / "sky.png").touch()
+    (game / "theme.ogg").touch()
+    fields = [ldtk.field("music", "FilePath", "theme.ogg")]
+    cave = ldtk.level("Cave", (8, 8), [], bgRelPath="../sky.png", fieldInstances=fields)
+    ldtk.write_project(game / "world.ldtk", [cave], {}, separate=True)
+    expected = [("world.ldtk", "../sky.png"), ("world/Cave.ldtkl", "../sky.png")]
+    assert sorted(unshipped_references(files_of(find(game)))) == expected

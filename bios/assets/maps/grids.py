@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bios.assets.maps.cells import LayerCells
 from bios.assets.maps.data import MapData, MapLayer
 from bios.assets.maps.labels import relabel
 from bios.assets.maps.tiles import MapTile
+from bios.geometry.body import Body
+from bios.geometry.primitives import IntRect, Vec2
 
 
 class PropertyGrid:
     """`values[row, column]` is the topmost value in that cell that is not false, zero or empty."""
 
-    def __init__(self, data: MapData, layers: list[MapLayer], name: str, default: Any) -> None:
+    def __init__(self, data: MapData, layers: list[LayerCells], name: str, default: Any) -> None:
+        self._data = data
         self._tiles = data.tiles
         self._layers = layers
         self._name = name
+        self._is_aligned = not any(any(cells.misfit) for cells in layers)
         described = list(data.tiles.described())
         candidates = [
             *map(self._value_of_tile, described),
@@ -36,25 +42,44 @@ class PropertyGrid:
         self._default = empty_value if default is None else default
         self.values: NDArray[Any] = np.empty((data.cells.height, data.cells.width), dtype)
         self.values.fill(self._default)
-        for layer in layers:
-            self._overlay(layer)
+        for cells in layers:
+            self._overlay(cells)
 
     def refresh(self, column: int, row: int) -> None:
         """Work one cell out again, after its tile has changed."""
-        for layer in reversed(self._layers):
-            assert layer.gids is not None
-            if value := self._value_of_gid(layer, layer.gids.item(row, column)):
+        for cells in reversed(self._layers):
+            if value := self._value_of_gid(cells.layer, cells.gid_at(column, row)):
                 self.values[row, column] = value
                 return
         self.values[row, column] = self._default
 
-    def _overlay(self, layer: MapLayer) -> None:
-        assert layer.gids is not None
-        gids, labels = relabel(layer.gids)
+    def touching(self, box: Body | IntRect) -> list[tuple[int, int]]:
+        """The (column, row) of each cell with a value whose tile is drawn under a box, in reading order."""
+        if self._is_aligned:
+            return [(c, r) for c, r in self._cells_under(box, Vec2(0, 0)) if self.values.item(r, c)]
+        touched = {
+            cell
+            for cells in self._layers
+            for cell in self._cells_under(box, cells.misfit)
+            if self._value_of_gid(cells.layer, cells.gid_at(*cell))
+        }
+        return sorted(touched, key=lambda cell: cell[::-1])
+
+    def _cells_under(self, box: Body | IntRect, misfit: Vec2) -> list[tuple[int, int]]:
+        width, height = self._data.tile_size
+        first_column, first_row, column_count, row_count = self._data.cells
+        x = box.x - first_column * width - misfit.x
+        y = box.y - first_row * height - misfit.y
+        columns = range(max(int(x // width), 0), min(math.ceil((x + box.width) / width), column_count))
+        rows = range(max(int(y // height), 0), min(math.ceil((y + box.height) / height), row_count))
+        return [(column, row) for row in rows for column in columns]
+
+    def _overlay(self, cells: LayerCells) -> None:
+        gids, labels = relabel(cells.on_map())
         values = np.zeros(len(gids), self.values.dtype)
         has_value = np.zeros(len(gids), bool)
         for label, gid in enumerate(gids.tolist()):
-            if value := self._value_of_gid(layer, gid):
+            if value := self._value_of_gid(cells.layer, gid):
                 values[label] = value
                 has_value[label] = True
         np.copyto(self.values, values[labels], where=has_value[labels])

@@ -78,7 +78,7 @@ class LayerTiles:
         else:
             assert layer.gids is not None
             self.gids = layer.gids
-            self._cell_width, self._cell_height = data.tile_size
+            self._cell_width, self._cell_height = layer.cell_size or data.tile_size
             self.x += data.bounds.x
             self.y += data.bounds.y
         for gid in np.unique(self.gids).tolist():

@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bios.assets.art import Art
-from bios.assets.frame_layout import FrameLayout
 from bios.assets.maps.art import MapArt
+from bios.assets.maps.cells import LayerCells
 from bios.assets.maps.data import MapData, MapLayer
 from bios.assets.maps.grids import PropertyGrid
 from bios.assets.maps.layer_tiles import LayerTiles
+from bios.assets.maps.object_art import ObjectArt
 from bios.assets.maps.objects import MapObject
 from bios.assets.maps.palettes import fit_map
 from bios.assets.maps.planes import MapPlane, build_planes
-from bios.assets.maps.tiles import FLIP_X, FLIP_Y, TILE_NUMBER, Gids, MapTile
+from bios.assets.maps.tiles import TILE_NUMBER, MapTile
 from bios.assets.maps.unsupported import UndrawnParts
 from bios.assets.upload import UploadTarget
-from bios.files.images.picture import Picture
 from bios.files.reading import AssetError
 from bios.geometry.primitives import IntRect
-from bios.geometry.transform import Transform
 from bios.scene.layers import TileLayer, TileWrap
 from bios.scene.palette import Palette
 from bios.scene.sprite import Sprite
@@ -45,15 +44,19 @@ class _ShownPlane(NamedTuple):
 
 
 class Level:
-    """A map. Positions are Tiled's pixels; columns and rows count tiles from the top-left of `bounds`."""
+    """A map. Positions are in pixels; columns and rows count tiles from the top-left of `bounds`."""
 
     def __init__(
         self, video: UploadTarget, data: MapData, layers: int | None, hide: Sequence[str], lossy: bool
     ) -> None:
         self._video = video
         self._data = data
-        self._lossy = lossy
+        self._key = f"{data.path.name}/{data.name}" if len(data.level_names) > 1 else data.path.name
         self.path = data.path
+        self.name = data.name
+        self.level_names = data.level_names or (data.name,)
+        self.world_position = data.world_position
+        self.neighbors = data.neighbors
         self.tile_size = data.tile_size
         self.bounds: IntRect = data.bounds
         self.size = (self.bounds.width, self.bounds.height)
@@ -85,10 +88,11 @@ class Level:
         self._first_frame = video.console.frame
         self._frame_milliseconds = (1000 * profile.frame_period).as_integer_ratio()
         self._grids: dict[object, PropertyGrid] = {}
-        self._tile_art: dict[int, Art] = {}
+        self._layer_cells = {each: LayerCells(data, each) for each in data.layers if each.gids is not None}
+        self._object_art = ObjectArt(video, data, lossy)
 
     def __repr__(self) -> str:
-        return f"<Level {self.path.name}: {self.columns}x{self.rows} tiles, {len(self._objects)} objects>"
+        return f"<Level {self._key}: {self.columns}x{self.rows} tiles, {len(self._objects)} objects>"
 
     @property
     def backdrop(self) -> tuple[int, int, int]:
@@ -122,6 +126,8 @@ class Level:
         `time` is that of the animated tiles in seconds, by default since loading. `fields` are those of
         `TileLayer`, such as `lines`, and go to every layer.
         """
+        if not math.isfinite(x + y + (time or 0)):
+            raise ValueError(f"cannot view the map from ({x}, {y}) at time {time}; give finite numbers")
         console = self._video.console
         self._undrawn.report_when_due(console.steps)
         if time is None:
@@ -133,7 +139,7 @@ class Level:
         for plane, plane_key, depth, cells in self._shown:
             options: dict[str, Any] = {"wrap": TileWrap.BLANK, "blend": plane.blend, **fields}
             options["alpha"] = plane.alpha * fields.get("alpha", 1)
-            name = f"{key or self.path.name}:{plane_key}"
+            name = f"{key or self._key}:{plane_key}"
             scroll = plane.scroll(x, y)
             layers.append(
                 TileLayer(name, cells, z=z + depth, scroll=scroll, tileset=self._art.tileset, **options)
@@ -159,8 +165,8 @@ class Level:
         return [self._objects[place] for place in places]
 
     def object(self, name: str | int) -> MapObject:
-        """The first object with this name or id, or else of this class."""
-        fields = ("name", "kind") if isinstance(name, str) else ("id",)
+        """The first object with this name or id, or else of this class, or else with this `iid`."""
+        fields = ("name", "kind", "iid") if isinstance(name, str) else ("id",)
         for field in fields:
             for place, item in enumerate(self._objects):
                 if getattr(item, field) == name:
@@ -175,64 +181,41 @@ class Level:
 
     def art(self, tile: int | str | MapTile) -> Art:
         """A tile as art for sprites. An animated one plays as its `animations["default"]`."""
-        gid = self._gid_of(tile) & TILE_NUMBER
-        if gid not in self._tile_art:
-            tiles = self._data.tiles
-            animation = tiles.require(gid, "art()").animation or ((gid, 100),)
-            picture = Picture(
-                self.path.with_name(f"{self.path.name} (gid {gid})"),
-                frames=[tiles.require(shown, "art()").pixels for shown, _ in animation],
-                durations=[milliseconds / 1000 for _, milliseconds in animation],
-            )
-            self._tile_art[gid] = Art(self._video, FrameLayout(picture), self._lossy)
-        return self._tile_art[gid]
+        return self._object_art.art(self._gid_of(tile))
 
     def sprite(self, item: MapObject, key: str | None = None, **fields: Any) -> Sprite:
-        """A new sprite for a tile object: placed, flipped, scaled and turned as in Tiled."""
-        if not item.gid:
-            raise ValueError(f"object {item.name or item.id!r} is a {item.shape}; only a tile object has art")
-        art = self.art(item.gid)
-        height, width = self._data.tiles.require(item.gid, "sprite()").pixels.shape[:2]
-        flip_x, flip_y = bool(item.gid & FLIP_X), bool(item.gid & FLIP_Y)
-        placement: dict[str, Any] = {"x": item.x, "y": item.y, "flip_x": flip_x, "flip_y": flip_y}
-        placement |= {"alpha": item.opacity}
-        if item.rotation or (item.width, item.height) != (width, height):
-            turn = Transform.rotation(item.rotation, item.handle - (item.x, item.y))
-            placement["transform"] = Transform.scale(item.width / width, item.height / height).then(turn)
-        return art.sprite(key or f"{self.path.name}:{item.id}", **(placement | fields))
+        """A new sprite for a tile object: placed, flipped, scaled, turned and stacked as in the editor."""
+        return self._object_art.sprite(item, key or f"{self._key}:{item.id}", fields)
+
+    def sprites(self, item: MapObject, key: str | None = None, **fields: Any) -> list[Sprite]:
+        """Like `sprite`, for an object with too many colours for one: see `Art.sprites`."""
+        return self._object_art.sprites(item, key or f"{self._key}:{item.id}", fields)
 
     def grid(self, name: str, layer: str | None = None, *, default: Any = None) -> NDArray[Any]:
         """A tile property as an array [row, column], kept up to date by `set_tile`. Hidden layers count."""
-        # The repr tells 0 from False and 0.0, which give arrays of different types.
-        key = (name, layer, repr(default))
-        if key not in self._grids:
-            self._grids[key] = PropertyGrid(self._data, self._find_layers(layer), name, default)
-        return self._grids[key].values
+        return self._grid(name, layer, default).values
 
     def gids(self, layer: str) -> NDArray[np.uint32]:
         """A copy of a layer's tile numbers as [row, column], without their flip bits. 0 is an empty cell."""
-        return _gids_of(self._find_layers(layer)[-1]) & np.uint32(TILE_NUMBER)
+        return self._find_cells(layer)[-1].gids & np.uint32(TILE_NUMBER)
 
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
         """The (column, row) that a map pixel is in."""
+        if not math.isfinite(x + y):
+            raise ValueError(f"there is no cell at ({x}, {y}); give finite numbers")
         return int((x - self.bounds.x) // self.tile_size[0]), int((y - self.bounds.y) // self.tile_size[1])
 
     def touching(self, box: Body | IntRect, name: str) -> list[tuple[int, int]]:
         """The (column, row) of each cell under a box in which `grid(name)` is set, in reading order."""
-        grid = self.grid(name)
-        width, height = self.tile_size
-        x, y = box.x - self.bounds.x, box.y - self.bounds.y
-        columns = range(max(int(x // width), 0), min(math.ceil((x + box.width) / width), self.columns))
-        rows = range(max(int(y // height), 0), min(math.ceil((y + box.height) / height), self.rows))
-        return [(column, row) for row in rows for column in columns if grid.item(row, column)]
+        if not math.isfinite(box.x + box.y + box.width + box.height):
+            raise ValueError(f"cannot find the cells under {box}; give it finite numbers")
+        return self._grid(name, None, None).touching(box)
 
     def tile(self, column: int, row: int, layer: str | None = None) -> MapTile | None:
-        """The topmost tile in a cell. None if it is empty, or outside the map."""
-        layers = self._find_layers(layer)
-        if 0 <= column < self.columns and 0 <= row < self.rows:
-            for each in reversed(layers):
-                if gid := _gids_of(each).item(row, column):
-                    return self._data.tiles.get(gid)
+        """The topmost tile in a cell of the map, or of a `layer`. None if it is empty, or outside."""
+        for cells, cell in self._layers_at(column, row, layer):
+            if gid := cells.gids.item(cell):
+                return self._data.tiles.get(gid)
         return None
 
     def set_tile(
@@ -242,30 +225,53 @@ class Level:
 
         Without `layer`, it replaces the topmost tile there, or else goes on the top layer that is drawn.
         """
-        if not (0 <= operator.index(column) < self.columns and 0 <= operator.index(row) < self.rows):
+        if not self._layer_cells:
+            raise KeyError(f"{self.path.name} has no tile layer")
+        choices = dict(self._layers_at(operator.index(column), operator.index(row), layer))
+        if not choices:
             raise IndexError(
-                f"column {column}, row {row} is outside the {self.columns}x{self.rows} tiles of the map"
+                f"column {column}, row {row} is outside the {self.columns}x{self.rows} tiles of the map, "
+                "or outside its layers"
             )
         gid = self._gid_of(tile)
-        layers = self._find_layers(layer)
-        if not layers:
-            raise KeyError(f"{self.path.name} has no tile layer")
         drawn = {tiles.layer: (shown, tiles) for shown in self._shown for tiles in shown.plane.layers}
-        target = max(
-            reversed(layers), key=lambda each: (_gids_of(each).item(row, column) != 0, each in drawn)
-        )
-        gids = _gids_of(target)
-        old_gid = gids[row, column]
-        gids[row, column] = gid
-        if target in drawn:
-            shown, tiles = drawn[target]
+        target = max(choices, key=lambda each: (each.gids.item(choices[each]) != 0, each.layer in drawn))
+        own_row, own_column = cell = choices[target]
+        old_gid = target.gids[cell]
+        target.gids[cell] = gid
+        if target.layer in drawn:
+            shown, tiles = drawn[target.layer]
             try:
-                self._repaint(shown, tiles, column, row)
+                self._repaint(shown, tiles, own_column, own_row)
             except AssetError:
-                gids[row, column] = old_gid
+                target.gids[cell] = old_gid
                 raise
-        for grid in self._grids.values():
-            grid.refresh(column, row)
+        for changed in target.map_cells(own_row, own_column):
+            for grid in self._grids.values():
+                grid.refresh(*changed)
+
+    def _layers_at(
+        self, column: int, row: int, layer: str | None
+    ) -> Iterator[tuple[LayerCells, tuple[int, int]]]:
+        """From the top down, each layer that has a cell here, with that cell's (row, column) in its gids.
+
+        A named layer counts its own cells, so that all of them can be reached whatever its offset and grid.
+        """
+        for cells in reversed(self._find_cells(layer)):
+            if layer is not None:
+                if cells.has_cell(column, row):
+                    yield cells, (row, column)
+            elif (
+                0 <= column < self.columns and 0 <= row < self.rows and (cell := cells.own_cell(column, row))
+            ):
+                yield cells, cell
+
+    def _grid(self, name: str, layer: str | None, default: Any) -> PropertyGrid:
+        # The repr tells 0 from False and 0.0, which give arrays of different types.
+        key = (name, layer, repr(default))
+        if key not in self._grids:
+            self._grids[key] = PropertyGrid(self._data, self._find_cells(layer), name, default)
+        return self._grids[key]
 
     def _repaint(self, shown: _ShownPlane, tiles: LayerTiles, column: int, row: int) -> None:
         """Show the new tile of one cell. If it does not fit the profile, the picture stays as it was."""
@@ -305,6 +311,9 @@ class Level:
             raise KeyError(f"{self.path.name} has no {noun} {name!r}; there are: {listed}")
         return found
 
+    def _find_cells(self, name: str | None) -> list[LayerCells]:
+        return [self._layer_cells[layer] for layer in self._find_layers(name)]
+
     def _depth_of(self, layer: MapLayer) -> int:
         """The top layer is at -1, so that the whole map lies below a `z` of 0."""
         return self._data.layers.index(layer) - len(self._data.layers)
@@ -315,8 +324,3 @@ class Level:
             return plane.blocks
         cells = plane.blocks[:, None, :, None] * side**2 + self._cell_offsets[:, None, :]
         return cells.reshape(plane.rows * side, plane.columns * side)
-
-
-def _gids_of(layer: MapLayer) -> Gids:
-    assert layer.gids is not None
-    return layer.gids

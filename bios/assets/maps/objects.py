@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bios.geometry.primitives import IntRect, Vec2
+from bios.geometry.primitives import IntRect, Point, Vec2
 from bios.geometry.transform import Transform
 
 if TYPE_CHECKING:
     from bios.motion.paths.sprite_path import SpritePath
+
+
+class EntityRef(NamedTuple):
+    """The value of an LDtk field that points to an entity: its `level`'s name, and its `iid`."""
+
+    level: str
+    iid: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class MapObject:
     gid: int = 0
     text: str = ""
     properties: dict[str, Any] = field(default_factory=dict, hash=False)
+    iid: str = ""
 
     @property
     def center(self) -> Vec2:
@@ -57,11 +66,18 @@ class MapObject:
         return IntRect(left, top, math.ceil(max(xs)) - left, math.ceil(max(ys)) - top)
 
     def route(
-        self, speed: float = 30, *, back: bool = False, wait: float = 0, **node_fields: Any
+        self,
+        speed: float = 30,
+        *,
+        back: bool = False,
+        wait: float = 0,
+        through: Iterable[Point] | None = None,
+        **node_fields: Any,
     ) -> SpritePath:
         """A new path along a polyline or round a polygon, in pixels a second.
 
         `back` adds the way home. `wait` is the seconds to stand at each corner, in a node labelled "wait".
+        With `through`, any object has a route: from its `center`, through those points.
         """
         # Most maps have no routes, and should not wait for these imports.
         from bios.motion.curve import Curve
@@ -69,12 +85,13 @@ class MapObject:
         from bios.motion.paths.nodes import SpritePathMove, SpritePathNode
         from bios.motion.paths.sprite_path import SpritePath
 
-        if not self.points:
+        if not self.points and through is None:
             raise ValueError(
-                f"object {self.name or self.id!r} is a {self.shape}: a route needs a polyline or a polygon"
+                f"object {self.name or self.id!r} is a {self.shape}: a route needs a polyline or a polygon, "
+                "or points to go through="
             )
-        points = list(self.points)
-        if self.shape == "polygon":
+        points = list(self.points) if through is None else [self.center, *(Vec2(*each) for each in through)]
+        if self.shape == "polygon" and through is None:
             points.append(points[0])
         if back:
             points += points[-2::-1]

@@ -13,6 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from bios.assets.maps.objects import MapObject
 from bios.files.images.picture import Pixels
 from vconsole.hardware.api import Orientation
 
@@ -27,7 +28,10 @@ TILE_NUMBER = (1 << 28) - 1
 
 @dataclass(frozen=True, eq=False)
 class MapTile:
-    """A tile of a map. `gid` numbers it within the map, from 1, and `id` within its `tileset`."""
+    """A tile of a map. `gid` numbers it within the map, from 1, and `id` within its `tileset`.
+
+    `shapes` are its collision shapes, measured from its own top-left corner.
+    """
 
     gid: int
     id: int
@@ -37,6 +41,7 @@ class MapTile:
     properties: dict[str, Any] = field(default_factory=dict)
     animation: tuple[tuple[int, int], ...] = field(default=(), repr=False)  # (gid, milliseconds)
     offset: tuple[int, int] = field(default=(0, 0), repr=False)
+    shapes: tuple[MapObject, ...] = field(default=(), repr=False)
 
 
 class TileCatalog(Protocol):
@@ -48,7 +53,7 @@ class TileCatalog(Protocol):
         """Like `get`, but a missing tile is an AssetError that names the `user` of the gid."""
 
     def described(self) -> Iterator[MapTile]:
-        """The tiles that have a class or properties."""
+        """The tiles that have a class, properties or collision shapes."""
 
 
 def orientation_of_gid(gid: int) -> Orientation:

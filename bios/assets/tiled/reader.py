@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from bios.assets.maps.data import MAX_LAYERS, MAX_TILE_SIDE, MapData, MapLayer
+from bios.assets.maps.images import MapImages
 from bios.assets.maps.tiles import TILE_NUMBER, Gids
 from bios.assets.tiled.cells import read_cells
-from bios.assets.tiled.document import TiledNode, open_document
+from bios.assets.tiled.document import TiledNode
 from bios.assets.tiled.objects import ObjectReader
-from bios.assets.tiled.tilesets import MapImages, Tilesets
+from bios.assets.tiled.project import TiledProject
+from bios.assets.tiled.properties import PropertyReader
+from bios.assets.tiled.shapes import ShapeReader
+from bios.assets.tiled.tilesets import Tilesets, image_of
 from bios.files.limits import MAX_CELLS, MAX_NESTING, check_limit
 from bios.geometry.primitives import IntRect
 from vconsole.hardware.api import BlendMode
@@ -35,8 +38,8 @@ class _Chunk(NamedTuple):
     cells: IntRect
 
 
-def read_map(path: Path) -> MapData:
-    root = open_document(path, "map")
+def read_tiled(root: TiledNode, project: TiledProject) -> MapData:
+    path = root.path
     orientation = root.text("orientation", "orthogonal")
     if orientation != "orthogonal":
         raise root.refuse(f"is {orientation}, and only orthogonal maps can be shown", "make it orthogonal")
@@ -45,7 +48,8 @@ def read_map(path: Path) -> MapData:
     if paint_order is None:
         raise root.wrong("renderorder", "one of " + ", ".join(_PAINT_ORDERS))
 
-    nodes = dict(_walk_layers(root, MapLayer()))
+    properties = PropertyReader(project)
+    nodes = dict(_walk_layers(root, MapLayer(), properties))
     check_limit(path, len(nodes), MAX_LAYERS, "layers", "merge some")
     infinite = root.flag("infinite")
     chunks = {
@@ -64,27 +68,30 @@ def read_map(path: Path) -> MapData:
     check_limit(path, max(cells_to_keep, cells_to_read), MAX_CELLS, what)
 
     images = MapImages(path)
-    tilesets = Tilesets(root, images, tile_size)
-    object_reader = ObjectReader(tilesets)
-    objects = []
+    shapes = ShapeReader(properties)
+    tilesets = Tilesets(root, images, shapes, tile_size)
+    object_reader = ObjectReader(tilesets, shapes)
     for layer, node in nodes.items():
         if layer in chunks:
             layer.gids = _assemble(node, chunks[layer], cells, tilesets)
         elif node.text("type") == "objectgroup":
-            objects += [object_reader.read(item, layer) for item in node.children("objects", "object")]
+            object_reader.read_layer(node, layer)
         elif layer.visible:  # A hidden image is often a sketch that stayed on the artist's machine.
-            layer.image = images.image_of(node)
+            layer.image = image_of(node, images)
             layer.repeats = node.flag("repeatx"), node.flag("repeaty")
+    parallax_origin = (root.number("parallaxoriginx", 0), root.number("parallaxoriginy", 0))
     return MapData(
         path=path,
+        name=path.stem,
         tile_size=tile_size,
         cells=cells,
         tiles=tilesets,
         layers=list(nodes),
-        objects=objects,
-        properties=root.properties(),
+        objects=object_reader.objects(),
+        draw_order=object_reader.draw_order,
+        properties=properties.with_defaults(properties.own(root), root.text("class"), "map"),
         background=root.color("backgroundcolor"),
-        parallax_origin=(root.number("parallaxoriginx", 0), root.number("parallaxoriginy", 0)),
+        parallax_origin=parallax_origin if any(parallax_origin) else None,
         paint_order=paint_order,
     )
 
@@ -94,19 +101,20 @@ def _tile_size(root: TiledNode) -> tuple[int, int]:
     height = root.integer("tileheight", least=1)
     what = "pixels to the side of a tile"
     check_limit(root.path, max(width, height), MAX_TILE_SIDE, what, "use smaller tiles")
-    if width % 8 or height % 8:
-        cause = f"has tiles of {width}x{height} pixels, and the hardware's grid is 8x8"
-        raise root.refuse(cause, "use a tile size that is a multiple of 8 each way")
     return width, height
 
 
-def _walk_layers(parent: TiledNode, group: MapLayer) -> Iterator[tuple[MapLayer, TiledNode]]:
+def _walk_layers(
+    parent: TiledNode, group: MapLayer, properties: PropertyReader
+) -> Iterator[tuple[MapLayer, TiledNode]]:
     """Each layer within a group, at any depth, from the bottom up. Their contents are not read yet."""
     check_limit(parent.path, len(group.names), MAX_NESTING, "levels of groups", "ungroup some layers")
     for node in parent.children("layers", "layer"):
         layer = _layer_in_group(node, group)
+        own = properties.with_defaults(properties.own(node), node.text("class"), "layer")
+        layer.properties = group.properties | own
         if node.text("type") == "group":
-            yield from _walk_layers(node, layer)
+            yield from _walk_layers(node, layer, properties)
         else:
             yield layer, node
 
@@ -133,7 +141,6 @@ def _layer_in_group(node: TiledNode, group: MapLayer) -> MapLayer:
         opacity=group.opacity * min(max(node.number("opacity", 1), 0), 1),
         tint=tuple(outer * own / 255 for outer, own in zip(group.tint, tint, strict=True)),
         blend=_BLEND_MODES.get(mode) or group.blend,
-        properties=group.properties | node.properties(),
     )
     if not math.hypot(*layer.parallax) < 1000:
         raise node.refuse("has a parallax factor of 1,000 or more", "lower it")

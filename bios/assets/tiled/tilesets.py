@@ -5,57 +5,48 @@ from __future__ import annotations
 import bisect
 import os
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import suppress
+from typing import NamedTuple
 
+from bios.assets.maps.data import MAX_TILESETS, MapLayer
+from bios.assets.maps.images import MapImages
+from bios.assets.maps.objects import MapObject
 from bios.assets.maps.tiles import TILE_NUMBER, MapTile
 from bios.assets.tiled.cells import decode_base64
-from bios.assets.tiled.document import TiledNode, follow, named_by
-from bios.files.images.picture import Pixels, apply_color_key
-from bios.files.images.reader import decode_image
-from bios.files.limits import MAX_TOTAL_PIXELS, check_limit
-from bios.files.reading import AssetError, read_bytes
+from bios.assets.tiled.document import TiledNode, follow
+from bios.assets.tiled.properties import Properties
+from bios.assets.tiled.shapes import ShapeReader
+from bios.files.images.picture import Pixels
+from bios.files.limits import check_limit
+from bios.files.reading import AssetError, MissingFileError
 
-MAX_TILESETS = 1024
+
+def image_of(node: TiledNode, images: MapImages) -> Pixels | None:
+    """The picture that a tileset, a tile or an image layer names or embeds."""
+    source = node.text("image")
+    color_key = node.color("transparentcolor")
+    if embedded := source.partition(",")[2] if source.startswith("data:") else node.text("imagedata"):
+        return images.read(node, decode_base64(node, embedded), color_key)
+    return images.read(node, node.file("image"), color_key) if source else None
 
 
-class MapImages:
-    """The pictures of one map. Each is read once, and one limit counts the pixels of them all."""
+class MissingTileset(NamedTuple):
+    """A tileset whose file or picture does not exist. That is an error only once a tile is asked for."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._pixel_count = 0
-        self._known: dict[object, Pixels] = {}
-
-    def image_of(self, node: TiledNode) -> Pixels | None:
-        """The picture that a tileset, a tile or an image layer names or embeds."""
-        source = node.text("image")
-        color_key = node.color("transparentcolor")
-        embedded = source.partition(",")[2] if source.startswith("data:") else node.text("imagedata")
-        if not source and not embedded:
-            return None
-        key = (embedded or os.path.abspath(node.file("image")), color_key)
-        if key not in self._known:
-            try:
-                if embedded:
-                    picture = decode_image(Path(f"{node.path} (embedded)"), decode_base64(node, embedded))
-                else:
-                    picture = decode_image(node.file("image"), read_bytes(node.file("image")))
-            except AssetError as error:
-                raise named_by(node, error) from None
-            self._pixel_count += picture.size[0] * picture.size[1] * len(picture.frames)
-            check_limit(self._path, self._pixel_count, MAX_TOTAL_PIXELS, "pixels in its pictures")
-            if color_key:
-                apply_color_key(picture, color_key)
-            picture.frames[0].flags.writeable = False
-            self._known[key] = picture.frames[0]
-        return self._known[key]
+    first_gid: int
+    error: MissingFileError
 
 
 class Tileset:
     """One sheet of tiles, or a collection in which each tile has a picture of its own."""
 
     def __init__(
-        self, node: TiledNode, first_gid: int, images: MapImages, grid_size: tuple[int, int]
+        self,
+        node: TiledNode,
+        first_gid: int,
+        images: MapImages,
+        shapes: ShapeReader,
+        grid_size: tuple[int, int],
     ) -> None:
         self.first_gid = first_gid
         self.name = node.text("name") or node.path.stem
@@ -65,7 +56,8 @@ class Tileset:
         self.tile_nodes = {tile.integer("id"): tile for tile in _tile_nodes(node)}
         self._images = images
         self._grid_size = grid_size
-        self._sheet = images.image_of(node)
+        self._shapes = shapes
+        self._sheet = image_of(node, images)
         self.count = max(self.tile_nodes, default=-1) + 1
         if self._sheet is not None:
             self._width = node.integer("tilewidth", least=1)
@@ -101,10 +93,20 @@ class Tileset:
             tileset=self.name,
             pixels=pixels,
             kind=node.kind,
-            properties=node.properties(),
+            properties=self._shapes.properties.with_defaults(self.own_properties(number), node.kind, "tile"),
             animation=tuple(animation),
             offset=(offset.integer("x", 0, least=None), offset.integer("y", 0, least=None)),
+            shapes=self._collision_shapes(node),
         )
+
+    def own_properties(self, number: int) -> Properties:
+        """A tile's properties, without the defaults of its class."""
+        node = self.tile_nodes.get(number)
+        return self._shapes.properties.own(node) if node else {}
+
+    def _collision_shapes(self, tile: TiledNode) -> tuple[MapObject, ...]:
+        nodes = tile.child("objectgroup").children("objects", "collision shape")
+        return tuple(self._shapes.read(self._shapes.resolve(node), MapLayer(("",))) for node in nodes)
 
     def _tiles_along(self, sheet_pixels: int, tile_pixels: int) -> int:
         return max(0, (sheet_pixels - self._margin + self._spacing) // (tile_pixels + self._spacing))
@@ -118,7 +120,7 @@ class Tileset:
             y = self._margin + row * (self._height + self._spacing)
             return self._sheet[y : y + self._height, x : x + self._width]
         node = self.tile_nodes.get(number)
-        if node is None or (image := self._images.image_of(node)) is None:
+        if node is None or (image := image_of(node, self._images)) is None:
             return None
         # A tile of a collection may show only a rectangle of its picture.
         part = image[node.integer("y", 0) :, node.integer("x", 0) :]
@@ -133,9 +135,11 @@ def _tile_nodes(node: TiledNode) -> list[TiledNode]:
     # Before Tiled 1.2, JSON kept tiles and their properties in two tables by id.
     tiles = node.child("tiles")
     properties = node.child("tileproperties")
+    types = node.child("tilepropertytypes")
     nodes = []
     for key in tiles.values | properties.values:
         values = {**tiles.child(key).values, "id": key, "properties": properties.values.get(key)}
+        values["propertytypes"] = types.values.get(key)
         nodes.append(TiledNode(node.path, f"tile {key}", values))
     return nodes
 
@@ -143,33 +147,40 @@ def _tile_nodes(node: TiledNode) -> list[TiledNode]:
 class Tilesets:
     """The `TileCatalog` of a Tiled map. A tile is made when it is first asked for."""
 
-    def __init__(self, root: TiledNode, images: MapImages, grid_size: tuple[int, int]) -> None:
+    def __init__(
+        self, root: TiledNode, images: MapImages, shapes: ShapeReader, grid_size: tuple[int, int]
+    ) -> None:
         self._path = root.path
+        self._shapes = shapes
         self._images = images
         self._grid_size = grid_size
-        self._tilesets: list[Tileset] = []
-        self._by_file: dict[str, Tileset] = {}
+        self._tilesets: list[Tileset | MissingTileset] = []
+        self._by_file: dict[str, Tileset | MissingTileset] = {}
         self._tiles: dict[int, MapTile | None] = {}
         references = root.children("tilesets", "tileset")
         for reference in sorted(references, key=lambda node: node.integer("firstgid", least=1)):
             self._add(reference, reference.integer("firstgid"))
 
-    def _add(self, reference: TiledNode, first_gid: int) -> Tileset:
+    def _add(self, reference: TiledNode, first_gid: int) -> Tileset | MissingTileset:
         check_limit(self._path, len(self._tilesets) + 1, MAX_TILESETS, "tilesets or more", "merge some")
-        node = follow(reference, "source", "tileset") if "source" in reference else reference
-        if "source" in node:
-            raise node.refuse("refers to a further tileset", "let the map refer to that one itself")
-        tileset = Tileset(node, first_gid, self._images, self._grid_size)
+        tileset: Tileset | MissingTileset
+        try:
+            node = follow(reference, "source", "tileset") if "source" in reference else reference
+            if "source" in node:
+                raise node.refuse("refers to a further tileset", "let the map refer to that one itself")
+            tileset = Tileset(node, first_gid, self._images, self._shapes, self._grid_size)
+        except MissingFileError as error:
+            tileset = MissingTileset(first_gid, error)
         self._tilesets.append(tileset)
-        if node is not reference:
-            self._by_file[os.path.abspath(node.path)] = tileset
+        if "source" in reference:
+            self._by_file[os.path.abspath(reference.file("source"))] = tileset
         return tileset
 
     def renumber(self, reference: TiledNode, gid: int) -> int:
         """Turn a template's gid into the map's. The template's tileset is added if the map lacks it."""
         tileset = self._by_file.get(os.path.abspath(reference.file("source")))
         if tileset is None:
-            next_gid = max((each.first_gid + each.count for each in self._tilesets), default=1)
+            next_gid = max(map(_gid_after, self._tilesets), default=1)
             tileset = self._add(reference, next_gid)
         number = (gid & TILE_NUMBER) - reference.integer("firstgid", 1) + tileset.first_gid
         if not tileset.first_gid <= number <= TILE_NUMBER:
@@ -177,7 +188,7 @@ class Tilesets:
         flips = gid & ~TILE_NUMBER
         return flips | number
 
-    def tileset_of(self, gid: int) -> Tileset | None:
+    def tileset_of(self, gid: int) -> Tileset | MissingTileset | None:
         place = bisect.bisect_right(self._tilesets, gid & TILE_NUMBER, key=lambda tileset: tileset.first_gid)
         return self._tilesets[place - 1] if place else None
 
@@ -185,6 +196,8 @@ class Tilesets:
         number = gid & TILE_NUMBER
         if number not in self._tiles:
             tileset = self.tileset_of(number)
+            if isinstance(tileset, MissingTileset):
+                raise tileset.error
             self._tiles[number] = tileset.tile(number - tileset.first_gid) if tileset else None
         return self._tiles[number]
 
@@ -192,13 +205,23 @@ class Tilesets:
         tile = self.get(gid)
         if tile is None:
             cause = f"{user} uses gid {gid & TILE_NUMBER}, which is in no tileset"
-            if tileset := self.tileset_of(gid):
+            if isinstance(tileset := self.tileset_of(gid), Tileset):
                 cause += f" ({tileset.name!r} has {tileset.count} tiles from gid {tileset.first_gid})"
             raise AssetError(self._path, cause, "restore the tileset's picture, or erase the tile in Tiled")
         return tile
 
     def described(self) -> Iterator[MapTile]:
         for tileset in self._tilesets:
+            if isinstance(tileset, MissingTileset):
+                continue
             for number, node in tileset.tile_nodes.items():
-                if (node.kind or "properties" in node) and (tile := self.get(tileset.first_gid + number)):
-                    yield tile
+                if node.kind or "properties" in node or "objectgroup" in node:
+                    # The map uses no tile whose picture is missing, or it would not have loaded.
+                    with suppress(MissingFileError):
+                        if tile := self.get(tileset.first_gid + number):
+                            yield tile
+
+
+def _gid_after(tileset: Tileset | MissingTileset) -> int:
+    """A missing tileset's size is not known, so it is given more room than any real one takes."""
+    return tileset.first_gid + (tileset.count if isinstance(tileset, Tileset) else 2**20)

@@ -27,6 +27,8 @@ _LISTS = {
     ("objectgroup", "object"): "objects",
     ("property", "item"): "value",
     ("item", "item"): "value",
+    ("objecttypes", "objecttype"): "objecttypes",
+    ("objecttype", "property"): "properties",
 }
 _IMAGE_KEYS = {"source": "image", "trans": "transparentcolor"}
 
@@ -72,7 +74,7 @@ def _stream(path: Path, data: bytes) -> io.BytesIO | io.StringIO:
 def _convert(element: Element) -> dict[str, Any]:
     values: dict[str, Any] = dict(element.attrib)
     lists: dict[str, list[dict[str, Any]]] = {}
-    if element.tag == "property" and "value" not in values and not len(element):
+    if element.tag in ("property", "item") and "value" not in values and not len(element):
         values["value"] = element.text  # Tiled writes text of several lines this way.
     for child in element:
         tag = child.tag

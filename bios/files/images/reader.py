@@ -25,7 +25,7 @@ _FORMATS = {
     "Aseprite": _Format(b"\xe0\xa5", (".aseprite", ".ase"), signature_offset=4),
     "BMP": _Format(b"BM", (".bmp",)),
 }
-MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
+MAP_SUFFIXES = (".tmx", ".tmj", ".ldtk", ".ldtkl", ".json", ".xml")
 
 
 def read_image(path: PathLike) -> Picture:
@@ -67,7 +67,7 @@ def _checked_format(path: Path, data: bytes) -> str:
     actual = picture_format(data)
     if actual is None:
         if suffix in MAP_SUFFIXES:
-            raise AssetError(path, "it is not a picture", "load a Tiled map with `video.load_map`")
+            raise AssetError(path, "it is not a picture", "load a map with `video.load_map`")
         if named and len(data) < len(SIGNATURE):
             raise damaged(path, f"it is only {len(data)} bytes long")
         cause = f"it is not a PNG, GIF, Aseprite, BMP or JPEG picture (it begins {data[:12]!r})"

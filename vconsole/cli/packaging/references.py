@@ -9,9 +9,21 @@ from typing import Any, NamedTuple
 
 from defusedxml import ElementTree
 
-_SUFFIXES = (".tmx", ".tsx", ".tx", ".xml", ".tmj", ".tsj", ".tj", ".json", ".ldtk")
-# Tiled and the sheet packers use the first three, and LDtk the others.
-_PATH_KEYS = ("source", "template", "image", "relPath", "externalRelPath", "bgRelPath", "__tilesetRelPath")
+_SUFFIXES = (
+    ".tmx",
+    ".tsx",
+    ".tx",
+    ".xml",
+    ".tmj",
+    ".tsj",
+    ".tj",
+    ".json",
+    ".tiled-project",
+    ".ldtk",
+    ".ldtkl",
+)
+_TILED_KEYS = ("source", "template", "image", "objectTypesFile")  # Sheet packers use "image" too.
+_LDTK_KEYS = ("relPath", "externalRelPath", "bgRelPath", "__tilesetRelPath")
 
 
 class Reference(NamedTuple):
@@ -28,6 +40,8 @@ def unshipped_references(files: Mapping[str, Path]) -> Iterator[Reference]:
             continue
         for target in sorted({target for node in _nodes(path) for target in _paths_in(node)}):
             portable = target.replace("\\", "/")
+            if path.suffix.lower() == ".ldtkl":
+                portable = posixpath.join("..", portable)  # Its paths start from its project, one folder up.
             inside = posixpath.normpath(posixpath.join(posixpath.dirname(name), portable))
             if inside not in files and os.path.isfile(path.parent / portable):
                 yield Reference(name, target)
@@ -48,7 +62,7 @@ def _nodes(path: Path) -> Iterator[Mapping[str, Any]]:
 
 
 def _paths_in(node: Mapping[str, Any]) -> Iterator[str]:
-    values = [node.get(key) for key in _PATH_KEYS]
+    values = [node.get(key) for key in _TILED_KEYS + _LDTK_KEYS]
     if node.get("type") == "file":
         values.append(node.get("value"))
     if node.get("__type") in ("FilePath", "Array<FilePath>"):

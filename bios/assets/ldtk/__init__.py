@@ -1,0 +1,1 @@
+"""Read one level of an LDtk project as `MapData`."""
