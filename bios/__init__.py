@@ -7,10 +7,13 @@ from bios.lazy import lazy_names
 # Every public name, by the part that holds it. A part is imported when one of its names is first used.
 _NAMES = {
     "video": """
-        Anchor AssetDimensions AssetSlot Atlas BlendMode Canvas Dialogue Edge Font Frame FrozenSpriteMask
+        Anchor AssetDimensions AssetSlot Atlas BlendMode Canvas Edge Font Frame FrozenSpriteMask
         Gradient HardwareLimitError IntRect Palette ReadOrder Rotation ShapePoints ShapeTrace Space Sprite
         SpriteBatch SpriteLayer SpriteMask Text TileCell TileLayer TileWrap Transform TransparentIndices
         Vec2 Video
+    """,
+    "ui": """
+        Bar Box Dialogue Menu fade wait
     """,
     "assets": """
         Art AssetError EntityRef Level MapObject MapTile Picture read_image
@@ -42,6 +45,7 @@ if TYPE_CHECKING:
     from bios.motion import *  # noqa: F403
     from bios.saves import *  # noqa: F403
     from bios.sound import *  # noqa: F403
+    from bios.ui import *  # noqa: F403
     from bios.video import *  # noqa: F403
     from bios.world import *  # noqa: F403
 else:

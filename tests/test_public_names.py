@@ -10,7 +10,7 @@ import pytest
 import bios
 from tools import reference_page, register_page
 
-PARTS = ["video", "assets", "motion", "effects", "world", "sound", "saves"]
+PARTS = ["video", "ui", "assets", "motion", "effects", "world", "sound", "saves"]
 PACKAGES = ["vconsole", "bios", "vconsole.testing", "vconsole.debugger"]
 
 

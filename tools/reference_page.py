@@ -46,6 +46,7 @@ specialised tools, and other ways to do what the manual teaches. These names are
 COMMON = {
     *("Button", "Console", "console.pad"),
     *("Canvas", "Frame", "Sprite", "SpriteLayer", "Text", "TileLayer", "Vec2", "Video"),
+    *("Bar", "Box", "Dialogue", "Menu", "fade"),
     *("Art", "Level", "MapObject"),
     *("AnimationPlayer", "PathPacing", "PlaybackMode", "SpritePath", "SpritePathMove", "SpritePathNode"),
     *("Body", "Camera", "Scene", "SceneStack", "Walls"),
@@ -56,6 +57,7 @@ COMMON = {
 SECTIONS = (
     ("The console", "vconsole", "vconsole", ("cartridges", "hardware")),
     ("Drawing", "bios", "bios.video", ("drawing", "canvas", "text", "masks")),
+    ("Menus and cut scenes", "bios", "bios.ui", ("interface",)),
     ("Effects", "bios", "bios.effects", ("effects",)),
     ("Art and maps", "bios", "bios.assets", ("art", "maps")),
     ("Motion", "bios", "bios.motion", ("motion", "tweens", "animation")),

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
 from bios.scene.layers import Frame, SpriteLayer, TileLayer
-from bios.scene.text.text import Text
-from bios.submit.checks import check_unique
+from bios.scene.panels import Widget
+from bios.submit.checks import check_unique, finite
 from bios.submit.sprites.plane import SpritePlane
 from bios.submit.tiles.source import TileSource, check_tile_layer
 from vconsole.hardware.api import Profile
@@ -25,29 +26,44 @@ class LayerStack:
     planes: list[SpritePlane]
     sources: list[TileSource]
 
+    def with_inserted(self, index: int, parts: Sequence[SpritePlane | TileSource]) -> LayerStack:
+        """A new stack that has more layers, in front of the first `index` of these."""
+        planes_behind = sum(isinstance(layer, SpriteLayer) for layer in self.layers[:index])
+        sources_behind = index - planes_behind
+        stack = LayerStack(self.layers.copy(), self.planes.copy(), self.sources.copy())
+        stack.layers[index:index] = [part.layer for part in parts]
+        stack.planes[planes_behind:planes_behind] = [part for part in parts if isinstance(part, SpritePlane)]
+        stack.sources[sources_behind:sources_behind] = [
+            part for part in parts if isinstance(part, TileSource)
+        ]
+        return stack
 
-def read_frame(frame: Frame, profile: Profile) -> tuple[LayerStack, list[Text]]:
-    """A frame's layers, and its texts."""
+
+def read_frame(frame: Frame, profile: Profile) -> tuple[LayerStack, list[Widget]]:
+    """A frame's layers and its widgets, each from back to front."""
     if not isinstance(frame, Frame):
         raise TypeError(
             f"submit takes a Frame, not a {type(frame).__name__}: write video.submit(bios.Frame([...]))"
         )
-    if isinstance(frame.layers, (SpriteLayer, TileLayer, Text)):
+    if isinstance(frame.layers, SpriteLayer | TileLayer | Widget):
         raise TypeError("a Frame takes a list of layers: write bios.Frame([layer])")
     layers = []
-    texts = []
+    widgets = []
     for item in frame.layers:
         if isinstance(item, (SpriteLayer, TileLayer)):
             layers.append(item)
-        elif isinstance(item, Text):
-            texts.append(item)
+        elif isinstance(item, Widget):
+            widgets.append(item)
         else:
             hint = "unpack it with *" if isinstance(item, list | tuple) else "sprites go in a SpriteLayer"
+            if hasattr(item, "view") or hasattr(item, "layer"):
+                hint = "pass the items of its view()" if hasattr(item, "view") else "pass its layer()"
             raise TypeError(
-                f"a Frame holds SpriteLayers, TileLayers and Texts, not a {type(item).__name__}: {hint}"
+                f"a Frame holds layers, Texts, Boxes and Bars, not a {type(item).__name__}: {hint}"
             )
     _check_depths(layers)
     layers.sort(key=_Z)
+    widgets.sort(key=_widget_depth)
     planes = []
     sources = []
     for layer in layers:
@@ -55,7 +71,13 @@ def read_frame(frame: Frame, profile: Profile) -> tuple[LayerStack, list[Text]]:
             planes.append(SpritePlane(layer))
         else:
             sources.append(check_tile_layer(layer, profile))
-    return LayerStack(layers, planes, sources), texts
+    return LayerStack(layers, planes, sources), widgets
+
+
+def _widget_depth(widget: Widget) -> float:
+    if widget.z is None:
+        return math.inf
+    return finite(widget.z, f"a {type(widget).__name__}", "z")
 
 
 def _check_depths(layers: list[Any]) -> None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bios.scene.text.text import Stamp, Text
+from bios.scene.panels import Widget
+from bios.scene.text.text import Stamp
 from bios.submit.layer_stack import LayerStack
 from vconsole.hardware.api import CodeLine, FrameSources, LayerSource, TextSource
 
 
-def sources_of(stack: LayerStack, texts: Sequence[Text], stamps: Sequence[Stamp]) -> FrameSources:
+def sources_of(stack: LayerStack, texts: Sequence[Widget], stamps: Sequence[Stamp]) -> FrameSources:
     """`stack` holds the game's own layers, and `stamps` has the picture of each text."""
     sprites: dict[str, CodeLine | None] = {}
     for plane in stack.planes:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from bios.scene.layers import Frame
-from bios.scene.text.text import Text
+from bios.scene.panels import Widget
+from bios.scene.stacking import stack_over
 from bios.submit.layer_stack import LayerStack, read_frame
 from bios.submit.sheets import SharedSheets
 from bios.submit.sources import sources_of
@@ -28,17 +33,33 @@ class Submitter:
         self._latest = NOTHING
         self.loading_depth = 0
         """How many `Video.loading` blocks are open."""
+        self.overlays: list[Callable[[], list[Any]]] = []
+        """What the waiting helpers show over every frame."""
+        self.frame_is_coming = False
+        """Whether a `SceneStack` is going to submit in this step."""
+        self._game_frame = Frame()
 
     def submit(self, frame: Frame) -> None:
         """Translate a frame and upload it. If this raises, nothing has changed."""
-        stack, texts = read_frame(frame, self._profile)
+        stack, widgets = read_frame(frame, self._profile)
+        if self.overlays:
+            items = [*stack.layers, *widgets]
+            for view in self.overlays:
+                items = stack_over(items, view())
+            stack, widgets = read_frame(replace(frame, layers=items), self._profile)
         shown = self.uploader.shown()
-        if texts:
-            self._latest = self._translate_with_text(frame, stack, texts, shown)
+        if widgets:
+            self._latest = self._translate_with_text(frame, stack, widgets, shown)
         else:
             self._latest = self._translator.translate(frame, stack, NO_TEXT, self._latest, shown)
-        self._latest.symbols.sources = sources_of(stack, texts, self._latest.text.stamps)
+        self._latest.symbols.sources = sources_of(stack, widgets, self._latest.text.stamps)
+        self._game_frame = frame
         self.uploader.send(self._latest, loading=self.loading_depth > 0)
+
+    def show_overlays(self) -> None:
+        """Show the overlays as they are now, over the game's last frame if no other is on its way."""
+        if not self.frame_is_coming:
+            self.submit(self._game_frame)
 
     def show_new_colors(self) -> None:
         """Bring the screen up to date after a palette's colours have been replaced."""
@@ -50,7 +71,7 @@ class Submitter:
             self.uploader.send(updated, loading=self.loading_depth > 0)
 
     def _translate_with_text(
-        self, frame: Frame, stack: LayerStack, texts: list[Text], shown: Submission
+        self, frame: Frame, stack: LayerStack, widgets: list[Widget], shown: Submission
     ) -> Submission:
         before = self._latest
         art = self._text_placer.art
@@ -61,7 +82,7 @@ class Submitter:
             atlas_count = art.atlas_count
             try:
                 with_text, text = self._text_placer.place(
-                    stack, texts, before.text, may_use_tiles=may_use_tiles, may_take_slots=may_take_slots
+                    stack, widgets, before.text, may_use_tiles=may_use_tiles, may_take_slots=may_take_slots
                 )
                 return self._translator.translate(frame, with_text, text, before, shown)
             except Exception:
@@ -79,8 +100,16 @@ class Submitter:
                 raise error from None
 
     def _release_old_art(self, written: Submission, replaced: Submission) -> None:
-        if written.text.tiles is not replaced.text.tiles or written.text.sprites is not replaced.text.sprites:
+        if written.text.atlases() != replaced.text.atlases():
             self._text_placer.art.release_idle({*written.text.atlases(), *replaced.text.atlases()})
         if self.sheets.snapshots:
             entries = np.frombuffer(written.oam + replaced.oam, ENTRY)
             self.sheets.release_snapshots(set(entries["source"].tolist()))
+
+
+def submitter_of(console: Console) -> Submitter:
+    """A console's one `Submitter`."""
+    if "video" not in console.system:
+        console.system["video"] = Submitter(console)
+    submitter: Submitter = console.system["video"]
+    return submitter

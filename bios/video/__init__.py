@@ -10,7 +10,6 @@ from bios.scene.layers import Frame, SpriteLayer, TileCell, TileLayer, TileWrap
 from bios.scene.masks import FrozenSpriteMask, SpriteMask
 from bios.scene.palette import Palette
 from bios.scene.sprite import Sprite
-from bios.scene.text.dialogue import Dialogue
 from bios.scene.text.font import Font
 from bios.scene.text.text import Text
 from bios.scene.tracing import ShapeTrace
@@ -25,7 +24,6 @@ __all__ = [
     "Atlas",
     "BlendMode",
     "Canvas",
-    "Dialogue",
     "Edge",
     "Font",
     "Frame",

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bios.scene.atlas import Atlas, TransparentIndices
 from bios.scene.layers import Frame
 from bios.scene.palette import Palette, replace_colors
-from bios.submit.submitter import Submitter
+from bios.submit.submitter import submitter_of
 from vconsole.hardware.api import Color, Console
 
 if TYPE_CHECKING:
@@ -27,9 +27,7 @@ class Video:
         if not isinstance(console, Console):
             raise TypeError(f"Video takes the console that `main` was given, not {console!r}")
         self.console = console
-        if "video" not in console.system:
-            console.system["video"] = Submitter(console)
-        self._submitter: Submitter = console.system["video"]
+        self._submitter = submitter_of(console)
         if flicker:
             self._submitter.uploader.flicker = True
             console.debug.report_drops = False  # The report's advice has been taken.

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from inspect import isgenerator
 from typing import TYPE_CHECKING, Any
 
 from bios.scene.batch import SpriteBatch
 from bios.scene.layers import Frame, SpriteLayer, TileLayer
+from bios.scene.panels import Widget
 from bios.scene.sprite import Sprite
-from bios.scene.text.text import Text
+from bios.scene.stacking import stack_over
+from bios.submit.submitter import submitter_of
+from bios.ui.dialogue import PORTRAIT_KEY, Dialogue
+from bios.ui.menu import Menu
+from bios.ui.waiting import FADE_BRIGHTNESS, ramp_brightness
 from bios.video.video import Video
 from bios.world.camera import Camera
 from vconsole.hardware.api import NORMAL_BRIGHTNESS
@@ -19,7 +25,7 @@ if TYPE_CHECKING:
     from vconsole.hardware.api import Color, Console
 
 
-_FADE_BRIGHTNESS = {"black": 0, "white": 255}
+_ENDED = object()
 
 
 class Scene:
@@ -56,30 +62,46 @@ class Scene:
         """Put a thing in `objects`, prepare it, and return it."""
         self.objects.append(thing)
         if hasattr(thing, "prepare"):
-            thing.prepare(self)
+            _begin_if_waiting(self, thing.prepare(self))
         return thing
 
     def remove(self, thing: Any) -> None:
         """Take a thing out of `objects`, if it is there. Safe during `update`."""
         self.objects[:] = [other for other in self.objects if other is not thing]
 
-    def prepare(self) -> None:
+    def prepare(self) -> Any:
         """Load art and add objects. Called each time the scene goes onto the stack."""
 
-    def update(self) -> None:
-        """Advance one frame: update each object."""
+    def update(self) -> Any:
+        """Advance one frame: update each object. An `update` that yields goes on as a cut scene."""
         objects = self.objects
         for place, thing in enumerate(objects[:]):
             if hasattr(thing, "update"):
                 unmoved = place < len(objects) and objects[place] is thing
                 if unmoved or any(other is thing for other in objects):
-                    thing.update(self)
+                    steps = thing.update(self)
+                    if steps is not None and isgenerator(steps):
+                        self.start_cut_scene(steps)
+
+    def start_cut_scene(self, steps: Iterator[Any]) -> None:
+        """Run a generator in place of `update`, a step in each frame, after any that is running already."""
+        if not isinstance(steps, Iterator):
+            raise TypeError(f"a cut scene is what calling a function that yields returns, not {steps!r}")
+        _cut_scenes(self).append(steps)
+
+    @property
+    def in_cut_scene(self) -> bool:
+        """Whether a cut scene is running, or is about to."""
+        return bool(_cut_scenes(self))
+
+    def during_cut_scene(self) -> None:
+        """Called in each frame that a cut scene waits for. Move here whatever should stay alive."""
 
     def render(self) -> Any:
         """Return what to draw: layers, sprites and `Text` in lists of any nesting, or a whole `Frame`."""
         return [thing.render(self) if hasattr(thing, "render") else thing for thing in self.objects]
 
-    def resume(self) -> None:
+    def resume(self) -> Any:
         """Called when the scene above this one is popped."""
 
     def finish(self) -> None:
@@ -132,29 +154,45 @@ class SceneStack:
         self.console.system["scenes"] = self
         while self._scenes or self._changes:
             if not self._changes:
-                self._scenes[-1].update()
+                self._update(self._scenes[-1])
             if self._changes:
                 yield from self._change()
             else:
                 self.video.submit(self._frame())
                 yield
 
+    def _update(self, scene: Scene) -> None:
+        cut_scenes = _cut_scenes(scene)
+        if not cut_scenes:
+            steps = scene.update()
+            if isgenerator(steps):
+                cut_scenes.insert(0, steps)
+        submitter = submitter_of(self.console)
+        submitter.frame_is_coming = True
+        try:
+            while cut_scenes and next(cut_scenes[0], _ENDED) is _ENDED:
+                del cut_scenes[0]
+        finally:
+            submitter.frame_is_coming = False
+        if cut_scenes:
+            scene.during_cut_scene()
+
     def _request(self, leave: bool, scene: Scene | None, fade: int, through: str) -> None:
-        if through not in _FADE_BRIGHTNESS:
+        if through not in FADE_BRIGHTNESS:
             raise ValueError(f"cannot fade through {through!r}; use 'black' or 'white'")
         if not isinstance(fade, int) or isinstance(fade, bool) or fade < 0:
             raise ValueError(f"fade is a whole number of frames, such as 16, not {fade!r}")
         self._changes.append((leave, scene))
         if fade > self._fade_frames:
             self._fade_frames = fade
-            self._fade_brightness = _FADE_BRIGHTNESS[through]
+            self._fade_brightness = FADE_BRIGHTNESS[through]
 
     def _change(self) -> Iterator[None]:
         frames = self._fade_frames
         hidden = self._fade_brightness
         if frames and self._scenes:
             self.video.submit(self._frame())
-            yield from self._fade(NORMAL_BRIGHTNESS, hidden, frames)
+            yield from ramp_brightness(self.console, hidden, frames)
         elif frames:
             self.console.reg.BRIGHTNESS = hidden
         # Behind a fade through black, turning the display off for the upload cannot be seen.
@@ -169,16 +207,22 @@ class SceneStack:
                 return
             self.video.submit(self._frame())
         yield  # Also keeps the button press that caused the change from reaching the next scene.
-        yield from self._fade(hidden, NORMAL_BRIGHTNESS, frames)
+        if frames:
+            yield from ramp_brightness(self.console, NORMAL_BRIGHTNESS, frames)
 
     def _apply(self, leave: bool, scene: Scene | None) -> None:
         if leave and self._scenes:
             left = self._scenes.pop()
-            left.finish()
+            for steps in _cut_scenes(left):
+                if isinstance(steps, Generator):
+                    steps.close()
+            _cut_scenes(left).clear()
+            if isgenerator(left.finish()):  # type: ignore[func-returns-value]
+                raise TypeError(f"{type(left).__name__}.finish cannot yield; wait before leaving the scene")
             left.objects = []
         if scene is None:
             if self._scenes:
-                self._scenes[-1].resume()
+                _begin_if_waiting(self._scenes[-1], self._scenes[-1].resume())
             return
         if any(scene is other for other in self._scenes):
             raise ValueError(f"this {type(scene).__name__} is already on the stack; push a new one")
@@ -188,12 +232,7 @@ class SceneStack:
         if not hasattr(scene, "camera"):
             scene.camera = Camera(self.console)
         self._scenes.append(scene)
-        scene.prepare()
-
-    def _fade(self, start: int, end: int, frames: int) -> Iterator[None]:
-        for frame in range(1, frames + 1):
-            self.console.reg.BRIGHTNESS = start + (end - start) * frame // frames
-            yield
+        _begin_if_waiting(scene, scene.prepare())
 
     def _frame(self) -> Frame:
         first = len(self._scenes) - 1
@@ -204,11 +243,23 @@ class SceneStack:
             over = _frame_of(scene, level)
             frame = replace(
                 frame,
-                layers=[*frame.layers, *_lifted(over.layers, _top(frame.layers))],
+                layers=stack_over(frame.layers, over.layers),
                 effects=[*frame.effects, *over.effects],
                 regions=[*frame.regions, *over.regions],
             )
         return frame
+
+
+def _cut_scenes(scene: Scene) -> list[Iterator[Any]]:
+    # Made on demand, as `objects` is.
+    cut_scenes: list[Iterator[Any]] = scene.__dict__.setdefault("_cut_scenes", [])
+    return cut_scenes
+
+
+def _begin_if_waiting(scene: Scene, steps: object) -> None:
+    """Run a method that yields up to its first wait, so that it can be drawn. The rest is a cut scene."""
+    if isgenerator(steps) and next(steps, _ENDED) is not _ENDED:
+        _cut_scenes(scene).append(steps)
 
 
 def _checked(scene: Scene) -> Scene:
@@ -233,21 +284,20 @@ def _frame_of(scene: Scene, level: int) -> Frame:
 
 
 def _gather(drawn: Any, layers: list[Any], sprites: list[Any]) -> None:
-    if isinstance(drawn, TileLayer | SpriteLayer | Text):
+    if isinstance(drawn, TileLayer | SpriteLayer | Widget):
         layers.append(drawn)
     elif isinstance(drawn, Sprite | SpriteBatch):
         sprites.append(drawn)
     elif isinstance(drawn, list | tuple | Iterator):
         for part in drawn:
             _gather(part, layers, sprites)
+    elif isinstance(drawn, Menu | Dialogue):
+        raise TypeError(f"a scene cannot draw a {type(drawn).__name__} itself; render its view()")
     elif drawn is not None and not hasattr(drawn, "update") and not hasattr(drawn, "prepare"):
         raise TypeError(f"a scene cannot draw a {type(drawn).__name__}; give layers, sprites or Text")
 
 
-def _top(layers: Iterable[Any]) -> float:
-    return max((layer.z for layer in layers if not isinstance(layer, Text)), default=0)
-
-
-def _lifted(layers: Iterable[Any], floor: float) -> list[Any]:
-    lift = floor + 1 - min((layer.z for layer in layers if not isinstance(layer, Text)), default=0)
-    return [layer if isinstance(layer, Text) else replace(layer, z=layer.z + lift) for layer in layers]
+def _top(items: Iterable[Any]) -> float:
+    """The depth of the front layer. Loose sprites go above that, but never over a dialogue's portrait."""
+    layers = [item for item in items if not isinstance(item, Widget) and item.key != PORTRAIT_KEY]
+    return max((layer.z for layer in layers), default=0)

@@ -1,1 +1,1 @@
-"""Fonts, `Text` and `Dialogue`."""
+"""Fonts and `Text`."""

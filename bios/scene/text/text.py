@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass, field
+import math
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import lru_cache
-from numbers import Integral
-from typing import Literal, NamedTuple
+from numbers import Integral, Real
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -19,9 +20,29 @@ MAX_PIXELS = 2**23
 _HALVES = {"left": 0, "center": 1, "right": 2}
 
 
+class TextStyle(TypedDict, total=False):
+    """The keywords of `Text` that set its look, for the classes that pass them on."""
+
+    color: Color | None
+    align: Literal["left", "center", "right"]
+    shadow: Color | bool | None
+    outline: Color | bool | None
+    background: Color | bool | None
+    border: Color | bool | None
+    padding: int | None
+    width: int | None
+    height: int | None
+    scale: int
+    font: Font | None
+    line_height: int | None
+    using: Literal["auto", "sprites", "tiles"]
+    z: float | None
+    alpha: float
+
+
 @dataclass(slots=True)
 class Text:
-    """A string on screen. Put it in `Frame.layers`; it is drawn above every layer."""
+    """A string on screen, for `Frame.layers`. With a `z` it sorts among the layers; without, it is above."""
 
     text: object
     x: float = 0
@@ -41,6 +62,8 @@ class Text:
     line_height: int | None = None
     reveal: int | None = None
     using: Literal["auto", "sprites", "tiles"] = "auto"
+    z: float | None = None
+    alpha: float = 1
     made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
     """Internal: the line of the game that made it, for the debugger."""
 
@@ -84,11 +107,11 @@ def stamp(item: Text) -> Stamp:
         item.font or Font.builtin(),
         item.align,
         (
-            _color(item.color),
-            _color(item.shadow),
-            _color(item.outline),
-            _color(item.background),
-            _color("#ffffff" if item.border is True else item.border),
+            optional_color(item.color),
+            optional_color(item.shadow),
+            optional_color(item.outline),
+            optional_color(item.background),
+            optional_color("#ffffff" if item.border is True else item.border),
         ),
         item.padding,
         item.width,
@@ -97,13 +120,26 @@ def stamp(item: Text) -> Stamp:
         item.line_height,
         item.reveal,
     )
+    if item.alpha != 1:
+        picture = _faded(picture, item.alpha)
     return Stamp(picture, x + picture.left, y + picture.top, item.using)
+
+
+@lru_cache(maxsize=64)
+def _faded(picture: TextPicture, alpha: float) -> TextPicture:
+    if not isinstance(alpha, Real) or math.isnan(alpha):
+        raise ValueError(f"a Text's alpha must be a number from 0 to 1, not {alpha!r}")
+    if alpha <= 0:
+        return replace(picture, pixels=np.zeros_like(picture.pixels))
+    colors = tuple((r, g, b, round_half_up(a * min(alpha, 1))) for r, g, b, a in picture.colors)
+    return replace(picture, colors=colors)
 
 
 _parse_cached = lru_cache(maxsize=256)(parse_color)
 
 
-def _color(color: Color | bool | None) -> Rgba | None:
+def optional_color(color: Color | bool | None) -> Rgba | None:
+    """A widget's colour, where True stands for black."""
     if color is None or isinstance(color, bool):
         return (0, 0, 0, 255) if color else None
     return _parse_cached(color) if isinstance(color, str | tuple) else parse_color(color)

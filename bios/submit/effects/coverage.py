@@ -13,10 +13,16 @@ from vconsole.hardware.api import WHOLE, Box, Weights, kernels
 
 _DISC_BOUNDS = Box(-80, -80, 80, 80)
 
+_HAIRLINE_BIAS = 1e-4
+
 
 def weights_at(shape: ShapePoints, x: Floats, y: Floats, feather: float) -> Weights:
     """Coverage, 0..WHOLE, at points that broadcast. The shape has at least one point."""
     distance = np.full(np.broadcast(x, y).shape, np.inf)
+    if not feather and (shape.stroke_width or 2 * shape.radius) == 1:
+        # A line one pixel thick that runs between two rows of pixel centres would touch both.
+        x = x - _HAIRLINE_BIAS
+        y = y - 2 * _HAIRLINE_BIAS
     inverse = IDENTITY if shape.transform is IDENTITY else inverse_or_none(shape.transform)
     if inverse is not None:
         if inverse is IDENTITY:

@@ -11,6 +11,7 @@ from bios.geometry.transform import IDENTITY
 from bios.scene.batch import SpriteBatch
 from bios.scene.layers import SpriteLayer
 from bios.scene.palette import Palette
+from bios.scene.panels import Widget
 from bios.scene.sprite import Sprite
 from bios.submit.checks import coefficients, quad_size, whole_point
 from bios.submit.palette_slots import PaletteUse
@@ -61,7 +62,7 @@ class SpritePlane:
                 for batch in items:
                     self._add_batch(batch)
             else:
-                hint = ": a Text goes in the Frame's list" if kind.__name__ == "Text" else ""
+                hint = f": a {kind.__name__} goes in the Frame's list" if issubclass(kind, Widget) else ""
                 raise TypeError(f"{owner} holds a {kind.__name__}, not a Sprite or SpriteBatch{hint}")
 
     def _add_sprites(self, sprites: list[Sprite]) -> None:

@@ -96,7 +96,7 @@ class TextArt:
             self._sheets.release(self._atlases.pop(key))
 
     def sprites(
-        self, cutouts: tuple[Cutout, ...], budget: PaletteBudget, before: TextSprites | None
+        self, name: str, cutouts: tuple[Cutout, ...], budget: PaletteBudget, before: TextSprites | None
     ) -> TextSprites:
         """One sprite for each cutout, with later ones in front."""
         if before and before.cutouts == cutouts and before.budget == budget:
@@ -114,15 +114,15 @@ class TextArt:
                 self._upload(key, pixels)
             atlas = self._atlases[key]
             atlases.append(atlas)
-            # The name holds the position, so that interpolation never slides one text to another's place.
-            name = f"<text {number} at {cutout.left},{cutout.top}>"
+            # The key holds the position, so that interpolation never slides one text to another's place.
+            sprite_key = f"<{name} #{number} at {cutout.left},{cutout.top}>"
             sprites.append(
-                Sprite(name, cutout.left, cutout.top, size=cutout.size, atlas=atlas, palette=palette)
+                Sprite(sprite_key, cutout.left, cutout.top, size=cutout.size, atlas=atlas, palette=palette)
             )
-        return TextSprites(cutouts, budget, SpritePlane(SpriteLayer("<text sprites>", sprites)), atlases)
+        return TextSprites(cutouts, budget, SpritePlane(SpriteLayer(f"<{name} sprites>", sprites)), atlases)
 
     def tiles(
-        self, cutouts: tuple[Cutout, ...], budget: PaletteBudget, before: TextTiles | None
+        self, name: str, cutouts: tuple[Cutout, ...], budget: PaletteBudget, before: TextTiles | None
     ) -> TextTiles:
         """One map with all the cutouts on it, with later ones on top."""
         if before and before.cutouts == cutouts and before.budget == budget:
@@ -139,12 +139,14 @@ class TextArt:
         palettes = [fitted[group].palette for group in cells.group_of_cell.tolist()]
         tileset = tuple(map(_tile_cell, range(len(palettes)), palettes))
 
-        def source(name: str, window: tuple[int, int] | None) -> TileSource:
-            layer = TileLayer(name, cells.tiles, atlas, wrap=TileWrap.BLANK, window=window, tileset=tileset)
+        def source(layer_key: str, window: tuple[int, int] | None) -> TileSource:
+            layer = TileLayer(
+                layer_key, cells.tiles, atlas, wrap=TileWrap.BLANK, window=window, tileset=tileset
+            )
             return check_tile_layer(layer, self._profile)
 
-        background = source("<text>", None)
-        window = source("<text window>", (0, 0))
+        background = source(f"<{name}>", None)
+        window = source(f"<{name} window>", (0, 0))
         return TextTiles(cutouts, budget, background, window, atlas, list(dict.fromkeys(palettes)))
 
     def _fit(self, groups: Sequence[ColorGroup], budget: PaletteBudget) -> list[_FittedColors]:

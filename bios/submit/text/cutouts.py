@@ -92,6 +92,8 @@ def cut_into_cells(cutouts: tuple[Cutout, ...], profile: Profile) -> TextCells:
         indices = [numbers.setdefault(color, len(numbers) + 1) for color in cutout.colors]
         pixels = cutout.pixels(indices, np.uint16)
         target = canvas[cutout.top :, cutout.left :][: len(pixels), : pixels.shape[1]]
+        if any(color[3] < 255 for color in cutout.colors):
+            _blend_into(pixels, target, numbers)
         np.copyto(target, pixels, where=pixels > 0)
     colors = list(numbers)
 
@@ -110,3 +112,22 @@ def cut_into_cells(cutouts: tuple[Cutout, ...], profile: Profile) -> TextCells:
     color_sets, group_of_block = np.unique(has_color[:, 1:], axis=0, return_inverse=True)
     groups = [np.flatnonzero(color_set).tolist() for color_set in color_sets]
     return TextCells(tiles, cells, colors, groups, group_of_block.ravel()[block_of_cell])
+
+
+def _blend_into(pixels: NDArray[np.integer], below: NDArray[np.uint16], numbers: dict[Rgba, int]) -> None:
+    """Mix translucent pixels with the widgets below them, since a cell can show only one of the two."""
+    colors = list(numbers)
+    overlaps = (pixels > 0) & (below > 0)
+    pairs, which = np.unique(
+        np.stack([pixels[overlaps], below[overlaps]], axis=1), axis=0, return_inverse=True
+    )
+    mixed = [_over(colors[top - 1], colors[under - 1]) for top, under in pairs.tolist()]
+    indices = [numbers.setdefault(color, len(numbers) + 1) for color in mixed]
+    pixels[overlaps] = np.array(indices, np.uint16)[which.ravel()]
+
+
+def _over(top: Rgba, under: Rgba) -> Rgba:
+    under_share = under[3] * (255 - top[3]) / 255
+    alpha = top[3] + under_share
+    red, green, blue = (round((top[n] * top[3] + under[n] * under_share) / (alpha or 1)) for n in range(3))
+    return red, green, blue, round(alpha)

@@ -1,19 +1,22 @@
-"""Puts `Text` on screen with whatever hardware a frame leaves free."""
+"""Puts widgets on screen with whatever hardware a frame leaves free. Here a box or a bar is text too."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bios.scene.atlas import Atlas
 from bios.scene.palette import Palette
-from bios.scene.text.text import Stamp, Text, stamp
+from bios.scene.panels import Widget, stamp_widget
+from bios.scene.text.text import Stamp
 from bios.submit.layer_stack import LayerStack
 from bios.submit.sheets import SharedSheets
+from bios.submit.sprites.plane import SpritePlane
 from bios.submit.text.art import TextArt, TextSprites, TextTiles
 from bios.submit.text.colors import palette_budget
 from bios.submit.text.cutouts import Cutout
 from bios.submit.text.groups import TextGroup, group_texts
+from bios.submit.text.levels import split_into_levels
 from bios.submit.text.scenery import (
     NO_SCENERY,
     PaletteScan,
@@ -24,6 +27,7 @@ from bios.submit.text.scenery import (
     scenery_lines,
 )
 from bios.submit.text.sprite_room import SpriteRoom
+from bios.submit.tiles.source import TileSource
 from vconsole.hardware.api import Profile
 
 _Palettes = dict[Palette, None]
@@ -31,8 +35,8 @@ _Palettes = dict[Palette, None]
 
 
 @dataclass(slots=True)
-class PlacedText:
-    """A frame's text, and what the next frame can use again."""
+class PlacedLevel:
+    """The text of one level, and what the next frame can use again."""
 
     stamps: list[Stamp]
     groups: list[TextGroup]
@@ -49,7 +53,23 @@ class PlacedText:
         return (self.sprites.atlases if self.sprites else []) + ([self.tiles.atlas] if self.tiles else [])
 
 
-NO_TEXT = PlacedText([], [], NO_SCENERY, {})
+_NO_LEVEL = PlacedLevel([], [], NO_SCENERY, {})
+
+
+@dataclass(slots=True)
+class PlacedText:
+    """All of a frame's text."""
+
+    stamps: list[Stamp]
+    """One for each widget, from back to front."""
+    levels: list[PlacedLevel]
+
+    def atlases(self) -> list[Atlas]:
+        """The atlases that it is drawn from."""
+        return [atlas for level in self.levels for atlas in level.atlases()]
+
+
+NO_TEXT = PlacedText([], [])
 
 
 @dataclass(slots=True)
@@ -64,7 +84,7 @@ class _TextRoutes:
 
 
 class TextPlacer:
-    """Turns a frame's `Text` items into ordinary layers above the others."""
+    """Turns a frame's widgets into ordinary layers."""
 
     def __init__(self, profile: Profile, sheets: SharedSheets) -> None:
         self._profile = profile
@@ -74,7 +94,7 @@ class TextPlacer:
     def place(
         self,
         stack: LayerStack,
-        texts: Sequence[Text],
+        widgets: Sequence[Widget],
         before: PlacedText,
         *,
         may_use_tiles: bool,
@@ -84,8 +104,30 @@ class TextPlacer:
 
         Without `may_take_slots`, text acts as if the game had filled every slot that tiles can use.
         """
+        stamps = list(map(stamp_widget, widgets))
+        text = PlacedText(stamps, [])
+        game_layers = len(stack.layers)
+        for number, level in enumerate(split_into_levels(stack, widgets, stamps, self._profile.height)):
+            earlier = before.levels[number] if number < len(before.levels) else _NO_LEVEL
+            placed = self._survey(stack, level.stamps, earlier)
+            name = f"text {number + 1}" if number else "text"
+            index = level.layers_behind + len(stack.layers) - game_layers
+            stack = self._place_level(stack, index, name, placed, earlier, may_use_tiles, may_take_slots)
+            text.levels.append(placed)
+        return stack, text
+
+    def _place_level(
+        self,
+        stack: LayerStack,
+        index: int,
+        name: str,
+        placed: PlacedLevel,
+        before: PlacedLevel,
+        may_use_tiles: bool,
+        may_take_slots: bool,
+    ) -> LayerStack:
+        """Fill in `placed`, and return a stack that has its layers in front of the first `index`."""
         profile = self._profile
-        placed = self._survey(stack, texts, before)
         tile_palettes = _tile_palettes(stack, placed.scans)
         sprite_palettes = _sprite_palettes(stack)
         if profile.shared_palettes:
@@ -97,11 +139,12 @@ class TextPlacer:
         routes = self._route(stack, placed, before, only_sprites, free_for_tiles)
         placed.crowded_lines = routes.crowded_lines
 
-        stack = LayerStack(stack.layers.copy(), stack.planes.copy(), stack.sources.copy())
+        stack = replace(stack, sources=stack.sources.copy())
+        parts: list[SpritePlane | TileSource] = []
         if routes.in_tiles:
             budget = palette_budget(tile_palettes, free_for_tiles, len(routes.in_tiles))
-            placed.tiles = self.art.tiles(tuple(routes.in_tiles), budget, before.tiles)
-            self._add_tiles(stack, placed.tiles, placed.scenery, routes)
+            placed.tiles = self.art.tiles(name, tuple(routes.in_tiles), budget, before.tiles)
+            parts += self._make_room_for_tiles(stack, placed.tiles, placed.scenery, routes)
             if profile.shared_palettes:
                 sprite_palettes = tile_palettes | dict.fromkeys(placed.tiles.palettes)
         if routes.in_sprites:
@@ -109,14 +152,12 @@ class TextPlacer:
             if profile.shared_palettes and not may_take_slots:
                 free = 0
             budget = palette_budget(sprite_palettes, free, len(routes.in_sprites))
-            placed.sprites = self.art.sprites(tuple(routes.in_sprites), budget, before.sprites)
-            stack.layers.append(placed.sprites.plane.layer)
-            stack.planes.append(placed.sprites.plane)
-        return stack, placed
+            placed.sprites = self.art.sprites(name, tuple(routes.in_sprites), budget, before.sprites)
+            parts.append(placed.sprites.plane)
+        return stack.with_inserted(index, parts)
 
-    def _survey(self, stack: LayerStack, texts: Sequence[Text], before: PlacedText) -> PlacedText:
+    def _survey(self, stack: LayerStack, stamps: list[Stamp], before: PlacedLevel) -> PlacedLevel:
         """Look at the texts and at the game's tile layers, keeping what has not changed."""
-        stamps = list(map(stamp, texts))
         groups = before.groups if stamps == before.stamps else group_texts(stamps, self._profile)
         geometries = []
         scans = {}
@@ -127,10 +168,10 @@ class TextPlacer:
         scenery = before.scenery
         if geometries != scenery.geometries:
             scenery = scenery_lines(self._profile, geometries)
-        return PlacedText(stamps, groups, scenery, scans)
+        return PlacedLevel(stamps, groups, scenery, scans)
 
     def _route(
-        self, stack: LayerStack, placed: PlacedText, before: PlacedText, only_sprites: bool, free_slots: int
+        self, stack: LayerStack, placed: PlacedLevel, before: PlacedLevel, only_sprites: bool, free_slots: int
     ) -> _TextRoutes:
         profile = self._profile
         scenery = placed.scenery
@@ -168,9 +209,10 @@ class TextPlacer:
         forced = [group.cutouts[0] for group in groups if group.using == "sprites"]
         return SpriteRoom(self._profile, self._sheets, stack.planes, forced)
 
-    def _add_tiles(
+    def _make_room_for_tiles(
         self, stack: LayerStack, tiles: TextTiles, scenery: SceneryLines, routes: _TextRoutes
-    ) -> None:
+    ) -> list[TileSource]:
+        """Cut any bars out of the stack's scenery, and return the text's layers on their lines."""
         height = self._profile.height
         background_lines = routes.background_lines
         if background_lines & scenery.busy_lines:
@@ -180,10 +222,8 @@ class TextPlacer:
                     stack.sources[index] = source.on_lines(source.geometry.lines & ~background_lines)
         background_lines = bridge_gaps(background_lines, scenery.busy_lines | routes.window_lines, height)
         window_lines = bridge_gaps(routes.window_lines, scenery.window_lines | background_lines, height)
-        for source, lines in ((tiles.background, background_lines), (tiles.window, window_lines)):
-            if lines:
-                stack.layers.append(source.layer)
-                stack.sources.append(source.on_lines(lines))
+        shown = ((tiles.background, background_lines), (tiles.window, window_lines))
+        return [source.on_lines(lines) for source, lines in shown if lines]
 
 
 def _tile_palettes(stack: LayerStack, scans: Mapping[str, PaletteScan]) -> _Palettes:
