@@ -25,10 +25,11 @@ registers round a fraction and wrap at 32 bits. Real ones are IEEE doubles. Othe
 not fit.
 """
 SECTIONS = (
-    ("General", r"(?!BG\d|WIN_|PLANE\d|M7_)", "SPEED is on the GBC profile only."),
+    ("General", r"(?!BG\d|WIN_|PLANE\d|M7_|MIRRORING)", "SPEED is on the GBC profile only."),
     ("Tile layers", "BG0_(?!COLUMN)", "Layer *n* has the prefix `BGn_`, and lies 0x100 x *n* higher."),
     ("Column scroll", "BG0_COLUMN[01]$", "And so on across the screen. Layer *n* lies 0x200 x *n* higher."),
     ("Mode 7", "M7_", "On the SNES profile, and on every expanded console."),
+    ("Name tables", "MIRRORING", "On the NES profile only."),
     ("The window", "WIN_", "On the GBC and Genesis profiles, and on every expanded console."),
     ("Sprite planes", "PLANE0_", "Plane *n*, 0 to 15, has the prefix `PLANEn_`, and lies 0x100 x *n* above."),
 )
@@ -49,10 +50,12 @@ def _register_rows(registers: list[Register]) -> list[str]:
 
 def _memory_rows() -> list[str]:
     profiles = [*PROFILES.values(), GBC.expand()]
-    lengths = [{region.name: region.length for region in build_bus(Machine(one)).regions} for one in profiles]
+    buses = [build_bus(Machine(profile)) for profile in profiles]
+    lengths = [{region.name: region.length for region in bus.regions} for bus in buses]
+    regions = {region.name: region for bus in buses for region in bus.regions}
     names = " | ".join([*PROFILES, "expanded"])
     rows = [f"| Region | Start | Holds | {names} |", "|-" * (3 + len(profiles)) + "|"]
-    for region in build_bus(Machine(GBC)).regions:
+    for region in sorted(regions.values(), key=lambda region: region.start):
         sizes = (
             f"{one[region.name]:#x}" if one.get(region.name, 1 << 32) < 1 << 32 else "" for one in lengths
         )

@@ -117,6 +117,7 @@ def test_work_ram_banks_echo_and_cartridge_ram():
 
 def test_the_vblank_flag():
     console = Console()
+    console.poke(0xFF40, 0x91)
     console.step()
     assert console.peek(0xFF0F) == 0xE1
     console.poke(0xFF0F, 0)

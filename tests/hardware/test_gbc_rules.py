@@ -17,6 +17,7 @@ class GameBoy:
         self.vram, self.oam, self.colors = np.zeros((2, 0x2000), int), np.zeros(160, int), np.zeros(128, int)
         self.ports = dict.fromkeys([LCDC, SCY, SCX, WY, WX, VBK, BCPS, OCPS], 0)
         self.armed, self.window_row = False, 0
+        self.was_enabled = False
 
     def write(self, address, value):
         if address < 0xA000:
@@ -37,6 +38,9 @@ class GameBoy:
 
     def line(self, line):
         ports, lcdc = self.ports, self.ports[LCDC]
+        if self.was_enabled and not lcdc & 32:
+            self.armed = False
+        self.was_enabled = lcdc & 32
         self.armed |= line == ports[WY]
         shown = bool(self.armed and lcdc & 32 and ports[WX] <= 166)
         window = shown & (ports[WX] - 7 <= COLUMNS)

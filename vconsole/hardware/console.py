@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.machine import Machine
+from vconsole.hardware.ports.bus import PortValue
 from vconsole.hardware.ports.memory_map import build_bus
 from vconsole.hardware.profiles.machines import GBC, PROFILES
 from vconsole.hardware.profiles.profile import Profile
@@ -279,6 +280,18 @@ class Console:
         """Write a byte to the bus. With `timed=False` it takes no time and never waits."""
         self._bus.write(address, value, timed)
 
+    def peek16(self, address: int, timed: bool = True) -> int:
+        """Read a word: one access at the Genesis's own addresses, and elsewhere two bytes, low byte first."""
+        return self._bus.read_word(address, timed)
+
+    def poke16(self, address: int, value: int, timed: bool = True) -> None:
+        """Write a word, in the way that `peek16` reads one."""
+        self._bus.write_word(address, value, timed)
+
+    def port_values(self) -> list[PortValue]:
+        """Internal: the real machine's own registers by name, for the debugger. Asking changes nothing."""
+        return self._bus.port_values()
+
     def on_vblank(self, handler: Handler) -> Handle:
         """Run `handler` as each VBlank begins, before the cartridge resumes. The result has `remove()`."""
         return self._machine.interrupts.add("vblank", handler)
@@ -295,6 +308,12 @@ class Console:
     def on_stat(self, handler: Handler) -> Handle:
         """Run `handler` whenever the sources enabled in STAT go from none to some."""
         return self._machine.interrupts.add("stat", handler)
+
+    def on_timer(self, handler: Handler) -> Handle:
+        """Run `handler` each time that the Game Boy Color's TIMA overflows. TAC, at 0xFF07, starts it."""
+        if self.profile.port_adapter != "gbc":
+            raise ValueError(f"the {self.profile.label} profile has no timer: use on_vblank or on_line")
+        return self._machine.timer.add_handler(handler)
 
     def hdma(
         self, register: str | tuple[int, int], values: Any, first_line: int = 0, *, beneath: bool = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 
 from vconsole.hardware.apu import Apu
 from vconsole.hardware.debug_port import DebugPort
@@ -31,6 +32,7 @@ from vconsole.hardware.timing.beam import Beam
 from vconsole.hardware.timing.interrupts import Interrupts
 from vconsole.hardware.timing.recorder import Recorder
 from vconsole.hardware.timing.scheduler import Scheduler
+from vconsole.hardware.timing.timer import Timer
 from vconsole.hardware.timing.video_state import VideoState
 
 
@@ -42,12 +44,15 @@ class Machine:
         self.state = VideoState(profile)
         self.debug = DebugPort()
         self.renderer = Renderer(profile)
+        self.frame_checks: list[Callable[[], bool]] = []
+        """Each is called as a frame ends, until it returns True."""
         self._penalties = DrawPenalties(profile)
         self._can_drop_sprites = has_line_limits(profile)
         self._latches_without_drops: tuple[Latch, ...] = ()
 
         self.beam = Beam(profile, self._draw_penalty)
         self.interrupts = Interrupts(self.beam)
+        self.timer = Timer(self.beam, self.interrupts)
         self.scheduler = Scheduler(self.beam, self.interrupts, self._end_frame)
         self.recorder = Recorder(profile, self.beam, self.state, self.debug)
         self.arbiter = Arbiter(profile, self.beam, self.scheduler, self.recorder)
@@ -77,7 +82,8 @@ class Machine:
         layout = self.state.layout
         registers = [
             *wiring.picture_registers(self.state, self.arbiter, self.recorder),
-            *wiring.timing_registers(layout, self.arbiter, self.beam, self.interrupts),
+            *wiring.timing_registers(layout, self.arbiter, self.beam, self.interrupts, self.timer),
+            *wiring.mirroring_registers(self.state, self.arbiter, self.recorder),
             *wiring.status_registers(layout, self.arbiter, self.pads, self._first_dropped),
             *wiring.sound_registers(self.apu, self.arbiter, self.beam),
         ]
@@ -92,7 +98,10 @@ class Machine:
 
     def _end_frame(self, clock: FrameClock, lagged: bool) -> None:
         self.recorder.finish_frame(clock, lagged)
+        self.arbiter.end_frame()
         self.apu.end_frame(self.beam.clock.start)
+        if self.frame_checks:
+            self.frame_checks = [check for check in self.frame_checks if not check()]
         if self._can_drop_sprites and self.debug.report_drops:
             self._report_drops()
 

@@ -107,6 +107,12 @@ class Channel(ABC):
             self.next_step += count * step_ticks
             self._advance(count)
 
+    def level_at(self, tick: int) -> int:
+        """The output before the DAC, 0 to 15."""
+        self.run_to(tick)
+        waveform, position = self._waveform_and_position()
+        return waveform.levels[position] * self.volume if self.playing else 0
+
     def record_span(self, tick: int) -> None:
         """Record the output from `tick` on. Call it after a change."""
         if not self.dac_is_on():

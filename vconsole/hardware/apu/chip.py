@@ -116,6 +116,11 @@ class Apu:
             voice, index = divmod(offset - VOICES, VOICE_STRIDE)
             self._voices[voice].write(index, value, tick)
 
+    def levels(self, cycle: int) -> list[int]:
+        """Internal: what each of the four channels gives its DAC at a master cycle, 0 to 15."""
+        tick = self._run_to(cycle)
+        return [channel.level_at(tick) for channel in self._channels]
+
     def begin_step(self) -> None:
         """Start a step. Its sound begins where the last step's ended, so that none is lost between."""
         self._step_began = True

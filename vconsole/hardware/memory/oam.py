@@ -25,6 +25,8 @@ class Oam:
     @property
     def data(self) -> bytes:
         """The live entries up to the last one in use."""
+        if self._state.translator:
+            self._state.translator.translate_sprites()
         return self._state.oam
 
     @cached_property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from vconsole.hardware.profiles.profile import Profile
 
@@ -23,6 +23,29 @@ class BusRegion(NamedTuple):
     help: str
     read: Reader
     write: Writer
+    read_word: Reader | None = None
+    """Only a region that is 16 bits wide has these two. Elsewhere a word is two bytes, low byte first."""
+    write_word: Writer | None = None
+
+
+class PortValue(NamedTuple):
+    """One of a real machine's registers, under the name that its own documentation uses."""
+
+    name: str
+    place: str
+    """Its address, such as "$2000", or its number on a chip."""
+    value: int
+    """What it holds. For a port that cannot be read, that is the last value written."""
+
+
+class Adapter(Protocol):
+    """A real machine's addresses, as another way to the one set of registers and memories."""
+
+    def regions(self) -> list[BusRegion]:
+        """The addresses that it answers."""
+
+    def port_values(self) -> list[PortValue]:
+        """Its registers as they are now. Asking changes nothing."""
 
 
 class Bus:
@@ -31,6 +54,7 @@ class Bus:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self.regions: list[BusRegion] = []
+        self.adapter: Adapter | None = None
         self.trace: Callable[[int, int], None] | None = None
         """An open debugger sets this, to be told the address and value of each write."""
 
@@ -53,6 +77,39 @@ class Bus:
             self.trace(address, value)
         region.write(address - region.start, value, timed)
 
+    def read_word(self, address: int, timed: bool) -> int:
+        """The 16-bit word at an address."""
+        address = operator.index(address)
+        region = self._word_region_at(address)
+        if region.read_word:
+            return region.read_word(address - region.start, timed)
+        return self.read(address, timed) | self.read(address + 1, timed) << 8
+
+    def write_word(self, address: int, value: int, timed: bool) -> None:
+        """Store a 16-bit word at an address."""
+        value = operator.index(value)
+        if not 0 <= value <= 0xFFFF:
+            raise ValueError(f"poke16 stores one word, 0..65535, not {value}: mask it with & 0xFFFF")
+        address = operator.index(address)
+        region = self._word_region_at(address)
+        if region.write_word:
+            if self.trace is not None:
+                self.trace(address, value)
+            region.write_word(address - region.start, value, timed)
+        else:
+            self.write(address, value & 0xFF, timed)
+            self.write(address + 1, value >> 8, timed)
+
+    def port_values(self) -> list[PortValue]:
+        """The adapter's registers, if there is one."""
+        return self.adapter.port_values() if self.adapter else []
+
+    def _word_region_at(self, address: int) -> BusRegion:
+        region = self._region_at(address)
+        if region.read_word and address % 2:
+            raise ValueError(f"a word lies at an even address here, not at {address:#x}: use peek or poke")
+        return region
+
     def _region_at(self, address: int) -> BusRegion:
         for region in self.regions:
             if 0 <= address - region.start < region.length:
@@ -62,6 +119,7 @@ class Bus:
 
 def unmapped(profile: Profile, address: int) -> ValueError:
     """The error for an address at which nothing answers."""
+    pages = f"docs/{profile.port_adapter}.md and " if profile.port_adapter else ""
     return ValueError(
-        f"nothing is at address {address:#x} on the {profile.label} profile: see docs/registers.md"
+        f"nothing is at address {address:#x} on the {profile.label} profile: see {pages}docs/registers.md"
     )

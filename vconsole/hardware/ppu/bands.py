@@ -94,7 +94,10 @@ class BandCutter:
     def _add_equal_lines(self, latch: Latch, registers: bytes, first: int, end: int) -> None:
         layout = self._layout
         if not registers.startswith(self._composition.registers):
+            had_window = self._composition.window is not None
             self._composition = read_composition(layout, registers[: layout.plan_bytes], self._hidden)
+            if had_window and self._composition.disarms_window:
+                self._window_armed = False
         if self._composition.wraps_lines:
             wrapped = _wrap_sprites(latch.oam, layout.profile.height)
             if first < wrapped.end:

@@ -209,4 +209,8 @@ def read_composition(layout: RegisterLayout, registers: bytes, hidden: frozenset
         mixing=plan_mixing(inputs, values.fields("MATH"), math_area, values.fields("SHADOW")),
     )
     window = next((layer for layer in layers if layer.is_window), None)
-    return _read_window(composition, values, window) if window else composition
+    if window:
+        return _read_window(composition, values, window)
+    if layout.profile.has_window and values.fields(f"{WINDOW_NAME}_CONTROL")["rearms"]:
+        return replace(composition, disarms_window=True)
+    return composition

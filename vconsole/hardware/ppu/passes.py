@@ -127,6 +127,8 @@ class Composition:
     blends_a_plane: bool = False
     """Whether some plane is blended as a whole, and so needs an image of its own."""
     window_split: WindowSplit | None = None
+    disarms_window: bool = False
+    """Whether the window is disabled with `rearms`, so that it forgets having passed WIN_Y."""
     sprite_rules: SpriteRules | None = None
     wraps_lines: bool = False
     border: int = 0

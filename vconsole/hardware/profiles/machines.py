@@ -116,6 +116,7 @@ NES = Profile(
     oam_entries=64,
     sprites_per_line=8,
     sprite_pixels_per_line=64,
+    ports="nes",
 )
 
 SNES = Profile(
@@ -172,6 +173,7 @@ SNES = Profile(
     sprite_tile_order="grid",
     counts_off_side=False,
     drops_earlier_pixels=True,
+    ports="snes",
 )
 
 GENESIS = Profile(
@@ -226,6 +228,7 @@ GENESIS = Profile(
     sprites_per_line=20,
     sprite_pixels_per_line=320,
     sprite_tile_order="columns",
+    ports="genesis",
 )
 
 PROFILES = {profile.name: profile for profile in (GBC, NES, SNES, GENESIS)}

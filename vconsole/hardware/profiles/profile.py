@@ -24,7 +24,7 @@ _MAX_WIDTH = 32768
 
 SpriteTileOrder = Literal["rows", "columns", "grid"]
 """How the tiles of a large sprite follow one another in VRAM."""
-PortAdapter = Literal["gbc"]
+PortAdapter = Literal["gbc", "nes", "snes", "genesis"]
 """The real machines whose own addresses the bus can decode."""
 
 

@@ -47,6 +47,7 @@ LAYER_FIELDS = (
     Field("edge", 12, 2, "where the transform leaves the screen: 0 hole, 1 nearest pixel, 2 carry on"),
 )
 REPLACES = Field("replaces", 14, 1, "BG0 is not drawn under the window, even through its holes")
+REARMS = Field("rearms", 15, 1, "once disabled, it waits for a line to equal WIN_Y again, as on the GBC")
 COLUMN_SCROLL = Field("column_scroll", 15, 1, "each column of 16 pixels adds its COLUMN register to Y")
 COLUMN_WIDTH = 16
 _MOST_COLUMNS = 64
@@ -197,7 +198,9 @@ def video_registers(profile: Profile) -> tuple[Register, ...]:
     if profile.has_window:
         block = _Block(table, f"{WINDOW_NAME}_", 0x100)
         default = REPLACES.written(control, 1)
-        block.add("CONTROL", 2, "the window's switches", fields=(*LAYER_FIELDS, REPLACES), default=default)
+        block.add(
+            "CONTROL", 2, "the window's switches", fields=(*LAYER_FIELDS, REPLACES, REARMS), default=default
+        )
         block.add_mixing(depth=0)
         block.add_map(profile.map_bases[profile.tile_layers])
         block.add("X", 4, "the screen column of the window's left edge", _BAND, kind="signed")
@@ -207,6 +210,9 @@ def video_registers(profile: Profile) -> tuple[Register, ...]:
         block.add_cell_rules()
         block.add_screens()
     _add_screen_features(table)
+    if profile.ports == "nes" and profile.real_encodings:
+        text = "the name tables: 0 four screens, 1 horizontal, 2 vertical, 3 or 4 one screen"
+        _Block(table, "", 0x2F8).add("MIRRORING", 1, text, Latching.NONE)
     if has_mode_7(profile):
         _add_mode_7(table)
     for index in range(profile.tile_layers):

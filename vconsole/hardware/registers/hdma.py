@@ -103,7 +103,7 @@ class Hdma:
         self._count_channels()
 
     def _count_channels(self) -> None:
-        self._arbiter.set_hdma_channels(len(self._state.hdma) + len(self._state.color_hdma))
+        self._arbiter.set_hdma_channels(len(self.above | self._beneath) + len(self._state.color_hdma))
 
     def _merged_table(self, name: str) -> LineTable | None:
         """The one table that the PPU sees for a register."""

@@ -14,12 +14,13 @@ _REPEAT_PERIOD_STEPS = 4
 class Pad:
     """One controller. It ignores the buttons that its profile lacks."""
 
-    __slots__ = ("_available", "_current", "_previous", "_steps_held")
+    __slots__ = ("_available", "_current", "_previous", "_steps_held", "_untaken")
 
     def __init__(self, available: Button) -> None:
         self._available = int(available)
         self._current = 0
         self._previous = 0
+        self._untaken = 0
         self._steps_held: dict[Button, int] = {}
         """For each button that is down, the steps since it went down."""
 
@@ -28,7 +29,14 @@ class Pad:
         self._previous = self._current
         self._current = int(buttons) & self._available
         if self._current or self._previous:
+            self._untaken |= self._current & ~self._previous
             self._steps_held = {button: self._steps_held.get(button, -1) + 1 for button in self.held}
+
+    def take_presses(self) -> Button:
+        """Internal: the buttons that have gone down since the last call, for the joypad interrupt."""
+        presses = self._untaken
+        self._untaken = 0
+        return _as_buttons(presses)
 
     @property
     def held(self) -> Button:

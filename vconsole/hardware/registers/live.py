@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from vconsole.hardware.register_map.layout import checked
 from vconsole.hardware.register_map.register import Register
-from vconsole.hardware.register_map.video import DISPLAY_ON
+from vconsole.hardware.register_map.video import DISPLAY_BLANK, DISPLAY_ON
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.recorder import Recorder
 
@@ -66,7 +66,7 @@ class DisplayRegister(PictureRegister):
         cycles = arbiter.write_cycles
         self._recorder.latch()
         self.values[self.slot] = number
-        arbiter.switch_display(DISPLAY_ON.read(number) == 1)
+        arbiter.switch_display(DISPLAY_ON.read(number) == 1, DISPLAY_BLANK.read(number) == 1)
         if timed:
             arbiter.charge_event(cycles, "register", self.spec.name, number)
 

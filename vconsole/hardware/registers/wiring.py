@@ -10,10 +10,12 @@ from vconsole.hardware.register_map.layout import RegisterLayout
 from vconsole.hardware.register_map.register import Register
 from vconsole.hardware.registers.joypad import Pad
 from vconsole.hardware.registers.live import DisplayRegister, LiveRegister, PictureRegister, WiredRegister
+from vconsole.hardware.registers.mirroring import Mirroring
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.beam import Beam
 from vconsole.hardware.timing.interrupts import Interrupts
 from vconsole.hardware.timing.recorder import Recorder
+from vconsole.hardware.timing.timer import Timer
 from vconsole.hardware.timing.video_state import VideoState
 
 
@@ -27,15 +29,27 @@ def picture_registers(state: VideoState, arbiter: Arbiter, recorder: Recorder) -
 
 
 def timing_registers(
-    layout: RegisterLayout, arbiter: Arbiter, beam: Beam, interrupts: Interrupts
+    layout: RegisterLayout, arbiter: Arbiter, beam: Beam, interrupts: Interrupts, timer: Timer
 ) -> Iterator[LiveRegister]:
     """The registers that follow the beam, and the speed switch of a profile that has one."""
     specs = layout.by_name
     yield WiredRegister(specs["LY"], arbiter, beam.ly, polled=True)
     yield WiredRegister(specs["STAT"], arbiter, interrupts.read_stat, interrupts.write_stat, polled=True)
     yield WiredRegister(specs["LYC"], arbiter, lambda: interrupts.compare_line, interrupts.write_compare_line)
+
+    def write_speed(value: int) -> None:
+        arbiter.write_speed(value)
+        timer.set_speed(arbiter.speed)
+
     if layout.profile.costs.double_speed:
-        yield WiredRegister(specs["SPEED"], arbiter, lambda: arbiter.speed, arbiter.write_speed)
+        yield WiredRegister(specs["SPEED"], arbiter, lambda: arbiter.speed, write_speed)
+
+
+def mirroring_registers(state: VideoState, arbiter: Arbiter, recorder: Recorder) -> Iterator[LiveRegister]:
+    """MIRRORING, on a profile that has it."""
+    if spec := state.layout.by_name.get("MIRRORING"):
+        mirroring = Mirroring(state, recorder)
+        yield WiredRegister(spec, arbiter, lambda: mirroring.value, mirroring.write)
 
 
 def status_registers(

@@ -33,6 +33,8 @@ class Arbiter:
         self._oam_dma_cycles_in_vblank = costs.oam_dma.cycles_for(costs.oam_bytes)
         self._oam_dma_cycles_outside_vblank = (costs.active_dma or costs.oam_dma).cycles_for(costs.oam_bytes)
         self._fifo_empty_at = 0
+        self._display_on = False
+        self._hdma_channels: dict[str, int] = {}
         self.speed = 0
         """The SPEED register: 1 at double speed."""
         self.bus_cycles = costs.bus_cycles
@@ -45,22 +47,33 @@ class Arbiter:
         """What writing a register costs now."""
         return self.bus_cycles if self.charging else 0
 
-    def switch_display(self, on: bool) -> None:
-        """Follow the `on` bit of the DISPLAY register."""
-        if on != self._beam.display_on:
-            self.charging = on and not self._free_transfers
-            self._scheduler.switch_display(on)
+    def switch_display(self, on: bool, blank: bool) -> None:
+        """Follow the DISPLAY register. Switching off within the picture saves no time until it has ended."""
+        self._display_on = on
+        if on:
+            self.charging = not self._free_transfers
+        elif not 0 < self._recorder.lines_latched < self._beam.height:
+            self.charging = False
+        is_drawing = on and not blank
+        if is_drawing != self._beam.display_on:
+            self._scheduler.switch_display(is_drawing)
             self._recorder.schedule_next_latch()
+
+    def end_frame(self) -> None:
+        """Stop charging if the display was switched off within this frame's picture."""
+        if not self._display_on:
+            self.charging = False
 
     def write_speed(self, value: int) -> None:
         """Follow the SPEED register."""
         self.speed = value & 1
         self.bus_cycles = self._costs.bus_cycles >> self.speed
 
-    def set_hdma_channels(self, count: int) -> None:
-        """Charge for this many HDMA tables on each visible line."""
+    def set_hdma_channels(self, count: int, owner: str = "tables") -> None:
+        """Charge for this many HDMA channels on each visible line, beside those of other owners."""
         if not self._free_transfers:
-            self._beam.hdma_cycles = count * self._costs.hdma_cycles
+            self._hdma_channels[owner] = count
+            self._beam.hdma_cycles = sum(self._hdma_channels.values()) * self._costs.hdma_cycles
 
     def charge(self) -> None:
         """Charge for one access to a register, or to a memory that is known to be open."""
@@ -97,7 +110,7 @@ class Arbiter:
     def wait_for(self, memory: Memory) -> tuple[Mode, int]:
         """Wait until a memory is open. Returns the mode then, and the cycle at which that mode ends."""
         mode, mode_end = self._beam.mode()
-        while self.charging and mode not in self._open_modes[memory]:
+        while self.charging and self._beam.display_on and mode not in self._open_modes[memory]:
             self._beam.log_wait(memory, until=mode_end)
             self._scheduler.wait_until(mode_end)
             mode, mode_end = self._beam.mode()
@@ -129,14 +142,19 @@ class Arbiter:
         """Write VRAM by DMA, pausing while the PPU holds it. A machine without DMA uses the bus."""
         if self._costs.vram_dma is None:
             self.copy("vram", offset, length, self._costs.bus_bytes, store, timed)
-            return
+        else:
+            self.dma("vram", offset, length, store, timed)
+
+    def dma(self, memory: Memory | None, offset: int, length: int, store: Store, timed: bool) -> None:
+        """Move bytes at the rate of VRAM DMA, to a memory or, given None, to ports that are always open."""
+        assert self._costs.vram_dma
         unit = self._costs.vram_dma.unit
         done = 0
         while done < length:
             count = length - done
             cycles = 0
             if timed and self.charging:
-                mode, mode_end = self.wait_for("vram")
+                mode, mode_end = self.wait_for(memory) if memory else self._beam.mode()
                 rate = self._active_rate(mode) or self._costs.vram_dma
                 open_cycles = mode_end - self._beam.cycle
                 open_cycles -= self._refresh_cycles_within(open_cycles)
@@ -145,7 +163,7 @@ class Arbiter:
             self._recorder.latch()
             store(done, done + count)
             if timed:
-                self.charge_event(cycles, "dma", "vram", offset + done, count)
+                self.charge_event(cycles, "dma", memory or "ports", offset + done, count)
             done += count
 
     def oam_dma(self, store: Callable[[], object], timed: bool) -> None:
@@ -154,7 +172,7 @@ class Arbiter:
         cycles = 0
         if timed and self.charging:
             mode, _ = self.wait_for("oam")
-            in_vblank = mode is Mode.VBLANK
+            in_vblank = mode is Mode.VBLANK or not self._beam.display_on
             cycles = self._oam_dma_cycles_in_vblank if in_vblank else self._oam_dma_cycles_outside_vblank
             cycles >>= self.speed
             if costs.refresh:
@@ -169,7 +187,7 @@ class Arbiter:
     def _active_rate(self, mode: Mode) -> Rate | None:
         """The slower rate at which a machine like the Genesis takes data outside VBlank, if it applies."""
         rate = self._costs.active_dma
-        return rate if rate and mode is not Mode.VBLANK else None
+        return rate if rate and mode is not Mode.VBLANK and self._beam.display_on else None
 
     def _enter_fifo(self, memory: Memory, drain_cycles: int) -> None:
         """Queue a write that takes `drain_cycles` to reach memory. A full queue stalls the program."""

@@ -24,6 +24,7 @@ class Beam:
         self.cycle = 0
         self.frame = 0
         self.display_on = False
+        """Whether the display is on and not blank, so that the PPU is using its memories."""
         self.events: list[RawEvent] = []
         self.trace: Callable[[RawEvent], None] | None = None
         """An open debugger sets this, to hear of each event and lag frame while the game is on the stack."""

@@ -25,8 +25,10 @@ _VBLANK = 2
 
 Handler = Callable[[], object] | Callable[[int], object]
 _LineHandler = Callable[[int], object]
-Source = Literal["vblank", "hblank", "stat"] | int
+Source = Literal["vblank", "hblank", "stat", "timer"] | int
 """What raises an interrupt. A number means the HBlank before that line."""
+FLAGS: dict[Source, int] = {"vblank": 0x01, "stat": 0x02, "timer": 0x04}
+"""Each source's bit in `Interrupts.flags`, which is the Game Boy's IF."""
 
 
 class _Point(NamedTuple):
@@ -88,8 +90,13 @@ class Interrupts:
         self._stat_pending = False
         self.stat_sources = 0
         self.compare_line = 0
-        self.stat_requests = 0
-        """How many times the STAT interrupt has been raised."""
+        self._timer_pending = False
+        self._alarm_at = NEVER
+        self._alarm: Callable[[], None] | None = None
+        self.flags = 0
+        """The interrupts that have been raised, and that no handler has served since."""
+        self.hblank_filter: Callable[[int], bool] | None = None
+        """If set, it says after which lines the HBlank handlers run."""
         self.due = NEVER
         """The cycle at which `serve` next has something to do."""
 
@@ -106,6 +113,22 @@ class Interrupts:
             self._rebuild_points()
 
         return Handle(remove)
+
+    def has_handlers(self, source: Source) -> bool:
+        """Whether anything runs when `source` raises its interrupt."""
+        return source in self._handlers
+
+    def set_alarm(self, cycle: int, action: Callable[[], None]) -> None:
+        """Have a part of the machine act at a cycle, even during a handler. It replaces the last alarm."""
+        self._alarm_at = cycle
+        self._alarm = action
+        self.reschedule()
+
+    def raise_timer(self) -> None:
+        """Raise the timer's interrupt."""
+        self.flags |= FLAGS["timer"]
+        self._timer_pending = "timer" in self._handlers
+        self.reschedule()
 
     def read_stat(self) -> int:
         """The STAT register: the enabled sources, whether LY equals LYC, and the mode."""
@@ -132,6 +155,8 @@ class Interrupts:
         """Start again from the frame's first point."""
         self._next_index = 0
         self._last_served = _FRAME_START
+        if self._beam.display_on:
+            self.flags |= FLAGS["vblank"]
         if self._points:
             self.reschedule()
 
@@ -143,19 +168,27 @@ class Interrupts:
     def reschedule(self) -> None:
         """Set `due` to the cycle of the next interrupt."""
         if self._in_handler:
-            self.due = NEVER
-        elif self._stat_pending:
-            self.due = self._beam.cycle
+            due = NEVER
+        elif self._stat_pending or self._timer_pending:
+            due = self._beam.cycle
         elif self._next_index < len(self._points):
-            self.due = self._beam.clock.cycle(self._points[self._next_index].offset)
+            due = self._beam.clock.cycle(self._points[self._next_index].offset)
         else:
-            self.due = NEVER
+            due = NEVER
+        self.due = due if due < self._alarm_at else self._alarm_at
 
     def serve(self) -> None:
         """Run the handlers of the interrupt that is due."""
-        if self._stat_pending:
+        if self._alarm and self._alarm_at <= self._beam.cycle:
+            self._alarm_at = NEVER
+            self._alarm()
+        elif self._stat_pending:
             self._stat_pending = False
             self._run_handlers("stat", "stat", self._beam.ly())
+        elif self._timer_pending:
+            self._run_handlers("timer", "timer", self._beam.ly())
+            # A request made meanwhile is dropped, or a handler slower than the timer would run for ever.
+            self._timer_pending = False
         elif (point := self._points[self._next_index]).kind == _HBLANK:
             self._serve_hblank(point)
             return
@@ -173,12 +206,13 @@ class Interrupts:
         elapsed = beam.clock.offset(beam.cycle) - line_start
         # The point marks the earliest HBlank. Draw penalties and HDMA can put the real one later.
         if elapsed < timing.line_cycles and elapsed < (start := beam.handler_start(line)):
-            self.due = beam.clock.cycle(line_start + min(start, timing.line_cycles))
+            self.due = min(beam.clock.cycle(line_start + min(start, timing.line_cycles)), self._alarm_at)
             return
         self._pass(point)
         frame = beam.frame
         # If slow handlers have held this one up until the next line's HBlank, that one replaces it.
-        if line < beam.height and elapsed < timing.line_cycles + timing.hblank_start:
+        is_in_time = line < beam.height and elapsed < timing.line_cycles + timing.hblank_start
+        if is_in_time and (self.hblank_filter is None or self.hblank_filter(line)):
             self._run_handlers("hblank", "hblank", line)
         next_line = (line + 1) % timing.lines
         if next_line in self._handlers and beam.frame == frame:
@@ -196,7 +230,9 @@ class Interrupts:
         if not handlers:
             return
         self._in_handler = True
-        self.due = NEVER
+        self.due = self._alarm_at
+        if source in FLAGS:
+            self.flags &= ~FLAGS[source]
         self._beam.log(0, "interrupt", event_name, line)
         try:
             for handler in handlers:
@@ -220,7 +256,7 @@ class Interrupts:
             signal = self.stat_sources & active != 0
         if signal and not self._stat_signal:
             self._stat_pending = True
-            self.stat_requests += 1
+            self.flags |= FLAGS["stat"]
         self._stat_signal = signal
 
     @cached_property

@@ -91,7 +91,7 @@ class Recorder:
         beam = self._beam
         latches = tuple(self.latches)
         if self.lines_latched < beam.height:
-            latches += (self._state.snapshot(self.lines_latched),)
+            latches += (self._state.snapshot(self.lines_latched, ahead=True),)
         record = self._new_record(beam.clock, latches, lagged=False)
         return record._replace(frame=beam.frame + 1, raw_events=tuple(beam.events))
 

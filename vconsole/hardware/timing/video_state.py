@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from vconsole.hardware.profiles.colors import ColorFormat, pack_pixel
 from vconsole.hardware.profiles.profile import Profile
@@ -21,6 +21,16 @@ PALETTE_ENTRY = struct.Struct("<II")
 def palette_entry(color_format: ColorFormat, raw: int, alpha: int) -> bytes:
     """The bytes that palette RAM keeps for an encoded colour."""
     return PALETTE_ENTRY.pack(pack_pixel(color_format.decode(raw), alpha), raw)
+
+
+class Translator(Protocol):
+    """A port adapter that works out part of the state only when it is needed, and so not at every write."""
+
+    def translate_sprites(self) -> None:
+        """Bring `oam` up to date."""
+
+    def translate_lines(self, first: int, ahead: bool) -> None:
+        """Bring the rest up to date, for the lines from `first` that have begun or, if `ahead`, for all."""
 
 
 class VideoState:
@@ -47,14 +57,21 @@ class VideoState:
         """The atlas store, by source number. Source 0 means VRAM, so it never holds a sheet."""
         self.sheet_names: tuple[str, ...] = ("",)
         self.fx: Mapping[int, Any] = {}
+        self.translator: Translator | None = None
         self._registers_snapshot = b""
 
     def register(self, name: str) -> int:
         """The value of a whole-number picture register."""
         return int(self.layout.read(self.registers, name))
 
-    def snapshot(self, line: int) -> Latch:
-        """The state now, as a latch for the lines from `line`. It shares whatever has not changed."""
+    def snapshot(self, line: int, ahead: bool = False) -> Latch:
+        """The state now, as a latch for the lines from `line`. It shares whatever has not changed.
+
+        With `ahead` it also serves for the lines that have not begun.
+        """
+        if self.translator:
+            self.translator.translate_sprites()
+            self.translator.translate_lines(line, ahead)
         if self.registers != self._registers_snapshot:
             self._registers_snapshot = bytes(self.registers)
         return Latch(

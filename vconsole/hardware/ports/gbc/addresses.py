@@ -5,10 +5,18 @@ CARTRIDGE_RAM = range(0xA000, 0xC000)
 WORK_RAM = range(0xC000, 0xFE00)
 """This includes the echo, which starts at 0xE000."""
 OAM = range(0xFE00, 0xFEA0)
+UNUSABLE = range(0xFEA0, 0xFF00)
+TIMER = range(0xFF04, 0xFF08)
 SOUND = range(0xFF10, 0xFF40)
 HIGH_RAM = range(0xFF80, 0xFFFF)
 
 JOYP = 0xFF00
+SB = 0xFF01
+SC = 0xFF02
+DIV = 0xFF04
+TIMA = 0xFF05
+TMA = 0xFF06
+TAC = 0xFF07
 IF = 0xFF0F
 LCDC = 0xFF40
 STAT = 0xFF41
@@ -26,10 +34,16 @@ KEY1 = 0xFF4D
 VBK = 0xFF4F
 HDMA1 = 0xFF51
 HDMA5 = 0xFF55
+RP = 0xFF56
 BCPS = 0xFF68
 BCPD = 0xFF69
 OCPS = 0xFF6A
 OCPD = 0xFF6B
 OPRI = 0xFF6C
 SVBK = 0xFF70
+PCM12 = 0xFF76
+PCM34 = 0xFF77
 IE = 0xFFFF
+
+PORT_NAMES = {address: name for name, address in list(globals().items()) if isinstance(address, int)}
+"""Each of the ports above, by address."""

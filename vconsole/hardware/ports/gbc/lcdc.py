@@ -51,5 +51,5 @@ def write_lcdc(reg: Registers, objects: GbcObjects, value: int, timed: bool) -> 
     reg.set("BG0_MAP", _HIGH_MAP if value & _HIGH_BACKGROUND_MAP else _LOW_MAP, timed=False)
     reg.set("BG0_CONTROL", enabled=1, signed_tiles=signed_tiles, timed=False)
     reg.set("WIN_MAP", _HIGH_MAP if value & _HIGH_WINDOW_MAP else _LOW_MAP, timed=False)
-    reg.set("WIN_CONTROL", enabled=flag(_WINDOW_ON), signed_tiles=signed_tiles, timed=False)
+    reg.set("WIN_CONTROL", enabled=flag(_WINDOW_ON), rearms=1, signed_tiles=signed_tiles, timed=False)
     reg.set("DISPLAY", on=flag(_LCD_ON), timed=timed)

@@ -1,0 +1,1 @@
+"""The Genesis's own ports, as Plutiedev describes them."""

@@ -1,0 +1,1 @@
+"""The NES's own ports, as the NESdev wiki describes them."""

@@ -1,0 +1,117 @@
+"""What the NES, SNES and Genesis adapters share: a quick way to the named registers and the memories."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vconsole.hardware.machine import Machine
+from vconsole.hardware.profiles.profile import Profile
+from vconsole.hardware.record.line_table import LineTable
+from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
+from vconsole.hardware.register_map.video import DISPLAY_BLANK, DISPLAY_ON
+from vconsole.hardware.timing.video_state import PALETTE_ENTRY, palette_entry
+
+_VIDEO_FIELDS = (
+    *("width", "height", "timing", "color", "vram_bytes", "tile_formats", "map_format", "map_sizes"),
+    *("tile_layers", "has_window", "palette_count", "palette_size", "oam_entries", "real_encodings"),
+)
+"""What a machine's video ports take for granted about a profile."""
+_palette_entry = lru_cache(4096)(palette_entry)
+
+
+class PictureWriter:
+    """Writes take no time, since the port that causes them is charged. One that changes nothing is skipped.
+
+    `real` is the machine whose ports these are. A profile with other video hardware raises ValueError.
+    """
+
+    def __init__(self, machine: Machine, real: Profile) -> None:
+        profile = machine.profile
+        if any(getattr(profile, field) != getattr(real, field) for field in _VIDEO_FIELDS):
+            remedy = "turn EXPANDED off, or use" if profile.expanded else "use"
+            raise ValueError(
+                f"the {real.title}'s video ports speak its own encodings, which the {profile.label} profile "
+                f"does not use: {remedy} console.reg, console.vram and console.palette_ram"
+            )
+        self._machine = machine
+        self._state = machine.state
+        self._words = machine.state.words
+        self._slots = machine.state.layout.slots
+        self._color_format = profile.color
+        self._colors = machine.state.palettes.array.data
+        self._backdrop_source: int | None = None
+        self.latch = machine.recorder.latch
+
+    def get(self, name: str) -> int:
+        """A register's value."""
+        return self._words[self._slots[name]]
+
+    def set(self, name: str, value: int) -> None:
+        """Write a register. Lines that have begun keep the old value."""
+        slot = self._slots[name]
+        if self._words[slot] != value:
+            self.latch()
+            self._words[slot] = value
+
+    def set_fields(self, name: str, **fields: int) -> None:
+        """Write some fields of a register."""
+        self.set(name, self.with_fields(name, **fields))
+
+    def with_fields(self, name: str, **fields: int) -> int:
+        """A register's value with some fields replaced."""
+        register = self._state.layout.by_name[name]
+        value = self.get(name)
+        for field, bits in fields.items():
+            value = register.field(field).written(value, bits)
+        return value
+
+    def store(self, name: str, value: int) -> None:
+        """Write a register without latching, as a `Translator` must while a latch is being made."""
+        self._words[self._slots[name]] = value
+
+    def store_table(self, name: str, table: LineTable | None) -> None:
+        """Give a register a value on each line, without latching. A table from `console.hdma` wins."""
+        slot = self._slots[name]
+        if self._state.hdma.get(slot) is not table and name not in self._machine.hdma.above:
+            others = {other: kept for other, kept in self._state.hdma.items() if other != slot}
+            self._state.hdma = {**others, slot: table} if table else others
+
+    def set_blank(self, blank: bool) -> None:
+        """Blank the picture or show it. The display stays on, so transfers take time either way."""
+        value = DISPLAY_BLANK.written(DISPLAY_ON.written(self.get("DISPLAY"), 1), blank)
+        if value != self.get("DISPLAY"):
+            self._machine.registers["DISPLAY"].write(value, False)
+
+    def color(self, number: int) -> int:
+        """A colour of palette RAM, in the machine's encoding."""
+        raw: int = PALETTE_ENTRY.unpack_from(self._colors, number * PALETTE_ENTRY.size)[1]
+        return raw
+
+    def set_color(self, number: int, raw: int) -> None:
+        """Write a colour of palette RAM."""
+        if self.color(number) != raw:
+            self.latch()
+            self._state.palettes.write(
+                number * PALETTE_ENTRY.size, _palette_entry(self._color_format, raw, 255)
+            )
+
+    def follow_backdrop(self, number: int) -> None:
+        """Copy a colour to BACKDROP if it has changed, by a port or otherwise. That change has latched."""
+        raw = self.color(number)
+        if raw != self._backdrop_source:
+            self._backdrop_source = raw
+            self.store("BACKDROP", raw)
+
+
+def sprite_table(count: int, **fields: NDArray[Any] | int) -> bytes:
+    """OAM entries that draw from VRAM, from an array or a single value for each field."""
+    table = bytearray(BLANK_ENTRY) * count
+    entries = np.frombuffer(table, ENTRY)
+    entries["enabled"] = 1
+    for name, values in fields.items():
+        entries[name] = values
+    return bytes(table)

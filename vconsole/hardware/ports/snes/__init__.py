@@ -1,0 +1,1 @@
+"""The Super NES's own ports, as the SNESdev wiki describes them."""
