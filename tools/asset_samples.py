@@ -57,10 +57,10 @@ def _string(text: str) -> bytes:
     return struct.pack("<H", len(text.encode())) + text.encode()
 
 
-def layer_chunk(kind: int = 0, level: int = 0, mode: int = 0, opacity: int = 255, flags: int = 1) -> bytes:
+def layer_chunk(kind: int = 0, level: int = 0, mode: int = 0, opacity: int = 255, flags: int = 1, name: str = "layer") -> bytes:
     """Kind 0 is an ordinary layer, 1 a group, and 2 a tilemap over tileset 0."""
     head = struct.pack("<HHH4xHB3x", flags, kind, level, mode, opacity)
-    return chunk(0x2004, head + _string("layer") + bytes(4 * (kind == 2)))
+    return chunk(0x2004, head + _string(name) + bytes(4 * (kind == 2)))
 
 
 def cel_chunk(layer: int, pixels: ArrayLike, x: int = 0, y: int = 0, opacity: int = 255, z: int = 0) -> bytes:
@@ -92,9 +92,9 @@ def palette_chunk(colors: Sequence[Sequence[int]]) -> bytes:
     return chunk(0x2019, struct.pack("<III8x", len(colors), 0, len(colors) - 1) + entries)
 
 
-def tags_chunk(*tags: tuple[str, int, int, int]) -> bytes:
+def tags_chunk(*tags: tuple[str, int, int, int], repeat: int = 0) -> bytes:
     """Each tag is a name, its first and last frames, and a direction."""
-    entries = b"".join(struct.pack("<HHBH10x", *numbers, 0) + _string(name) for name, *numbers in tags)
+    entries = b"".join(struct.pack("<HHBH10x", *numbers, repeat) + _string(name) for name, *numbers in tags)
     return chunk(0x2018, struct.pack("<H8x", len(tags)) + entries)
 
 

@@ -18,7 +18,7 @@ from bios.assets.sheet import fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiling import Numbers
 from bios.assets.upload import UploadTarget
 from bios.files.images.picture import Picture, apply_color_key
-from bios.files.images.reader import decode_image
+from bios.files.images.reader import read_picture
 from bios.files.reading import AssetError, PathLike, read_bytes, resolve
 from bios.geometry.primitives import Anchor, FrameSize, round_up
 from bios.motion.animation import Animation, AnimationFrame
@@ -48,10 +48,10 @@ def load_art(
     color_key: Color | None = None,
     lossy: bool = False,
     palettes: Iterable[Palette] | None = None,
+    layers: Iterable[str] | None = None,
 ) -> Art:
     """The work of `Video.load`."""
-    file = resolve(path, video.console)
-    picture = decode_image(file, read_bytes(file))
+    picture = read_picture(resolve(path, video.console), layers)
     if color_key is not None:
         apply_color_key(picture, parse_color(color_key))
     return Art(video, FrameLayout(picture, frame_size, margin, spacing), lossy, palettes)

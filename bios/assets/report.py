@@ -19,9 +19,10 @@ from bios.assets.maps.unsupported import UndrawnParts
 from bios.assets.marking import mark_map, mark_pages
 from bios.assets.sheet import fit_layer, fit_sheet, share_tiles, suits_layers
 from bios.assets.tiling import Numbers, SharedTile, TileDeduplicator, join_grid, split_grid
+from bios.files.images.json_sheet import is_json_sheet
 from bios.files.images.picture import Pixels, apply_color_key
-from bios.files.images.reader import MAP_SUFFIXES, decode_image
-from bios.files.reading import AssetError, read_bytes
+from bios.files.images.reader import MAP_SUFFIXES, read_picture
+from bios.files.reading import AssetError
 from bios.geometry.primitives import IntRect
 from vconsole.hardware.api import Profile, parse_color
 
@@ -62,14 +63,15 @@ def examine(
     color_key: str | None = None,
     lossy: bool = False,
     level: str | None = None,
+    layers: Sequence[str] | None = None,
 ) -> ArtReport:
     """This never raises AssetError. The report on a file that cannot be read has a problem and no lines."""
     report = ArtReport()
     try:
-        if path.suffix.lower() in MAP_SUFFIXES:
+        if path.suffix.lower() in MAP_SUFFIXES and not is_json_sheet(path):
             _examine_map(report, path, level, profile, lossy)
         else:
-            picture = decode_image(path, read_bytes(path))
+            picture = read_picture(path, layers)
             if color_key:
                 apply_color_key(picture, parse_color(color_key))
             _examine_picture(report, FrameLayout(picture, frame_size, margin, spacing), profile, lossy)

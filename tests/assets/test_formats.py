@@ -1,3 +1,4 @@
+import itertools
 import struct
 import zlib
 
@@ -139,3 +140,112 @@ def test_tags_and_slices_become_animations_with_pivots(aseprite):
     assert art.sprite("s").pivot == (3, 5)
     with pytest.raises(KeyError, match="no 'run'; the names are: 'on', 'back'"):
         art.animations["run"]
+
+
+@pytest.mark.parametrize(
+    ("direction", "repeat", "played"),
+    [
+        (0, 1, [0, 1, 2]),
+        (1, 2, [2, 1, 0, 2, 1, 0]),
+        (2, 1, [0, 1, 2]),
+        (2, 2, [0, 1, 2, 1, 0]),
+        (3, 3, [2, 1, 0, 1, 2, 1, 0]),
+    ],
+)
+def test_a_tag_with_a_repeat_count_ends(aseprite, direction, repeat, played):
+    tags = samples.tags_chunk(("t", 0, 2, direction), repeat=repeat)
+    picture = aseprite([layer_chunk(), tags, cel_chunk(0, [[RED]])], [], [], size=(8, 8))
+    animation = new_video().load(picture.path).animations["t"]
+    player = bios.AnimationPlayer(animation)
+    tiles = []
+    for _ in range(200):
+        tiles.append(player.frame.tile)
+        player.advance()
+    assert [tile for tile, _ in itertools.groupby(tiles)] == played and player.finished
+    assert animation.sample(1000).frame.tile == played[-1]
+    assert not animation.sample(200, bios.PlaybackMode.loop_n_times(50)).finished
+
+
+def test_paths_and_swarms_obey_a_repeat_count():
+    once = bios.Animation([bios.AnimationFrame(0.1, tile=tile) for tile in (1, 2)], repeat=1)
+    nodes = [bios.SpritePathNode(bios.SpritePathMove.to((600, 0)), bios.PathPacing.speed(60), animation=once)]
+    path, swarm = bios.SpritePath(nodes), bios.PathSwarm(nodes, 1)
+    batch = bios.SpriteBatch("b", 1, atlas=None, palette=None)
+    for player in path, swarm:
+        player.advance(delta_ticks=13)
+    swarm.apply_to(batch)
+    assert path.frame.tile == batch.tile[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "between", "z", "top"),
+    [
+        (3, [layer_chunk(flags=0)], 1, BLUE),
+        (3, [layer_chunk(flags=0)], 2, RED),
+        (1, [layer_chunk(1, flags=0), layer_chunk(level=1)], 1, BLUE),
+        (1, [layer_chunk(1, flags=0), layer_chunk(level=1)], 2, RED),
+        (1, [layer_chunk(1), layer_chunk(level=1)], 2, BLUE),
+    ],
+)
+def test_a_z_index_counts_hidden_layers_but_not_what_they_hold(aseprite, flags, between, z, top):
+    cels = [cel_chunk(0, [[RED]], z=z), cel_chunk(1 + len(between), [[BLUE]])]
+    assert first_pixel(aseprite([layer_chunk(), *between, layer_chunk(), *cels], flags=flags)) == top
+
+
+@pytest.mark.parametrize(
+    ("mode", "below", "above", "result"),
+    [
+        # Red is left at 100 while the others become 0 and 100, and then all three gain 70.
+        (13, (100, 100, 200), (150, 50, 50), (170, 70, 170)),
+        (12, (161, 61, 61), (100, 100, 200), (150, 50, 150)),
+        # Equal green and blue under red are sorted rightly, and so the colour stays red.
+        (13, (200, 100, 100), (150, 50, 50), (200, 100, 100)),
+    ],
+)
+def test_hue_and_saturation_where_two_channels_are_equal(aseprite, mode, below, above, result):
+    cels = [cel_chunk(0, [[(*below, 255)]]), cel_chunk(1, [[(*above, 255)]])]
+    picture = aseprite([layer_chunk(), layer_chunk(mode=mode), *cels])
+    assert first_pixel(picture)[:3] == pytest.approx(result, abs=1)
+
+
+def test_a_grey_file_stays_grey(aseprite):
+    cels = [cel_chunk(0, [[(50, 255)]]), cel_chunk(1, [[(200, 255)]])]
+    assert first_pixel(aseprite([layer_chunk(), layer_chunk(mode=12), *cels], depth=16)) == (200, 200, 200, 255)
+
+
+@pytest.mark.parametrize(
+    ("layers", "shown"),
+    [
+        (None, "#..."),
+        (["gear"], ".#.."),
+        ("cape", "..#."),
+        (["body", "gear", "gear/cape"], "###."),
+        (["hat"], ".#.#"),
+        (["gear/hat"], ".#.."),
+        ([], "...."),
+    ],
+)
+def test_a_choice_of_layers(aseprite, layers, shown):
+    chunks = [layer_chunk(name="body"), layer_chunk(1, flags=0, name="gear"), layer_chunk(level=1, name="hat")]
+    chunks += [layer_chunk(level=1, flags=0, name="cape"), layer_chunk(flags=0, name="hat")]
+    chunks += [cel_chunk(layer, [[RED]], x=x) for x, layer in enumerate([0, 2, 3, 4])]
+    path = aseprite(chunks, size=(4, 1)).path
+    mask = new_video().load(path, layers=layers).sprite("s").mask(bios.Space.QUAD)
+    assert "".join(".#"[mask.contains((x, 0))] for x in range(4)) == shown
+    with pytest.raises(bios.AssetError, match="no layer 'hut'.*'gear/hat'"):
+        bios.read_image(path, layers=["hut"])
+
+
+@pytest.mark.parametrize(
+    ("orientation", "size", "corner"),
+    [(1, (32, 16), (0, 0)), (2, (32, 16), (0, -1)), (3, (32, 16), (-1, -1)), (6, (16, 32), (0, -1)), (8, (16, 32), (-1, 0))],
+)
+def test_a_jpeg_is_turned_as_its_camera_says(tmp_path, orientation, size, corner):
+    photo = Image.new("RGB", (32, 16))
+    photo.paste("white", (0, 0, 8, 8))
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    photo.save(tmp_path / "a.jpg", "MPO", exif=exif, save_all=True, append_images=[photo.resize((8, 4))])
+    picture = bios.read_image(tmp_path / "a.jpg")
+    assert (picture.size, len(picture.frames)) == (size, 1)
+    assert picture.frames[0][corner][0] > 240

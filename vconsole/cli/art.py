@@ -16,13 +16,14 @@ _REPORTER = "bios.assets.report"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", type=Path, help="a PNG, GIF, Aseprite, BMP or JPEG picture, or a map")
+    add("file", metavar="FILE", type=Path, help="a picture, an Aseprite file, a JSON sheet or a map")
     add("--profile", type=str.lower, choices=list(PROFILES), default="gbc", help="the machine (default: gbc)")
     add("--expanded", action="store_true", help="check against the lifted limits")
     add("--frame-size", metavar="WxH", type=_size, help="cut a sheet into frames of this size")
     add("--margin", metavar="N", type=whole_number(0, 4096), default=0, help="pixels before the first frame")
     add("--spacing", metavar="N", type=whole_number(0, 4096), default=0, help="pixels between frames")
     add("--color-key", metavar="RRGGBB", type=_color, help="a colour that stands for transparent")
+    add("--layer", dest="layers", metavar="NAME", action="append", help="show only these Aseprite layers")
     add("--level", metavar="NAME", help="the level of an LDtk project (default: the first)")
     add("--lossy", action="store_true", help="report on the art as lossy=True would reduce it")
     add(
@@ -42,10 +43,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if output.exists() and file.exists() and output.samefile(file):
         raise UsageError(f"the marked picture would replace {file}: give --output another name")
     profile = PROFILES[arguments.profile]
-    options = {
-        name: getattr(arguments, name)
-        for name in ("frame_size", "margin", "spacing", "color_key", "lossy", "level")
-    }
+    names = ("frame_size", "margin", "spacing", "color_key", "lossy", "layers", "level")
+    options = {name: getattr(arguments, name) for name in names}
     report = import_module(_REPORTER).examine(
         file, profile.expand() if arguments.expanded else profile, **options
     )

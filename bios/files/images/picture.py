@@ -30,7 +30,7 @@ class Slice(NamedTuple):
     y: int
     width: int
     height: int
-    pivot: tuple[int, int] | None = None
+    pivot: tuple[float, float] | None = None
 
     @property
     def point(self) -> tuple[float, float]:
@@ -66,6 +66,16 @@ class Picture:
         """The (width, height) of a frame."""
         height, width = self.frames[0].shape[:2]
         return width, height
+
+
+def slices_by_frame(slices: list[dict[int, Slice]], frames: int) -> list[tuple[Slice, ...]]:
+    """Each slice comes as its keys, by frame. A key holds until the next, and an empty one hides it."""
+    current: dict[int, Slice] = {}
+    result = []
+    for frame in range(frames):
+        current.update({number: keys[frame] for number, keys in enumerate(slices) if frame in keys})
+        result.append(tuple(box for _, box in sorted(current.items()) if box.width and box.height))
+    return result
 
 
 def apply_color_key(picture: Picture, color: tuple[int, ...]) -> None:

@@ -29,13 +29,17 @@ def read_gif(path: Path, data: bytes) -> Picture:
 
 
 def read_with_pillow(path: Path, data: bytes, format_name: str) -> Picture:
-    from PIL import Image, UnidentifiedImageError
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Our own size limit is lower than the one Pillow warns of.
             with Image.open(io.BytesIO(data), formats=[format_name]) as image:
-                return _decode(path, image)
+                if format_name != "JPEG":
+                    return _decode(path, image)
+                # A camera stores its picture as the sensor saw it, and may add previews as further frames.
+                check_picture_size(path, *image.size)
+                return _decode(path, ImageOps.exif_transpose(image) or image)
     except AssetError:
         raise
     except Image.DecompressionBombError:

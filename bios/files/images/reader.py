@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,10 +29,25 @@ _FORMATS = {
 MAP_SUFFIXES = (".tmx", ".tmj", ".ldtk", ".ldtkl", ".json", ".xml")
 
 
-def read_image(path: PathLike) -> Picture:
-    """Decode a PNG, GIF, Aseprite, BMP or JPEG file. A relative path starts from the running cartridge."""
-    file = resolve(path)
-    return decode_image(file, read_bytes(file))
+def read_image(path: PathLike, *, layers: Iterable[str] | None = None) -> Picture:
+    """Decode a PNG, GIF, Aseprite, BMP or JPEG file or a JSON sheet. `layers` picks an Aseprite file's."""
+    return read_picture(resolve(path), layers)
+
+
+def read_picture(path: Path, layers: Iterable[str] | None = None) -> Picture:
+    """The work of `read_image`, for a resolved path."""
+    data = read_bytes(path)
+    if layers is not None:
+        from bios.files.images.aseprite.render import read_aseprite
+
+        if picture_format(data) != "Aseprite":
+            raise AssetError(path, "only an Aseprite file has layers to choose from", "leave out layers=")
+        return read_aseprite(path, data, [layers] if isinstance(layers, str) else list(layers))
+    if path.suffix.lower() == ".json" and picture_format(data) is None:
+        from bios.files.images.json_sheet import read_json_sheet
+
+        return read_json_sheet(path, data, lambda page: decode_image(page, read_bytes(page)))
+    return decode_image(path, data)
 
 
 def picture_format(data: bytes) -> str | None:

@@ -66,13 +66,32 @@ def _luminosity(color: _Fractions) -> _Fractions:
     return 0.3 * color[..., :1] + 0.59 * color[..., 1:2] + 0.11 * color[..., 2:]
 
 
+def _saturate(color: _Fractions, saturation: _Fractions) -> _Fractions:
+    """Stretch a colour's channels to run from 0 to `saturation`.
+
+    Where two channels are equal, Aseprite can take one of them for both the middle and an end, and so leaves
+    the other as it was. That is not what W3C describes, but it is what the artist saw and exported.
+    """
+    red, green, blue = np.split(color, 3, axis=-1)
+    lowest = np.select([red < np.minimum(green, blue), green < blue], [0, 1], 2)
+    highest = np.select([red > np.maximum(green, blue), green > blue], [0, 1], 2)
+    middle = np.select(
+        [(red > green) == (green > blue), (red > green) & (red > blue), (green > blue) & (blue > red)],
+        [1, 2, 2],
+        0,
+    )
+    low = color.min(axis=-1, keepdims=True)
+    span = np.ptp(color, axis=-1, keepdims=True)
+    stretched: _Fractions = (color - low) * saturation / np.maximum(span, 1e-9)
+    channel = np.arange(3)
+    return np.where((channel == lowest) | (channel == middle) | (channel == highest), stretched, color)
+
+
 def _recolor(hue: Channels, saturation: Channels | None, luminosity: Channels) -> Channels:
     """A colour with the hue, saturation and luminosity of three others."""
     color = hue / 255
     if saturation is not None:
-        span = np.maximum(np.ptp(color, axis=-1, keepdims=True), 1e-9)
-        color = (color - color.min(axis=-1, keepdims=True)) / span
-        color *= np.ptp(saturation, axis=-1, keepdims=True) / 255
+        color = _saturate(color, np.ptp(saturation, axis=-1, keepdims=True) / 255)
     level = _luminosity(luminosity / 255)
     spread = color - _luminosity(color)
     # Where a channel would leave 0..1, draw all three towards the grey of the same luminosity.
@@ -104,3 +123,4 @@ _MODES: tuple[Callable[[Channels, Channels], Channels], ...] = (
     _divide,
 )
 MODE_COUNT = 1 + len(_MODES)
+COLOR_MODES = range(12, 16)  # hue, saturation, colour and luminosity

@@ -14,6 +14,7 @@ import numpy as np
 
 from bios.files.images.aseprite.blend import MODE_COUNT
 from bios.files.images.picture import Pixels, Slice, Tag
+from bios.files.images.tags import DIRECTIONS, make_tag
 from bios.files.limits import MAX_NESTING, check_limit, check_picture_size, damaged
 from bios.files.reading import AssetError
 
@@ -34,10 +35,9 @@ _TILE_ZERO_IS_EMPTY = 4
 # Flags of a slice.
 _NINE_PATCH = 1
 _HAS_PIVOT = 2
-# The types of layers and of cels, and the directions of tags.
+# The types of layers and of cels.
 _IMAGE, _GROUP, _TILEMAP = range(3)
 _RAW_CEL, _LINKED_CEL, _PACKED_CEL, _TILEMAP_CEL = range(4)
-_FORWARD, _REVERSE, _PING_PONG, _PING_PONG_REVERSE = range(4)
 
 
 class _ByteReader:
@@ -272,15 +272,13 @@ class _ChunkParser:
         for _ in range(chunk.read("H8x")[0]):
             first, last, direction, repeat = chunk.read("HHBH10x")
             name = chunk.string()
-            order = list(range(first, min(last + 1, self.frames)))
-            self.count(1 + len(order))
-            if direction in (_REVERSE, _PING_PONG_REVERSE):
-                order.reverse()
-            if direction in (_PING_PONG, _PING_PONG_REVERSE):
-                # The way back leaves out both ends, so that they do not show twice in a row.
-                order += order[-2:0:-1]
-            if order:
-                self.document.tags.append(Tag(name, tuple(order), repeat))
+            frames = range(first, min(last + 1, self.frames))
+            self.count(1)
+            if frames:
+                way = DIRECTIONS[direction if direction < len(DIRECTIONS) else 0]
+                tag = make_tag(self.path, name, frames, way, repeat)
+                self.count(len(tag.frames))
+                self.document.tags.append(tag)
 
     def slice(self, chunk: _ByteReader) -> None:
         count, flags = chunk.read("II4x")

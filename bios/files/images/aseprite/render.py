@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from bios.files.images.aseprite.blend import blend, multiply
+from bios.files.images.aseprite.blend import COLOR_MODES, blend, multiply
+from bios.files.images.aseprite.layer_choice import show_only
 from bios.files.images.aseprite.parse import AseFile, AseLayer, AseTileset, Cel, TileBits, parse
-from bios.files.images.picture import Picture, Pixels, Slice
+from bios.files.images.picture import Picture, Pixels, slices_by_frame
 from bios.files.limits import MAX_PIXELS, MAX_TOTAL_PIXELS, check_limit, damaged, inflate
 from bios.files.reading import AssetError
 from vconsole.hardware.api import Orientation
@@ -17,8 +18,10 @@ from vconsole.hardware.api import Orientation
 MAX_DRAWN_PIXELS = 2 * MAX_TOTAL_PIXELS
 
 
-def read_aseprite(path: Path, data: bytes) -> Picture:
+def read_aseprite(path: Path, data: bytes, layers: Collection[str] | None = None) -> Picture:
     document = parse(path, data)
+    if layers is not None:
+        show_only(document, layers)
     renderer = _FrameRenderer(document)
     renderer.check_work()
     frames = []
@@ -27,7 +30,8 @@ def read_aseprite(path: Path, data: bytes) -> Picture:
         index_canvas = np.full((document.height, document.width), document.transparent_index, np.uint8)
         frames.append(renderer.draw(document.top_layers, number, index_canvas))
         indices.append(index_canvas)
-    picture = Picture(path, frames, document.durations, tags=tuple(document.tags), slices=_slices(document))
+    slices = slices_by_frame(document.slices, len(frames))
+    picture = Picture(path, frames, document.durations, tags=tuple(document.tags), slices=slices)
     if document.pixel_bytes == 1:
         colors = document.palettes[0].copy()
         if not any(layer.background and layer.shown for layer in document.layers):
@@ -41,16 +45,6 @@ def read_aseprite(path: Path, data: bytes) -> Picture:
 
 def _looks_same(a: Pixels, b: Pixels) -> bool:
     return bool(((a == b).all(axis=-1) | ((a[..., 3] == 0) & (b[..., 3] == 0))).all())
-
-
-def _slices(document: AseFile) -> list[tuple[Slice, ...]]:
-    """The slices of each frame. A slice stays as it is until its next key, and an empty key hides it."""
-    current: dict[int, Slice] = {}
-    result = []
-    for frame in range(len(document.cels)):
-        current.update({number: keys[frame] for number, keys in enumerate(document.slices) if frame in keys})
-        result.append(tuple(box for _, box in sorted(current.items()) if box.width and box.height))
-    return result
 
 
 class _FrameRenderer:
@@ -95,26 +89,31 @@ class _FrameRenderer:
             """A cel's z-index moves it that many layers up, and also decides ties."""
             position, layer = entry
             z = cels[layer.number].z if layer.number in cels else 0
-            base = position if document.composites_groups else layer.number
-            return base + z, z
+            return position + z, z
 
-        for _, layer in sorted(enumerate(self.shown_layers(layers)), key=drawing_order):
-            if layer.children is not None:
+        for _, layer in sorted(enumerate(self.stack(layers)), key=drawing_order):
+            if not layer.shown:
+                continue
+            if layer.children is not None and document.composites_groups:
                 group = self.draw(layer.children, frame, index_canvas)
-                canvas = blend(canvas, group, layer.opacity, layer.mode)
-            elif layer.number in cels:
+                canvas = blend(canvas, group, layer.opacity, self.mode_of(layer))
+            elif layer.children is None and layer.number in cels:
                 self.draw_cel(canvas, index_canvas, layer, cels[layer.number], document.palettes[frame])
         return canvas
 
-    def shown_layers(self, layers: list[AseLayer]) -> Iterator[AseLayer]:
-        """The visible layers. A group gives way to its members, unless the file composites groups."""
+    def stack(self, layers: list[AseLayer]) -> Iterator[AseLayer]:
+        """The places that a z-index counts, from the bottom.
+
+        Every layer has one, even if hidden. A group's members follow it, unless it is hidden or composited.
+        """
         for layer in layers:
-            if not layer.shown:
-                continue
-            if layer.children is None or self.document.composites_groups:
-                yield layer
-            else:
-                yield from self.shown_layers(layer.children)
+            yield layer
+            if layer.children and layer.shown and not self.document.composites_groups:
+                yield from self.stack(layer.children)
+
+    def mode_of(self, layer: AseLayer) -> int:
+        """In a grey file, the modes that need colour blend normally."""
+        return 0 if self.document.pixel_bytes == 2 and layer.mode in COLOR_MODES else layer.mode
 
     def draw_cel(
         self, canvas: Pixels, index_canvas: Pixels, layer: AseLayer, cel: Cel, palette: Pixels
@@ -142,7 +141,7 @@ class _FrameRenderer:
         else:
             pixels = samples
         opacity = 255 if layer.background else int(multiply(np.array(cel.opacity), layer.opacity))
-        canvas[box] = blend(canvas[box], pixels, opacity, layer.mode)
+        canvas[box] = blend(canvas[box], pixels, opacity, self.mode_of(layer))
 
     def samples(self, cel: Cel, item_bytes: int) -> Pixels:
         size = cel.width * cel.height * item_bytes
