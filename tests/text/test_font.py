@@ -17,6 +17,12 @@ def test_every_latin_1_character_has_a_glyph_of_its_own():
     assert FONT.height == 8
 
 
+def test_the_cyrillic_alphabets_have_a_glyph_for_each_letter():
+    letters = [chr(code) for code in (*range(0x410, 0x450), *map(ord, "ЁёЄєЇїҐґЎў"), 0x406, 0x456)]
+    assert all(letter in FONT for letter in letters)
+    assert len({FONT.glyph(letter).tobytes() for letter in letters}) == len(letters)
+
+
 def test_26_capitals_fit_the_smallest_screen_and_digits_keep_still():
     assert FONT.measure("M" * 26) == (155, 8)
     assert {FONT.measure(digit)[0] for digit in "0123456789"} == {5}
