@@ -57,7 +57,9 @@ def _string(text: str) -> bytes:
     return struct.pack("<H", len(text.encode())) + text.encode()
 
 
-def layer_chunk(kind: int = 0, level: int = 0, mode: int = 0, opacity: int = 255, flags: int = 1, name: str = "layer") -> bytes:
+def layer_chunk(
+    kind: int = 0, level: int = 0, mode: int = 0, opacity: int = 255, flags: int = 1, name: str = "layer"
+) -> bytes:
     """Kind 0 is an ordinary layer, 1 a group, and 2 a tilemap over tileset 0."""
     head = struct.pack("<HHH4xHB3x", flags, kind, level, mode, opacity)
     return chunk(0x2004, head + _string(name) + bytes(4 * (kind == 2)))

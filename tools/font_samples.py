@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 from fontTools.fontBuilder import FontBuilder
@@ -79,3 +80,10 @@ def _trace(rows: Drawing, pen: TTGlyphPen | T2CharStringPen) -> TTGlyphPen | T2C
                 pen.lineTo(tuple(corner.tolist()))
             pen.closePath()
     return pen
+
+
+def write_one_of_each(folder: Path) -> None:
+    codes = {0x2341: DRAWINGS["A"], 0x467C: DRAWINGS["日"]}
+    (folder / "font.bdf").write_text(bdf_text(codes, "JISX0208.1983-0"))
+    for kind in "ttf", "otf", "woff":
+        (folder / f"font.{kind}").write_bytes(outline_bytes(DRAWINGS, kind))

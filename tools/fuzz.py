@@ -27,14 +27,15 @@ from PIL import Image
 
 import bios
 from tools import asset_samples as samples
-from tools import ldtk_samples, sound_samples
+from tools import font_samples, ldtk_samples, sound_samples
 from vconsole import GBC, NES, SNES, Console
 
 MAX_REFUSAL_SECONDS = 1.0
 MAPS = (".tmx", ".tmj", ".ldtk", ".ldtkl")
 TILED_PARTS = (".tsx", ".tx", ".tiled-project")
 SOUNDS = (".wav", ".ogg", ".opus", ".flac", ".mp3", ".aiff", ".mid")
-SUFFIXES = (*MAPS, *TILED_PARTS, *SOUNDS, ".png", ".gif", ".aseprite", ".bmp", ".jpg")
+FONTS = (".ttf", ".otf", ".woff", ".bdf")
+SUFFIXES = (*MAPS, *TILED_PARTS, *SOUNDS, *FONTS, ".json", ".png", ".gif", ".aseprite", ".bmp", ".jpg")
 _WORDS = (
     "",
     "0",
@@ -95,8 +96,22 @@ def write_samples(folder: Path) -> None:
         first += [samples.cel_chunk(1, art[0], -3, 2), samples.tilemap_chunk(2, [[1, 2 + 2**29]])]
         data = samples.aseprite_bytes((16, 12), [first, [samples.link_chunk(1, 0)]], depth, flags=3)
         (folder / f"depth{depth}.aseprite").write_bytes(data)
+    _write_sheets(folder)
     _write_maps(folder, rng.integers(0, 9, (4, 5)))
     ldtk_samples.write_one_of_everything(folder)
+
+
+def _write_sheets(folder: Path) -> None:
+    box = {"x": 1, "y": 2, "w": 5, "h": 9}
+    frame = {"frame": box, "rotated": True, "trimmed": True, "spriteSourceSize": box, "duration": 50}
+    frame |= {"sourceSize": {"w": 12, "h": 12}, "pivot": {"x": 0.5, "y": 1}}
+    tag = {"name": "walk", "from": 0, "to": 1, "direction": "pingpong", "repeat": "3"}
+    hand = {"name": "hand", "keys": [{"frame": 0, "bounds": box, "pivot": {"x": 1, "y": 1}}]}
+    meta = {"image": "indexed.png", "size": {"w": 32, "h": 16}, "frameTags": [tag], "slices": [hand]}
+    sheet = {"frames": {"a 0.png": frame, "a 1.png": {"frame": box}}, "animations": {"b": ["a 1.png"]}}
+    (folder / "sheet.json").write_text(json.dumps(sheet | {"meta": meta}))
+    pages = [{"image": "tiles.png", "frames": [frame | {"filename": "a"}]}]
+    (folder / "pages.json").write_text(json.dumps({"textures": pages}))
 
 
 def _write_maps(folder: Path, gids: Any) -> None:
@@ -146,8 +161,11 @@ def _write_maps(folder: Path, gids: Any) -> None:
 
 def mutate(data: bytes, suffix: str, rng: random.Random) -> bytes:
     """Mostly keep the syntax whole, so that the damage reaches the code behind the parser."""
-    if suffix in (".tmj", ".tiled-project", ".ldtk", ".ldtkl") and rng.random() < 0.9:
+    if suffix in (".json", ".tmj", ".tiled-project", ".ldtk", ".ldtkl") and rng.random() < 0.9:
         return _mutate_json(data, rng)
+    if suffix == ".bdf" and rng.random() < 0.8:
+        start, end = rng.choice(list(re.finditer(rb"\S+", data))).span()
+        return data[:start] + rng.choice(_WORDS).encode() + data[end:]
     if suffix in (".tmx", ".tsx", ".tx") and rng.random() < 0.9:
         for _ in range(rng.randint(1, 2)):
             found = rng.choice(list(re.finditer(rb' \w+="([^"]*)"', data)))
@@ -206,6 +224,9 @@ def load(video: bios.Video, file: Path, lossy: bool) -> None:
     if file.suffix in SOUNDS:
         load_sound(video.console, file)
         return
+    if file.suffix in FONTS:
+        bios.Text("".join(font_samples.DRAWINGS), font=bios.Font.load(file), width=40).bounds()
+        return
     if file.suffix in TILED_PARTS:
         file = file.with_name("all.tmx")
     if file.suffix not in MAPS:
@@ -233,6 +254,7 @@ def fuzz(
         warnings.simplefilter("error")
         folder = Path(name)
         write_samples(folder)
+        font_samples.write_one_of_each(folder)
         sound_samples.write_one_of_each(folder)
         if more:
             shutil.copytree(more, folder / "more")

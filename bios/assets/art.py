@@ -19,7 +19,7 @@ from bios.assets.tiling import Numbers
 from bios.assets.upload import UploadTarget
 from bios.files.images.picture import Picture, apply_color_key
 from bios.files.images.reader import read_picture
-from bios.files.reading import AssetError, PathLike, read_bytes, resolve
+from bios.files.reading import AssetError, PathLike, resolve
 from bios.geometry.primitives import Anchor, FrameSize, round_up
 from bios.motion.animation import Animation, AnimationFrame
 from bios.scene.atlas import TransparentIndices

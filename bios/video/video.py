@@ -58,7 +58,7 @@ class Video:
         self._submitter.show_new_colors()
 
     def load(self, path: PathLike, frame_size: tuple[int, int] | None = None, **options: Any) -> Art:
-        """Load a picture, an Aseprite file or a JSON sheet from beside the cartridge, fitted to the profile."""
+        """Load a picture, Aseprite file or JSON sheet from beside the cartridge, fitted to the profile."""
         from bios.assets.art import load_art
 
         return load_art(self, path, frame_size, **options)

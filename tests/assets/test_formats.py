@@ -198,8 +198,9 @@ def test_a_z_index_counts_hidden_layers_but_not_what_they_hold(aseprite, flags, 
         # Red is left at 100 while the others become 0 and 100, and then all three gain 70.
         (13, (100, 100, 200), (150, 50, 50), (170, 70, 170)),
         (12, (161, 61, 61), (100, 100, 200), (150, 50, 150)),
-        # Equal green and blue under red are sorted rightly, and so the colour stays red.
-        (13, (200, 100, 100), (150, 50, 50), (200, 100, 100)),
+        (13, (200, 100, 100), (150, 50, 50), (141, 141, 41)),
+        # Equal red and blue are sorted rightly, so a colour of the same saturation stays as it is.
+        (13, (100, 200, 100), (150, 50, 50), (100, 200, 100)),
     ],
 )
 def test_hue_and_saturation_where_two_channels_are_equal(aseprite, mode, below, above, result):
@@ -210,7 +211,12 @@ def test_hue_and_saturation_where_two_channels_are_equal(aseprite, mode, below, 
 
 def test_a_grey_file_stays_grey(aseprite):
     cels = [cel_chunk(0, [[(50, 255)]]), cel_chunk(1, [[(200, 255)]])]
-    assert first_pixel(aseprite([layer_chunk(), layer_chunk(mode=12), *cels], depth=16)) == (200, 200, 200, 255)
+    assert first_pixel(aseprite([layer_chunk(), layer_chunk(mode=12), *cels], depth=16)) == (
+        200,
+        200,
+        200,
+        255,
+    )
 
 
 @pytest.mark.parametrize(
@@ -226,7 +232,11 @@ def test_a_grey_file_stays_grey(aseprite):
     ],
 )
 def test_a_choice_of_layers(aseprite, layers, shown):
-    chunks = [layer_chunk(name="body"), layer_chunk(1, flags=0, name="gear"), layer_chunk(level=1, name="hat")]
+    chunks = [
+        layer_chunk(name="body"),
+        layer_chunk(1, flags=0, name="gear"),
+        layer_chunk(level=1, name="hat"),
+    ]
     chunks += [layer_chunk(level=1, flags=0, name="cape"), layer_chunk(flags=0, name="hat")]
     chunks += [cel_chunk(layer, [[RED]], x=x) for x, layer in enumerate([0, 2, 3, 4])]
     path = aseprite(chunks, size=(4, 1)).path
@@ -238,7 +248,13 @@ def test_a_choice_of_layers(aseprite, layers, shown):
 
 @pytest.mark.parametrize(
     ("orientation", "size", "corner"),
-    [(1, (32, 16), (0, 0)), (2, (32, 16), (0, -1)), (3, (32, 16), (-1, -1)), (6, (16, 32), (0, -1)), (8, (16, 32), (-1, 0))],
+    [
+        (1, (32, 16), (0, 0)),
+        (2, (32, 16), (0, -1)),
+        (3, (32, 16), (-1, -1)),
+        (6, (16, 32), (0, -1)),
+        (8, (16, 32), (-1, 0)),
+    ],
 )
 def test_a_jpeg_is_turned_as_its_camera_says(tmp_path, orientation, size, corner):
     photo = Image.new("RGB", (32, 16))

@@ -84,7 +84,10 @@ def test_aseprite_tags_and_slices(write):
         {"name": "swing", "from": 0, "to": 2, "direction": "pingpong", "repeat": "2"},
     ]
     keys = [{"frame": 1, "bounds": box(2, 2, 4, 4), "pivot": {"x": 1, "y": 0}}]
-    root = {"frames": strip(range(12)), "meta": {"frameTags": tags, "slices": [{"name": "hand", "keys": keys}]}}
+    root = {
+        "frames": strip(range(12)),
+        "meta": {"frameTags": tags, "slices": [{"name": "hand", "keys": keys}]},
+    }
     art = new_video(SNES).load(write(json.dumps(root, sort_keys=True)))
     assert [frame.duration for frame in art.animations["back"]] == [0.061, 0.06, 0.059]
     assert [frame.tile for frame in art.animations["swing"]] == [0, 1, 2, 1, 0]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -51,9 +53,10 @@ def is_json_sheet(path: Path) -> bool:
 
 
 def read_json_sheet(path: Path, data: bytes, read_page: Callable[[Path], Picture]) -> Picture:
-    root = DocumentNode(path, "the sheet", read_json(path, data, unique_keys=True))
+    root = DocumentNode(path, "the sheet", read_json(path, data))
     if "frames" not in root and "textures" not in root:
         raise AssetError(path, "it is not a picture, and lists no frames", "load a map with `video.load_map`")
+    _refuse_repeated_keys(path, data)
     frames = list(_packed_frames(root, read_page))
     if not frames:
         raise root.refuse("has no frames", _EXPORT_AGAIN)
@@ -61,7 +64,9 @@ def read_json_sheet(path: Path, data: bytes, read_page: Callable[[Path], Picture
     width = max(width for width, _ in sizes)
     height = max(height for _, height in sizes)
     what = f"pixels once its {len(frames)} frames are padded to {width}x{height}"
-    check_limit(path, len(frames) * width * height, MAX_TOTAL_PIXELS, what, "put large frames on their own sheet")
+    check_limit(
+        path, len(frames) * width * height, MAX_TOTAL_PIXELS, what, "put large frames on their own sheet"
+    )
     check_picture_size(path, width, height, len(frames))
     picture = Picture(
         path,
@@ -74,6 +79,17 @@ def read_json_sheet(path: Path, data: bytes, read_page: Callable[[Path], Picture
     )
     _keep_indices(picture, frames)
     return picture
+
+
+def _refuse_repeated_keys(path: Path, data: bytes) -> None:
+    """Of frames that share a name in the hash form, JSON would keep only the last."""
+
+    def check(pairs: list[tuple[str, object]]) -> None:
+        for key, count in Counter(key for key, _ in pairs).most_common(1):
+            if count > 1:
+                raise AssetError(path, f"it lists {key!r} twice", "name each frame apart, or export an array")
+
+    json.loads(data, object_pairs_hook=check)
 
 
 def _packed_frames(root: DocumentNode, read_page: Callable[[Path], Picture]) -> Iterator[_PackedFrame]:
@@ -137,7 +153,9 @@ def _read_frame(name: str, node: DocumentNode, page: Picture) -> _PackedFrame:
     across, down = (box.height, box.width) if node.flag("rotated") else (box.width, box.height)
     page_width, page_height = page.size
     if not (0 <= box.x <= page_width - across and 0 <= box.y <= page_height - down):
-        raise node.refuse(f"lies outside {page.path.name}, which is {page_width}x{page_height}", _EXPORT_AGAIN)
+        raise node.refuse(
+            f"lies outside {page.path.name}, which is {page_width}x{page_height}", _EXPORT_AGAIN
+        )
     left = top = 0
     if "spriteSourceSize" in node or node.flag("trimmed"):
         left, top = (node.child("spriteSourceSize").integer(key) for key in "xy")
@@ -172,7 +190,9 @@ def _keep_indices(picture: Picture, frames: list[_PackedFrame]) -> None:
         return
     holes = np.flatnonzero(page.colors[:, 3] == 0).tolist()
     if holes or all(frame.size == (frame.box.width, frame.box.height) for frame in frames):
-        picture.indices = [_unpack(frame, page.indices[0], picture.size, min(holes, default=0)) for frame in frames]
+        picture.indices = [
+            _unpack(frame, page.indices[0], picture.size, min(holes, default=0)) for frame in frames
+        ]
         picture.colors = page.colors
 
 

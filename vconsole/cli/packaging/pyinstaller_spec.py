@@ -24,16 +24,19 @@ _UNUSED = """
     numpy.f2py numpy.distutils numpy.testing numpy.typing.mypy_plugin
     zstandard.backend_cffi zstandard._cffi cffi yaml psutil pytest setuptools pkg_resources
     ssl _ssl _hashlib tkinter unittest doctest pydoc pydoc_data pdb readline curses sqlite3 xmlrpc
-    asyncio multiprocessing
+    asyncio multiprocessing freetype
 """.split()  # noqa: SIM905
 _UNUSED_PARTS = {
     "PIL": "_avif _webp _imagingft _imagingcms _imagingtk ImageTk ImageQt",
     "pygame": "mixer mixer_music imageext _freetype freetype ftfont _camera camera pypm midi _sdl2.mixer",
 }
 # Every Linux desktop has these, and an older copy would stop its graphics driver from loading.
-_LINUX_LIBRARIES = ("libstdc++.so", "libgcc_s.so")
+_LINUX_LIBRARIES = ("libstdc++.so", "libgcc_s.so", "libmvec.so")
+# PyInstaller finds the system's FreeType through a fallback in freetype-py, which brings its own copy.
+_SYSTEM_FREETYPE = ("libfreetype.so.", "libpng16.so.", "libbrotlicommon.so.", "libbrotlidec.so.")
 # The C runtime is part of Windows 10 and later, which ignores a program's own copy.
-_SYSTEM_LIBRARIES = (*_LINUX_LIBRARIES, "api-ms-win-", "ucrtbase.dll")
+_SYSTEM_LIBRARIES = (*_LINUX_LIBRARIES, *_SYSTEM_FREETYPE, "api-ms-win-", "ucrtbase.dll")
+_OUTLINE_FONTS = (".ttf", ".otf", ".ttc", ".otb", ".woff")
 
 
 def _report(text: str) -> None:
@@ -92,7 +95,10 @@ def build_player(folder: str) -> None:
     build = import_module("PyInstaller.building.build_main")
     work = Path(folder)
     job = json.loads((work / "job.json").read_bytes())
-    excluded = _excluded({*job["imports"], *job["modules"]})
+    wanted = {*job["imports"], *job["modules"]}
+    if any(name.lower().endswith(_OUTLINE_FONTS) for name in job["data"]):
+        wanted.add("freetype")
+    excluded = _excluded(wanted)
     hidden = [
         *_our_modules(),
         *job["modules"],
