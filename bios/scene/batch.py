@@ -68,7 +68,7 @@ class SpriteBatch:
         self.blend = blend
         self.size: Size = check_frame_size(size)
         for name, value in _ARRAYS.items():
-            setattr(self, name, np.full(count, value))
+            setattr(self, name, np.full(count, value, np.int64 if type(value) is int else None))
 
     def __len__(self) -> int:
         return len(self.x)

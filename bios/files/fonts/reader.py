@@ -8,7 +8,7 @@ from bios.files.fonts.face import Face
 from bios.files.reading import AssetError, unicode_form
 
 # These begin TrueType, OpenType, Apple's TrueType, a collection and WOFF.
-_OUTLINE_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF")
+OUTLINE_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF")
 _OUTLINE_SUFFIXES = (".ttf", ".otf", ".ttc", ".otb", ".woff")
 _REFUSED = {
     ".woff2": ("a WOFF2 font", "use the TTF or OTF file that it was made from"),
@@ -26,7 +26,7 @@ def open_face(path: Path, data: bytes, size: int | None) -> Face | None:
     if suffix in _REFUSED:
         kind, remedy = _REFUSED[suffix]
         raise AssetError(path, f"it is {kind}, which cannot be read", remedy)
-    if data.startswith(_OUTLINE_SIGNATURES):
+    if data.startswith(OUTLINE_SIGNATURES):
         from bios.files.fonts.outline import open_outline_font
 
         return open_outline_font(path, data, size)

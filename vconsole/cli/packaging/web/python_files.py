@@ -24,7 +24,7 @@ _CORE = (
 )
 _NOT_IN_THE_CORE = ("bios/boot/main.py", "vconsole/host/web/page/")
 # The core imports these, but never in a page. What the decoders among them read is decoded at export.
-DESKTOP_LIBRARIES = {"PIL", "platformdirs", "soundfile", "zstandard"}
+DESKTOP_LIBRARIES = {"PIL", "freetype", "platformdirs", "soundfile", "zstandard"}
 _NOT_NEEDED_TO_RUN = (".pyi", ".pxd", ".pyx", ".a", ".c", ".h", ".so", ".pyd")
 
 

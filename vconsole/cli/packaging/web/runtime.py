@@ -21,6 +21,7 @@ PYODIDE_VERSION = "314.0.8"
 PYTHON_VERSION = "3.14"
 NUMPY_VERSION = "2.6.0rc1"  # No final release has a WebAssembly wheel on PyPI.
 _PLATFORM = "pyemscripten_2026_0_wasm32"
+PIP_TARGET = ("--python-version", PYTHON_VERSION, "--platform", _PLATFORM, "--only-binary=:all:")
 _TIMEOUT_S = 600
 
 
@@ -63,9 +64,8 @@ def _fetch_pyodide(folder: Path) -> None:
 
 
 def _fetch_numpy(folder: Path) -> None:
-    target = ("--python-version", PYTHON_VERSION, "--platform", _PLATFORM, "--only-binary=:all:")
     pip = (sys.executable, "-m", "pip", "download", "--no-deps", "--no-input")
-    _run_client(*pip, *target, "--dest", str(folder), f"numpy=={NUMPY_VERSION}")
+    _run_client(*pip, *PIP_TARGET, "--dest", str(folder), f"numpy=={NUMPY_VERSION}")
 
 
 PYODIDE = Download(

@@ -22,6 +22,7 @@ from vconsole.cli.packaging.output import LICENSES, PAGE_FOLDER, PAGE_INFO
 from vconsole.cli.packaging.references import unshipped_references
 from vconsole.cli.packaging.smoke_test import CHECKOUT, SmokeTest
 from vconsole.cli.packaging.web import controls, kernels, python_files
+from vconsole.cli.packaging.web.font_sizes import FontSizes
 from vconsole.cli.packaging.web.imports import game_libraries, package_files, top_level
 from vconsole.cli.packaging.web.python_files import SITE_PACKAGES, STDLIB
 from vconsole.cli.packaging.web.runtime import NUMPY_VERSION, PYODIDE_VERSION, find_runtime
@@ -106,7 +107,8 @@ class Site:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)
         (root / DECODED_FOLDER).mkdir()
-        import_module(PREDECODER).predecode(list(self._files.values()), root / DECODED_FOLDER)
+        font_sizes = FontSizes(self._files).of
+        import_module(PREDECODER).predecode(list(self._files.values()), root / DECODED_FOLDER, font_sizes)
 
     def _write(self, folder: Path, staged: Path, title: str) -> None:
         game = package_files(staged / GAME_FOLDER) | package_files(staged / DECODED_FOLDER)

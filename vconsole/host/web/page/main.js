@@ -77,7 +77,8 @@ const page = {
 
 /** @param {number} fraction */
 function showProgress(fraction) {
-  /** @type {HTMLProgressElement} */ (element("progress")).value = fraction;
+  const bar = /** @type {HTMLProgressElement} */ (element("progress"));
+  if (fraction > bar.value + 0.01) bar.value = fraction;
 }
 
 /**

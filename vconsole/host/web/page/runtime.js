@@ -62,6 +62,7 @@ export async function startPython(info, report) {
       lockFileContents: { info: info.pyodide, packages: {} },
       env: { PYTHONHASHSEED: "0", PYTHONPATH: info.stdlib, PYTHONPYCACHEPREFIX: BYTECODE_FOLDER },
       fsInit: async (/** @type {Files} */ files) => {
+        files.mkdirTree(BYTECODE_FOLDER);
         writeAll(files, [...python, ...bytecode]);
         writeAll(files, game).forEach((folder) => ignoreCase(files.lookupPath(folder).node));
       },
