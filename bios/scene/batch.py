@@ -18,13 +18,13 @@ _ARRAYS = {
     "x": 0.0,
     "y": 0.0,
     "z": 0.0,
-    "tile": 0,
+    "tile": np.int64(0),  # The kernels take 64 bits, and NumPy's default in a browser is 32.
     "angle": 0.0,
     "scale": 1.0,
     "alpha": 1.0,
     "flip_x": False,
     "visible": True,
-    "generation": 0,
+    "generation": np.int64(0),
 }
 
 
@@ -68,7 +68,7 @@ class SpriteBatch:
         self.blend = blend
         self.size: Size = check_frame_size(size)
         for name, value in _ARRAYS.items():
-            setattr(self, name, np.full(count, value, np.int64 if type(value) is int else None))
+            setattr(self, name, np.full(count, value))
 
     def __len__(self) -> int:
         return len(self.x)

@@ -1,4 +1,4 @@
-"""Read from a game's source the sizes at which it loads each outline font, so that they can be drawn ahead."""
+"""Read from a game's source the sizes at which it loads each outline font, to draw them ahead."""
 
 import ast
 from collections import defaultdict
@@ -18,7 +18,7 @@ class FontSizes:
     def __init__(self, files: Mapping[str, Path]) -> None:
         self._modules = {path: parse_module(path) for name, path in files.items() if name.endswith(".py")}
         self._font_classes = {"Font"}
-        # Every value given to a name anywhere in the game. None stands for one that is not a plain assignment.
+        # Every value given to a name anywhere in the game. None is any but a plain assignment's.
         self._values: dict[str, list[ast.expr | None]] = defaultdict(list)
         for tree in self._modules.values():
             self._note_names(tree)
