@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,10 @@ from bios.files.reading import AssetError, PathLike, resolve
 from bios.geometry.primitives import Anchor, FrameSize, round_up
 from bios.motion.animation import Animation, AnimationFrame
 from bios.scene.atlas import TransparentIndices
-from bios.scene.layers import TileCell, TileLayer, TileWrap
+from bios.scene.layers import FrameTable, TileCell, TileLayer, TileLayerFields, TileWrap
 from bios.scene.palette import MAX_COLORS, Palette
-from bios.scene.sprite import Sprite
+from bios.scene.placement import transform_of
+from bios.scene.sprite import Sprite, SpriteFields
 from vconsole.hardware.api import Color, Orientation, parse_color
 
 _Value = TypeVar("_Value")
@@ -36,6 +37,16 @@ class NameTable(dict[str, _Value]):
 
     def __missing__(self, name: str) -> _Value:
         raise KeyError(f"there is no {name!r}; the names are: {', '.join(map(repr, self)) or 'none'}")
+
+
+class ArtOptions(TypedDict, total=False):
+    """The keywords of `load_art`, so that an editor completes them in `Video.load`."""
+
+    margin: int
+    spacing: int
+    color_key: Color | None
+    lossy: bool
+    palettes: Iterable[Palette] | None
 
 
 def load_art(
@@ -115,6 +126,9 @@ class Art:
         if len(self.frames) > 1 and not picture.tags:
             self.animations["default"] = self.animation()
 
+    def __deepcopy__(self, memo: object) -> Art:
+        return self  # This is a handle, so a copied sprite still counts the same frames.
+
     def __repr__(self) -> str:
         size = f"{self.size.width}x{self.size.height}"
         return f"<Art {self.path.name}: {len(self.frames)} frames of {size}, {len(self.palettes)} palettes>"
@@ -152,29 +166,53 @@ class Art:
             chosen = [replace(frame, duration=duration) for frame in chosen]
         return Animation(chosen, _pivot_tracks([self.anchors[number] for number in numbers]) or None)
 
-    def sprite(self, key: str, frame: int | str = 0, **fields: Any) -> Sprite:
+    def sprite(self, key: str, frame: int | str = 0, **fields: Unpack[SpriteFields]) -> Sprite:
         """A new sprite that shows one frame. `fields` are those of `Sprite`."""
         frame = self._checked_frame(frame)
         shown = self.frames[frame]
         if shown.palette is None and "palette" not in fields:
-            count = len(np.unique(self._crop(self._sheet.tile_palettes, frame)))
-            cause = f"frame {frame} takes {count} palettes, and a sprite has one"
-            remedy = "use art.sprites() or art.layer(), or draw it in fewer colours"
-            raise AssetError(self.path, cause, remedy)
+            raise self._too_many_palettes(frame)
         art = {"atlas": self.atlas, "tile": shown.tile, "size": shown.size, "palette": shown.palette}
-        return Sprite(key, **(art | self._anchor_fields(frame) | fields))
+        all_fields: dict[str, Any] = art | self._anchor_fields(frame) | fields
+        return Sprite(key, art=self, **all_fields)
 
-    def sprites(self, key: str, frame: int | str = 0, **fields: Any) -> list[Sprite]:
+    def frame_shown(self, sprite: Sprite) -> int:
+        """Internal: the work of reading `Sprite.frame`."""
+        if sprite.atlas is not self.atlas or sprite.tile not in self._frames_by_tile:
+            raise AttributeError(f"sprite {sprite.key!r} no longer shows a frame of {self.path.name}")
+        return self._frames_by_tile[sprite.tile]
+
+    def show_frame(self, sprite: Sprite, frame: int | str) -> None:
+        """Internal: the work of setting `Sprite.frame`. A palette or a size of the game's own is kept."""
+        frame = self._checked_frame(frame)
+        shown = self.frames[frame]
+        if sprite.palette in self.palettes:
+            if shown.palette is None:
+                raise self._too_many_palettes(frame)
+            sprite.palette = shown.palette
+        if sprite.size in self._sizes:
+            sprite.size = self._sizes[frame]
+        sprite.atlas = self.atlas
+        sprite.tile = shown.tile or 0
+        if self.anchors[frame] or sprite.anchors in self.anchors:
+            for name, value in self._anchor_fields(frame).items():
+                setattr(sprite, name, value)
+
+    def sprites(self, key: str, frame: int | str = 0, **fields: Unpack[SpriteFields]) -> list[Sprite]:
         """One frame as sprites that share `x` and `y`: one for each run of tiles with the same palette."""
         frame = self._checked_frame(frame)
         if self.frames[frame].palette is not None:
             return [self.sprite(key, frame, **fields)]
         if fields.get("rotation"):
             raise ValueError("a frame of several sprites cannot take `rotation`: use `transform`")
-        fields = self._anchor_fields(frame) | fields
-        del fields["anchors"]
-        origin_x, origin_y = fields.pop("origin", (0, 0))
-        pivot_x, pivot_y = fields.pop("pivot", (0, 0))
+        shared: dict[str, Any] = self._anchor_fields(frame) | dict(fields)
+        del shared["anchors"]
+        # The pieces turn about one point, so each gets the whole frame's angle as a transform.
+        whole: dict[str, Any] = {"size": self._sizes[frame], **shared}
+        shared["transform"] = transform_of(Sprite(key, **whole))
+        shared["angle"] = 0
+        origin_x, origin_y = shared.pop("origin", (0, 0))
+        pivot_x, pivot_y = shared.pop("pivot", (0, 0))
         orientation = Orientation.of(0, fields.get("flip_x"), fields.get("flip_y"))
         pieces: list[Sprite] = []
         for row, tiles in enumerate(self._crop(self._tile_numbers, frame).tolist()):
@@ -188,27 +226,44 @@ class Art:
                 x, y = orientation.to_quad(8 * (run[0] - tiles[0]), 8 * row, *room)
                 art = {"atlas": self.atlas, "tile": run[0], "size": (width, 8), "palette": palette}
                 art |= {"origin": (origin_x - x, origin_y - y), "pivot": (pivot_x - x, pivot_y - y)}
-                pieces.append(Sprite(f"{key}/{len(pieces)}", **(art | fields)))
+                pieces.append(Sprite(f"{key}/{len(pieces)}", **(art | shared)))
         return pieces
 
-    def layer(self, key: str, frame: int | str = 0, **fields: Any) -> TileLayer:
+    def layer(
+        self, key: str, frame: int | str = 0, *, z: float = 0, **fields: Unpack[TileLayerFields]
+    ) -> TileLayer:
         """One frame as a tile layer that does not repeat. `fields` are those of `TileLayer`."""
         if self._fit_for_layers:
-            return self._layer_art.layer(key, frame, **fields)
+            return self._layer_art.layer(key, frame, z=z, **fields)
         tiles = self._crop(self._tile_numbers, self._checked_frame(frame)).copy()
-        defaults: dict[str, Any] = {"wrap": TileWrap.BLANK, "tileset": self.tileset}
-        return TileLayer(key, tiles, **(defaults | fields))
+        defaults: TileLayerFields = {"wrap": TileWrap.BLANK, "tileset": self.tileset}
+        return TileLayer(key, tiles, z=z, **(defaults | fields))
+
+    def tilemap(
+        self,
+        rows: NDArray[Any] | Sequence[Sequence[int | None]],
+        key: str = "tilemap",
+        *,
+        z: float = 0,
+        **fields: Unpack[TileLayerFields],
+    ) -> TileLayer:
+        """A layer whose `tiles` are `rows` of frame numbers, which you can edit. None or -1 is nothing."""
+        if self._fit_for_layers:
+            return self._layer_art.tilemap(rows, key, z=z, **fields)
+        table = self._frame_table
+        defaults: TileLayerFields = {"wrap": TileWrap.BLANK}
+        defaults |= {"palette": self.palette} if table.holes else {"tileset": self.tileset}
+        return TileLayer(key, rows, z=z, frame_table=table, **(defaults | fields))
 
     def colors_of(self, frame: int = 0) -> NDArray[np.uint8]:
         """One frame as an array of `[y, x, (r, g, b, a)]`, in its palettes' present colours."""
-        column, row = self._corners[self._checked_frame(frame)]
-        indices = self.atlas.indices[8 * row :, 8 * column :][: self.size.height, : self.size.width]
+        indices = self._indices_of(self._checked_frame(frame))
         choices = self._crop(self._sheet.tile_palettes, frame).repeat(8, axis=0).repeat(8, axis=1)
         colors = np.zeros((len(self.palettes), MAX_COLORS, 4), np.uint8)
         for table, palette in zip(colors, self.palettes, strict=True):
             table[: len(palette)] = palette.colors
         colors[:, list(self.atlas.transparent)] = 0
-        return colors[choices, indices]
+        return colors[choices[: indices.shape[0], : indices.shape[1]], indices]
 
     @cached_property
     def _layer_art(self) -> Art:
@@ -217,6 +272,38 @@ class Art:
         self.palettes += refitted.palettes
         self._sheet.changed_pixels = max(self.changed_pixels, refitted.changed_pixels)
         return refitted
+
+    @cached_property
+    def _frames_by_tile(self) -> dict[int | None, int]:
+        return {frame.tile: number for number, frame in reversed(list(enumerate(self.frames)))}
+
+    @cached_property
+    def _frame_table(self) -> FrameTable:
+        width, height = self.size
+        frames = range(len(self.frames))
+        if len(set(self._sizes)) > 1:
+            raise AssetError(self.path, "its frames differ in size", "use one size for a tilemap")
+        if not width % 8 and not height % 8:
+            tiles = [self._crop(self._tile_numbers, frame) for frame in frames]
+            return FrameTable((width, height), np.array([*tiles, np.full_like(tiles[0], -1)]))
+        if len(self.palettes) > 1:
+            cause = (
+                f"its {width}x{height} frames would share cells, and they take {len(self.palettes)} palettes"
+            )
+            raise AssetError(self.path, cause, "use sides that are multiples of 8, or fewer colours")
+        pixels = [self._indices_of(frame) for frame in frames]
+        holes = self.atlas.transparent.indices or frozenset([MAX_COLORS - 1])
+        return FrameTable((width, height), np.array([*pixels, np.full_like(pixels[0], min(holes))]), holes)
+
+    def _indices_of(self, frame: int) -> NDArray[np.uint8]:
+        column, row = self._corners[frame]
+        width, height = self._sizes[frame]
+        return self.atlas.indices[8 * row :, 8 * column :][:height, :width]
+
+    def _too_many_palettes(self, frame: int) -> AssetError:
+        count = len(np.unique(self._crop(self._sheet.tile_palettes, frame)))
+        cause = f"frame {frame} takes {count} palettes, and a sprite has one"
+        return AssetError(self.path, cause, "use art.sprites() or art.layer(), or draw it in fewer colours")
 
     def _make_frame(self, number: int, picture: Picture, page: int) -> AnimationFrame:
         """A frame that takes several palettes gets none."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypedDict
 
 from bios.assets.ldtk.project import is_ldtk
 from bios.assets.ldtk.reader import read_ldtk
@@ -29,6 +30,17 @@ def read_map(
     if level not in (None, 0, path.stem):
         raise AssetError(path, f"it is a Tiled map, and has no level {level!r}", "leave out level=")
     return read_tiled(document, TiledProject(path, project, root))
+
+
+class MapOptions(TypedDict, total=False):
+    """The keywords of `load_level`, so that an editor completes them in `Video.load_map`."""
+
+    level: str | int | None
+    layers: int | None
+    hide: Sequence[str]
+    lossy: bool
+    project: PathLike | None
+    center_parallax: bool
 
 
 def load_level(

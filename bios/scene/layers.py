@@ -64,8 +64,20 @@ class SpriteLayer:
     transform: Transform = IDENTITY
     effects: Sequence[ScreenSpaceEffect] = ()
     regions: Sequence[Region] = ()
+    lines: tuple[int, int] | Sequence[tuple[int, int]] | None = None
     made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
     """Internal: the line of the game that made it, for the debugger."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FrameTable:
+    """What each frame of some art puts in a layer. The last entry of `parts` is an empty frame."""
+
+    size: tuple[int, int]
+    parts: NDArray[Any]
+    """[frame, row, column] of tile numbers, or of colour indices if the frames are not whole cells."""
+    holes: frozenset[int] | None = None
+    """The transparent ones, if `parts` holds colour indices."""
 
 
 class TileLayerFields(TypedDict, total=False):
@@ -116,6 +128,8 @@ class TileLayer:
     window: Point | None = None
     lines: tuple[int, int] | Sequence[tuple[int, int]] | None = None
     tileset: Sequence[TileCell | None] | Mapping[int, TileCell | None] | None = None
+    frame_table: FrameTable | None = field(default=None, repr=False)
+    """Internal: `Art.tilemap` sets this, so that `tiles` holds frame numbers."""
     made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
     """Internal: the line of the game that made it, for the debugger."""
 

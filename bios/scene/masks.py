@@ -14,7 +14,6 @@ from bios.geometry.primitives import (
     IntRect,
     Point,
     Rotation,
-    Size,
     Space,
     check_frame_size,
     check_space,
@@ -34,7 +33,6 @@ _MAX_OVERLAP_SIDE = 8192
 class Maskable(Placeable, Protocol):
     """The fields of a `Sprite` that decide which of its pixels show."""
 
-    size: Size
     atlas: Atlas | None
     tile: int
     palette: Palette | None

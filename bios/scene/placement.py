@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple, Protocol
 
 from bios.geometry.polygons import Polygon
-from bios.geometry.primitives import IntRect, Point, Space, round_half_up
+from bios.geometry.primitives import IntRect, Point, Size, Space, round_half_up
 from bios.geometry.transform import IDENTITY, Transform, inverse_or_none, is_before_horizon
 
 EMPTY = IntRect(0, 0, 0, 0)
@@ -22,6 +22,8 @@ class Placeable(Protocol):
     origin: Point
     pivot: Point
     transform: Transform
+    size: Size
+    angle: float
 
 
 class Placement(NamedTuple):
@@ -81,16 +83,27 @@ class Placement(NamedTuple):
 _UNPLACED = Placement(0, 0)
 
 
+def transform_of(sprite: Placeable) -> Transform:
+    """A sprite's `angle` and then its `transform`, as one transform about its pivot."""
+    if not sprite.angle:
+        return sprite.transform
+    has_pivot = any(sprite.pivot)
+    center = (0, 0) if has_pivot else (sprite.size[0] / 2, sprite.size[1] / 2)
+    turn = Transform.rotation(sprite.angle, center)
+    return turn if sprite.transform is IDENTITY else turn.then(sprite.transform)
+
+
 def placement_of(sprite: Placeable, space: Space) -> Placement:
     if space is Space.QUAD:
         return _UNPLACED
     origin_x, origin_y = sprite.origin
     left = round_half_up(sprite.x) - origin_x
     top = round_half_up(sprite.y) - origin_y
-    if sprite.transform is IDENTITY:
+    transform = transform_of(sprite)
+    if transform is IDENTITY:
         return Placement(left, top)
     pivot_x, pivot_y = sprite.pivot
-    return Placement(left, top, pivot_x, pivot_y, sprite.transform, inverse_or_none(sprite.transform))
+    return Placement(left, top, pivot_x, pivot_y, transform, inverse_or_none(transform))
 
 
 def _within_reach(coordinate: float) -> float:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypedDict
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Protocol, TypedDict
 
 from bios.geometry.orientation import check_rotation, orientation_of
 from bios.geometry.primitives import Anchor, Point, Rotation, Size, Space, Vec2, check_space, round_half_up
 from bios.geometry.transform import IDENTITY, Transform
 from bios.scene.masks import FrozenSpriteMask, SpriteMask
+from bios.scene.placement import transform_of
 from bios.scene.tracing import ShapeTrace, trace_mask
 from vconsole.hardware.api import BlendMode, CodeLine, calling_line
 
@@ -47,6 +48,16 @@ class SpriteFields(TypedDict, total=False):
     anchors: Sequence[Anchor]
     effects: Sequence[ScreenSpaceEffect]
     regions: Sequence[Region]
+    visible: bool
+    angle: float
+
+
+class SpriteFrames(Protocol):
+    """What a sprite needs of the `Art` that made it."""
+
+    def frame_shown(self, sprite: Sprite) -> int: ...
+
+    def show_frame(self, sprite: Sprite, frame: int | str) -> None: ...
 
 
 @dataclass(slots=True)
@@ -75,12 +86,33 @@ class Sprite:
     anchors: Sequence[Anchor] = ()
     effects: Sequence[ScreenSpaceEffect] = ()
     regions: Sequence[Region] = ()
+    _: KW_ONLY
+    visible: bool = True
+    angle: float = 0
+    art: SpriteFrames | None = field(default=None, repr=False, compare=False)
+    """Internal: the `Art` whose frames `frame` counts."""
     made_at: CodeLine | None = field(default_factory=calling_line, init=False, repr=False, compare=False)
     """Internal: the line of the game that made it, for the debugger."""
 
     def __post_init__(self) -> None:
         if self.rotation is not _UNTURNED:
             self.rotation = check_rotation(self.rotation)
+
+    @property
+    def frame(self) -> int:
+        """Which frame of its `Art` it shows. Assign a number, or a frame's name, to show another."""
+        return self._frames().frame_shown(self)
+
+    @frame.setter
+    def frame(self, frame: int | str) -> None:
+        self._frames().show_frame(self, frame)
+
+    def _frames(self) -> SpriteFrames:
+        if self.art is None:
+            raise AttributeError(
+                f"sprite {self.key!r} has no frames: make it with art.sprite, or set its tile"
+            )
+        return self.art
 
     def anchor(self, label_or_index: str | int, space: Space) -> Vec2:
         """Where an anchor lies, after the art's quarter turn and flips."""
@@ -107,10 +139,11 @@ class Sprite:
         origin_x, origin_y = self.origin
         left = round_half_up(self.x) - origin_x
         top = round_half_up(self.y) - origin_y
-        if self.transform is IDENTITY:
+        transform = transform_of(self)
+        if transform is IDENTITY:
             return Vec2(left + x, top + y)
         pivot_x, pivot_y = self.pivot
-        turned_x, turned_y = self.transform.apply((x - pivot_x, y - pivot_y))
+        turned_x, turned_y = transform.apply((x - pivot_x, y - pivot_y))
         return Vec2(left + pivot_x + turned_x, top + pivot_y + turned_y)
 
     def center(self, space: Space) -> Vec2:

@@ -14,7 +14,7 @@ from bios.scene.layers import SpriteLayer, TileLayer, TileWrap
 from bios.submit.checks import blend_number, opacity
 from bios.submit.fx_programs import FxPrograms, add_program
 from bios.submit.layer_stack import LayerStack
-from bios.submit.line_sets import Bands
+from bios.submit.line_sets import Bands, parse_lines
 from bios.submit.tags import NO_LAYER_TAGS, Tags
 from bios.submit.tiles.layout import EMPTY_LAYOUT, HardwareLayer, LayerLayout, MapSlice
 from bios.submit.tiles.slots import blank_tile
@@ -69,6 +69,7 @@ class _SettingsKey(NamedTuple):
     layout: LayerLayout
     tags: Tags
     plane_keys: list[str]
+    plane_lines: list[int | None]
     mixings: list[_Mixing]
     solid_zeros: list[bool]
 
@@ -82,7 +83,9 @@ class LayerSettings:
     keys_by_tag: Mapping[int, str]
 
 
-NO_SETTINGS = LayerSettings(_SettingsKey(EMPTY_LAYOUT, NO_LAYER_TAGS, [], [], []), RegisterValues({}, {}), {})
+NO_SETTINGS = LayerSettings(
+    _SettingsKey(EMPTY_LAYOUT, NO_LAYER_TAGS, [], [], [], []), RegisterValues({}, {}), {}
+)
 
 
 def layer_settings(
@@ -98,7 +101,8 @@ def layer_settings(
     plane_keys = [plane.layer.key for plane in stack.planes]
     mixings = [_mixing(layer, programs) for layer in stack.layers]
     solid_zeros = [stream.content.art.solid_zero for stream in streams.values()]
-    key = _SettingsKey(layout, tags, plane_keys, mixings, solid_zeros)
+    plane_lines = [_lines_of(plane.layer, profile) for plane in stack.planes]
+    key = _SettingsKey(layout, tags, plane_keys, plane_lines, mixings, solid_zeros)
     if key == before.key:
         return before
 
@@ -108,9 +112,11 @@ def layer_settings(
         common[name] = {"DEPTH": depth, "TAG": tags.by_key[name]}
         common[name] |= {register: value for register, value in optional.items() if value is not None}
     values = RegisterValues({}, {})
-    for prefix, name in zip(PLANE_NAMES, plane_keys, strict=False):
-        for register, value in (common[name] | {"CONTROL": 1}).items():
+    for prefix, name, lines in zip(PLANE_NAMES, plane_keys, plane_lines, strict=False):
+        for register, value in common[name].items():
             values.numbers[f"{prefix}_{register}"] = value
+        enabled = 1 if lines is None else np.array([lines >> line & 1 for line in range(profile.height)])
+        values.put(f"{prefix}_CONTROL", enabled)
     for hardware in layout.hardware_layers:
         bands = []
         for part in hardware.slices:
@@ -119,6 +125,10 @@ def layer_settings(
             bands.append(_BandValues(part.bands, own))
         _add_by_band(values, profile, hardware, _window_bands(bands) if hardware.is_window else bands)
     return LayerSettings(key, values, {tag: name for name, tag in tags.by_key.items()})
+
+
+def _lines_of(layer: SpriteLayer, profile: Profile) -> int | None:
+    return None if layer.lines is None else parse_lines(layer.lines, profile.height, f"layer {layer.key!r}")
 
 
 def _mixing(layer: SpriteLayer | TileLayer, programs: FxPrograms) -> _Mixing:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -15,7 +15,8 @@ from bios.submit.submitter import submitter_of
 from vconsole.hardware.api import Color, Console
 
 if TYPE_CHECKING:
-    from bios.assets.art import Art
+    from bios.assets.art import Art, ArtOptions
+    from bios.assets.map_loading import MapOptions
     from bios.assets.maps.level import Level
     from bios.files.reading import PathLike
 
@@ -57,13 +58,15 @@ class Video:
         replace_colors(palette, colors)
         self._submitter.show_new_colors()
 
-    def load(self, path: PathLike, frame_size: tuple[int, int] | None = None, **options: Any) -> Art:
+    def load(
+        self, path: PathLike, frame_size: tuple[int, int] | None = None, **options: Unpack[ArtOptions]
+    ) -> Art:
         """Load a picture, Aseprite file or JSON sheet from beside the cartridge, fitted to the profile."""
         from bios.assets.art import load_art
 
         return load_art(self, path, frame_size, **options)
 
-    def load_map(self, path: PathLike, **options: Any) -> Level:
+    def load_map(self, path: PathLike, **options: Unpack[MapOptions]) -> Level:
         """Load a Tiled map or an LDtk `level=` from beside the cartridge, fitted to the profile."""
         from bios.assets.map_loading import load_level
 

@@ -107,7 +107,7 @@ class Camera:
         """Whether any of a sprite's box is on screen. One off screen still counts against the limits."""
         width, height = sprite.size
         left, top = self.scroll
-        if sprite.transform is IDENTITY:
+        if sprite.transform is IDENTITY and not sprite.angle:
             x, y = round_half_up(sprite.x) - sprite.origin[0], round_half_up(sprite.y) - sprite.origin[1]
         else:
             xs, ys = zip(*(sprite.to_layer((u, v)) for u in (0, width) for v in (0, height)), strict=True)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bios.geometry.primitives import round_half_up
-from bios.scene.layers import TileLayer, TileWrap
+from bios.scene.layers import TileLayer, TileLayerFields, TileWrap
 from bios.world.noise import checked_size, simplex_noise
 from bios.world.transitions import Transitions
 
@@ -60,7 +60,7 @@ class Terrain:
         row = min(max(round_half_up(y), 0), self.size[1])
         return int(self.corners[row, column])
 
-    def layer(self, key: str, art: Art, **fields: Any) -> TileLayer:
+    def layer(self, key: str, art: Art, *, z: float = 0, **fields: Unpack[TileLayerFields]) -> TileLayer:
         """The world as a layer, with frame n of `art` for tile n. Keep it, and change its `scroll`."""
         needed = int(self.tiles.max()) + 1
         if needed > len(art.frames):
@@ -70,5 +70,5 @@ class Terrain:
             )
         frames = np.array([art.layer(key, frame).tiles for frame in range(needed)])
         cells = frames[self.tiles].transpose(0, 2, 1, 3).reshape(self.size[1] * frames.shape[1], -1)
-        defaults: dict[str, Any] = {"wrap": TileWrap.BLANK, "tileset": art.tileset}
-        return TileLayer(key, cells, **(defaults | fields))
+        defaults: TileLayerFields = {"wrap": TileWrap.BLANK, "tileset": art.tileset}
+        return TileLayer(key, cells, z=z, **(defaults | fields))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ from bios.files.reading import AssetError
 from bios.geometry.primitives import IntRect
 from bios.scene.layers import TileLayer, TileWrap
 from bios.scene.palette import Palette
-from bios.scene.sprite import Sprite
+from bios.scene.sprite import Sprite, SpriteFields
 
 if TYPE_CHECKING:
     from bios.geometry.body import Body
@@ -183,13 +183,15 @@ class Level:
         """A tile as art for sprites. An animated one plays as its `animations["default"]`."""
         return self._object_art.art(self._gid_of(tile))
 
-    def sprite(self, item: MapObject, key: str | None = None, **fields: Any) -> Sprite:
+    def sprite(self, item: MapObject, key: str | None = None, **fields: Unpack[SpriteFields]) -> Sprite:
         """A new sprite for a tile object: placed, flipped, scaled, turned and stacked as in the editor."""
-        return self._object_art.sprite(item, key or f"{self._key}:{item.id}", fields)
+        return self._object_art.sprite(item, key or f"{self._key}:{item.id}", dict(fields))
 
-    def sprites(self, item: MapObject, key: str | None = None, **fields: Any) -> list[Sprite]:
+    def sprites(
+        self, item: MapObject, key: str | None = None, **fields: Unpack[SpriteFields]
+    ) -> list[Sprite]:
         """Like `sprite`, for an object with too many colours for one: see `Art.sprites`."""
-        return self._object_art.sprites(item, key or f"{self._key}:{item.id}", fields)
+        return self._object_art.sprites(item, key or f"{self._key}:{item.id}", dict(fields))
 
     def grid(self, name: str, layer: str | None = None, *, default: Any = None) -> NDArray[Any]:
         """A tile property as an array [row, column], kept up to date by `set_tile`. Hidden layers count."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from bios.geometry.orientation import check_rotation
 from bios.geometry.primitives import Anchor
 from bios.geometry.transform import IDENTITY
 from bios.scene.palette import Palette
+from bios.scene.placement import transform_of
 from bios.scene.sprite import Sprite
 from bios.submit.checks import blend_number, coefficients, finite, opacity, quad_size, tile_number
 from bios.submit.fx_programs import FxPrograms, add_program
@@ -149,6 +150,14 @@ def _coordinate(value: Any, owner: str, field: str) -> int:
     return math.floor(min(max(finite(value, owner, field), -_MAX_COORDINATE), _MAX_COORDINATE) + 0.5)
 
 
+def _without_angle(sprite: Sprite) -> Sprite:
+    """A copy that looks the same, with its angle worked into its transform."""
+    owner = f"sprite {sprite.key!r}"
+    finite(sprite.angle, owner, "angle")
+    coefficients(sprite.transform, owner)
+    return replace(sprite, angle=0, transform=transform_of(sprite))
+
+
 def sprite_entries(
     sprites: Sequence[Sprite], plane: int, context: EntryContext
 ) -> tuple[bytes, AnchorsByEntry]:
@@ -164,6 +173,8 @@ def sprite_entries(
     palette: Any = _UNSET
     size = flip_x = flip_y = rotation = alpha = blend = pivot = origin = transform = _UNSET
     for sprite in sprites:
+        if sprite.angle:
+            sprite = _without_angle(sprite)
         if (
             sprite.atlas is not atlas
             or sprite.palette is not palette

@@ -71,7 +71,7 @@ class SpritePlane:
         palette = None
         for sprite in sprites:
             keys.append(sprite.key)
-            if sprite.atlas is None or sprite.palette is None:
+            if sprite.atlas is None or sprite.palette is None or not sprite.visible:
                 # It takes no entry, but its faults are reported all the same.
                 quad_size(sprite.size, f"sprite {sprite.key!r}")
                 check_position(sprite)
@@ -81,7 +81,7 @@ class SpritePlane:
                 if type(palette) is not Palette or palette not in self.palette_users:
                     self._add_palette(palette, f"sprite {sprite.key!r}")
         if not all_drawn:
-            sprites = [one for one in sprites if one.atlas is not None and one.palette is not None]
+            sprites = [one for one in sprites if one.visible and None not in (one.atlas, one.palette)]
         if sprites:
             self.runs.append(sprites)
             self.count += len(sprites)

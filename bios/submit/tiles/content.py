@@ -21,6 +21,7 @@ from bios.scene.palette import Palette
 from bios.submit.palette_slots import PaletteUse
 from bios.submit.tiles.bitmaps import cells_by_content
 from bios.submit.tiles.cells import CellSelection
+from bios.submit.tiles.frame_maps import read_frame_map, warn_of_frame_numbers
 from bios.submit.tiles.patterns import PatternCache, TilePattern
 
 _MAX_COUNTED = 1 << 14
@@ -108,6 +109,8 @@ def read_content(
             return before
         art = before.art
     else:
+        if before is None:
+            warn_of_frame_numbers(layer, values.distinct, meanings)
         art = _find_art(layer, values.distinct, meanings, patterns, before.art.kinds if before else {})
     return SliceContent(cells, values, art, _copy_tileset(layer.tileset))
 
@@ -123,13 +126,18 @@ def _is_copy(copy: Sequence[Any] | None, tileset: Any) -> bool:
 
 
 def _read_values(layer: TileLayer, cells: CellSelection, before: _CellValues | None) -> _CellValues:
-    tiles = layer.tiles
-    if not isinstance(tiles, np.ndarray):
-        objects = _read_rows(tiles, cells)
-    elif tiles.dtype.kind not in "biu":
-        objects = tiles[cells.array_index].ravel().tolist()
+    if layer.frame_table:
+        held = read_frame_map(layer, layer.frame_table, cells)
+    elif isinstance(layer.tiles, np.ndarray):
+        held = layer.tiles[cells.array_index]
     else:
-        numbers = tiles[cells.array_index]
+        held = _read_rows(layer.tiles, cells)
+    if isinstance(held, list):
+        objects = held
+    elif held.dtype.kind not in "biu":
+        objects = held.ravel().tolist()
+    else:
+        numbers = held
         snapshot = numbers.tobytes()
         if before and before.snapshot == snapshot and before.dtype == numbers.dtype:
             return before

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.geometry.primitives import Edge
+from bios.geometry.primitives import Edge, round_up
 from bios.geometry.transform import IDENTITY
 from bios.scene.layers import TileLayer, TileWrap
 from bios.submit.checks import coefficients, whole_point
@@ -86,6 +86,12 @@ def check_tile_layer(layer: TileLayer, profile: Profile) -> TileSource:
     owner = f"layer {layer.key!r}"
     height = profile.height
     rows, columns = _map_shape(layer.tiles, owner)
+    if layer.frame_table:
+        frame_width, frame_height = layer.frame_table.size
+        rows = round_up(rows * frame_height) // 8
+        columns = round_up(columns * frame_width) // 8
+    if rows > MAX_MAP_SIDE or columns > MAX_MAP_SIDE:
+        raise ValueError(f"{owner}: a map has at most {MAX_MAP_SIDE} cells on a side; split it")
     wrap = layer.wrap
     edge = layer.transform_edge
     if type(wrap) is not TileWrap or (type(edge) is not Edge and edge is not None):
@@ -147,8 +153,6 @@ def _map_shape(tiles: Any, owner: str) -> tuple[int, ...]:
         shape = ()
     if len(shape) != 2 or 0 in shape:
         raise ValueError(f"{owner}: tiles must be [row][column], not empty, with rows all of one length")
-    if shape[0] > MAX_MAP_SIDE or shape[1] > MAX_MAP_SIDE:
-        raise ValueError(f"{owner}: a map has at most {MAX_MAP_SIDE} cells on a side; split it")
     return shape
 
 
