@@ -41,11 +41,12 @@ def check(work):
         ("a wheel", wheel, "native", {}),
         ("an sdist", sdist, "native", {}),
         ("a git URL", f"git+{source.as_uri()}", "native", {}),
-        ("an sdist, with no compiler", sdist, "numpy", {"CC": str(work / "no-such-compiler")}),
+        ("an sdist, with no compiler", sdist, "native", {"CC": str(work / "no-such-compiler")}),
+        ("an sdist, with a compiler that fails", sdist, "numpy", {"CFLAGS": "--no-such-flag"}),
     )
     pictures = set()
     for way, requirement, backend, variables in ways:
-        # Without the cache, or the build with no compiler would be handed the earlier one's wheel.
+        # Without the cache, or these builds would be handed an earlier one's wheel.
         fresh = ["--no-cache-dir"] if variables else []
         call(*pip, "install", *fresh, requirement, folder=work, **variables)
         if missing := missing_files(source, packages):
