@@ -162,6 +162,15 @@ class Sound:
         if self._music:
             self._music.gain = self._music_volume
 
+    @property
+    def full_bass(self) -> bool:
+        """Whether low notes are as loud as high ones. At power-on they are weak, as on a Game Boy Color."""
+        return bool(self._console.reg.get("FULL_BASS", timed=False))
+
+    @full_bass.setter
+    def full_bass(self, on: bool) -> None:
+        self._console.reg.set("FULL_BASS", bool(on), timed=False)
+
     def play(
         self, effect: SoundEffect | Sample | str, *, volume: float = 1.0, pan: float = 0.0, loop: bool = False
     ) -> bool:

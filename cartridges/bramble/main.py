@@ -14,6 +14,7 @@ PROFILE = "nes"
 
 
 def main(console):
+    bios.Sound(console).full_bass = True
     # A swarm of bees is more than one line of the NES can draw, so its sprites take turns.
     video = bios.Video(console, flicker=True)
     yield from bios.SceneStack(console, video).run(Title(), fade=12)

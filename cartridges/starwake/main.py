@@ -18,4 +18,5 @@ EXPANDED = True
 
 
 def main(console):
+    bios.Sound(console).full_bass = True
     yield from bios.SceneStack(console).run(Title())

@@ -23,6 +23,7 @@ from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.register_map.sound_offsets import (
     ALL_VOICES,
     CHANNEL_STRIDE,
+    FULL_BASS,
     NR50,
     NR51,
     NR52,
@@ -37,11 +38,12 @@ _VOICES_END = VOICES + ALL_VOICES * VOICE_STRIDE
 CHANNEL_NAMES = ("pulse 1", "pulse 2", "wave", "noise", *(f"PCM{voice}" for voice in range(ALL_VOICES)))
 
 
-class _DacSwitch(NamedTuple):
+class _OutputSwitch(NamedTuple):
     """From this output sample on, some channel's DAC is on, or none is and the channels are silent."""
 
     sample: int
     any_on: bool
+    full_bass: bool
 
 
 class Apu:
@@ -58,6 +60,7 @@ class Apu:
         self._tone_channels_by_name = dict(zip(CHANNEL_NAMES, self._channels, strict=False))
         self._voices_by_name = dict(zip(CHANNEL_NAMES[len(self._channels) :], self._voices, strict=True))
         self._powered = True
+        self._full_bass = False
         self._master_volume = 0x77
         self._panning = 0xFF
         self._apply_panning(0)
@@ -65,7 +68,7 @@ class Apu:
         self._first_beat = 1
         """The beat of the 512 Hz clock on which the frame sequencer's cycle of eight began."""
         self._sequencer_needed = False
-        self._dac_switches = deque([_DacSwitch(0, any_on=False)])
+        self._output_switches = deque([_OutputSwitch(0, any_on=False, full_bass=False)])
         # The last step's sound lies between these two master cycles.
         self._start_cycle = 0
         self._end_cycle = 0
@@ -89,7 +92,7 @@ class Apu:
         if VOICES <= offset < _VOICES_END:
             voice, index = divmod(offset - VOICES, VOICE_STRIDE)
             return self._voices[voice].read(index, tick)
-        return 0xFF
+        return int(self._full_bass) if offset == FULL_BASS else 0xFF
 
     def write(self, offset: int, value: int, cycle: int) -> None:
         """Write a byte of the register space; it takes effect at that master cycle."""
@@ -101,7 +104,7 @@ class Apu:
             channel.write(offset % CHANNEL_STRIDE, value, tick)
             self._sequencer_needed = self._sequencer_needed or channel.needs_sequencer()
             if channel.dac_is_on() != dac_was_on:
-                self._record_dac_switch(tick)
+                self._record_output_switch(tick)
         elif offset == NR50 and self._powered:
             self._master_volume = value
             self._apply_panning(tick)
@@ -115,6 +118,9 @@ class Apu:
         elif VOICES <= offset < _VOICES_END:
             voice, index = divmod(offset - VOICES, VOICE_STRIDE)
             self._voices[voice].write(index, value, tick)
+        elif offset == FULL_BASS:
+            self._full_bass = bool(value & 1)
+            self._record_output_switch(tick)
 
     def levels(self, cycle: int) -> list[int]:
         """Internal: what each of the four channels gives its DAC at a master cycle, 0 to 15."""
@@ -215,25 +221,26 @@ class Apu:
             self._master_volume = 0
             self._panning = 0
             self._apply_panning(tick)
-            self._record_dac_switch(tick)
+            self._record_output_switch(tick)
         self._powered = powered
 
-    def _record_dac_switch(self, tick: int) -> None:
+    def _record_output_switch(self, tick: int) -> None:
         any_on = any(channel.dac_is_on() for channel in self._channels)
-        if any_on != self._dac_switches[-1].any_on:
+        last = self._output_switches[-1]
+        if any_on != last.any_on or self._full_bass != last.full_bass:
             # The low-pass filter delays the sound, so the silence must be delayed too or it would cut it.
             delay = 0 if any_on else synthesis.DELAY_SAMPLES
-            self._dac_switches.append(_DacSwitch(sample_at(tick) + delay, any_on))
+            self._output_switches.append(_OutputSwitch(sample_at(tick) + delay, any_on, self._full_bass))
 
     def _render_channels(self, channels: list[Channel], output: NDArray[np.float64], first: int) -> None:
         spans = [channel.spans for channel in channels]
-        for start in range(0, len(output), synthesis.BLOCK_SAMPLES):
-            synthesis.render(spans, first + start, output[start : start + synthesis.BLOCK_SAMPLES])
         stop = len(output)
-        for sample, any_on in reversed(self._dac_switches):
+        for sample, any_on, full_bass in reversed(self._output_switches):
             start = min(stop, max(0, sample - first))
-            if not any_on:
-                output[start:stop] = 0
+            if any_on:
+                for block in range(start, stop, synthesis.BLOCK_SAMPLES):
+                    end = min(block + synthesis.BLOCK_SAMPLES, stop)
+                    synthesis.render(spans, first + block, output[block:end], full_bass)
             stop = start
 
     def _forget_earlier_steps(self) -> None:
@@ -242,7 +249,7 @@ class Apu:
         for channel in self._channels:
             while len(channel.spans) > 1 and channel.spans[1].start <= oldest:
                 channel.spans.popleft()
-        while len(self._dac_switches) > 1 and self._dac_switches[1].sample <= first:
-            self._dac_switches.popleft()
+        while len(self._output_switches) > 1 and self._output_switches[1].sample <= first:
+            self._output_switches.popleft()
         for voice in self._voices:
             voice.forget_before(first)

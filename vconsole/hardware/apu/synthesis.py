@@ -5,6 +5,9 @@ three points of a 384 kHz grid, the grid is low-passed down to 48 kHz, and the h
 turns the resulting differences into sound. Both filters have a finite memory, so a sample depends on the
 last few milliseconds of spans and never on what was rendered before. Every sum whose order NumPy may
 choose holds only whole numbers (or 32nds) far below 2**53, so it is exact on any machine.
+
+With full bass there is no high-pass filter. Each waveform is centred on zero instead, and the differences are
+simply added up, from a first edge that gives the level at which the stretch begins.
 """
 
 from collections.abc import Iterable, Sequence
@@ -50,6 +53,20 @@ def _kernel() -> Floats:
     return kernel
 
 
+@cache
+def _exact_kernel() -> Floats:
+    """The same, with every column summing to exactly one unit, so that a running total never drifts."""
+    kernel = _kernel().copy()
+    kernel[_TAPS // 2] += _KERNEL_UNIT - kernel.sum(axis=0)
+    return kernel
+
+
+def _centre(span: Span) -> float:
+    """The mean of a span's output, on the scale of 0 to 15. Noise is high half of the time."""
+    waveform = span.waveform
+    return span.volume * (0.5 if waveform.length > 32 else sum(waveform.levels) / waveform.length)
+
+
 class _SpanEdge(NamedTuple):
     """The jump in level where one span gives way to the next."""
 
@@ -70,7 +87,8 @@ class _StepEdges(NamedTuple):
 class _Edges:
     """Every change of level in a stretch of time: when, and by how much on each side."""
 
-    def __init__(self, begin: int, end: int) -> None:
+    def __init__(self, begin: int, end: int, centred: bool) -> None:
+        self._centred = centred
         self._begin = begin
         self._end = end
         self._step_edges: list[_StepEdges] = []
@@ -94,12 +112,13 @@ class _Edges:
                 continue
             first_level, last_level = self._add_steps(span, max(span.start, begin), min(stop, end))
             # The DAC maps 0..15 to +15..-15.
-            first_output = 15 - 2 * span.volume * first_level
-            last_output = 15 - 2 * span.volume * last_level
+            top = 2 * _centre(span) if self._centred else 15
+            first_output = top - 2 * span.volume * first_level
+            last_output = top - 2 * span.volume * last_level
             left = first_output * span.left - left_level
             right = first_output * span.right - right_level
-            if span.start > begin and (left or right):
-                self._span_edges.append(_SpanEdge(span.start, left, right))
+            if (span.start > begin or self._centred) and (left or right):
+                self._span_edges.append(_SpanEdge(max(span.start, begin), left, right))
                 self.is_stereo |= left != right
             left_level = last_output * span.left
             right_level = last_output * span.right
@@ -157,10 +176,10 @@ class _GridSpline:
         return grid[: self._size].astype(np.float64, copy=False)
 
 
-def _low_pass(grid: Floats) -> Floats:
+def _low_pass(grid: Floats, kernel: Floats) -> Floats:
     """Filter the grid of edges down to the differences between one output sample and the next."""
     samples = len(grid) // _OVERSAMPLING
-    products = _kernel() @ grid.reshape(samples, _OVERSAMPLING).T
+    products = kernel @ grid.reshape(samples, _OVERSAMPLING).T
     # Tap j of an output sample lies j columns to the right, so the sums run along diagonals.
     diagonals: Floats = np.ndarray(
         (_TAPS, samples - _TAPS + 1), np.float64, products, strides=(8 * (samples + 1), 8)
@@ -180,11 +199,15 @@ def _high_pass(differences: Floats) -> Floats:
     return differences
 
 
-def render(channels: Iterable[Sequence[Span]], first_sample: int, output: Floats) -> None:
+def render(
+    channels: Iterable[Sequence[Span]], first_sample: int, output: Floats, full_bass: bool = False
+) -> None:
     """Fill `output`, which is (n, 2), zeroed and at most a block long, from `first_sample` on."""
     origin = first_sample - HISTORY_SAMPLES
     samples = HISTORY_SAMPLES + len(output) - 1
-    edges = _Edges(tick_at(origin), tick_at(origin + samples))
+    # A running total needs the whole of its first edge, and the low-pass filter cuts into the first samples.
+    begin = origin + _TAPS if full_bass else origin
+    edges = _Edges(tick_at(begin), tick_at(origin + samples), centred=full_bass)
     for spans in channels:
         edges.add_channel(spans)
     if not edges:
@@ -195,6 +218,9 @@ def render(channels: Iterable[Sequence[Span]], first_sample: int, output: Floats
     spline = _GridSpline(places, samples * _OVERSAMPLING)
     for side in range(2 if edges.is_stereo else 1):
         grid = spline.onto_grid(edges.heights(right=side == 1))
-        output[:, side] = _high_pass(_low_pass(grid))[-len(output) :] * _SCALE
+        levels = (
+            _low_pass(grid, _exact_kernel()).cumsum() if full_bass else _high_pass(_low_pass(grid, _kernel()))
+        )
+        output[:, side] = levels[-len(output) :] * _SCALE
     if not edges.is_stereo:
         output[:, 1] = output[:, 0]

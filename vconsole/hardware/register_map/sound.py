@@ -5,6 +5,7 @@ from vconsole.hardware.register_map.register import Field, Register
 from vconsole.hardware.register_map.sound_offsets import (
     ALL_VOICES,
     CHANNEL_STRIDE,
+    FULL_BASS,
     NR50,
     NR51,
     NR52,
@@ -110,5 +111,6 @@ APU_REGISTERS: tuple[Register, ...] = (
         _byte(f"WAVE{n}", WAVE_RAM + n, f"Wave samples {2 * n} (high nibble) and {2 * n + 1}.")
         for n in range(WAVE_RAM_BYTES)
     ),
+    _byte("FULL_BASS", FULL_BASS, "1 takes the high-pass filter off the four channels."),
     *(register for n in range(ALL_VOICES) for register in _voice(n)),
 )
