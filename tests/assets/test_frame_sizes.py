@@ -128,3 +128,12 @@ def test_crops_are_made_once_and_leave_with_their_atlas(page):
     assert len(video.console.atlases) == 0
     with pytest.raises(ValueError, match="released"):
         show(video, [bios.SpriteLayer("s", [sprite])])
+
+
+def test_a_region_stays_on_the_same_part_of_a_mirrored_sprite(page):
+    video = new_video(SNES, expanded=True)
+    corner = bios.Region("corner", bios.ShapePoints.rectangle((0, 0), 4, 3), [bios.ColorFill("#ffffff")])
+    sprite = video.load(page, (12, 15)).sprite("a", x=20, y=10, flip_x=True, flip_y=True, regions=[corner])
+    pixels = PAGE[14::-1, 11::-1].copy()
+    pixels[:3, :4] = 255
+    assert_shows(video, [sprite], pixels)

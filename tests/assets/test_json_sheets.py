@@ -98,6 +98,8 @@ def test_aseprite_tags_and_slices(write):
 def test_tags_allow_for_empty_frames_that_were_left_out(write):
     path = write(frames=strip([0, 2, 3, 4]), meta={"frameTags": [{"name": "t", "from": 2, "to": 3}]})
     assert bios.read_image(path).tags == (("t", (1, 2), 0),)
+    renamed = write(path.read_text().replace(".aseprite", ".png"))
+    assert bios.read_image(renamed).tags == (("t", (2, 3), 0),)
 
 
 def test_an_indexed_page_keeps_its_indices(write, tmp_path):

@@ -199,8 +199,12 @@ def _keep_indices(picture: Picture, frames: list[_PackedFrame]) -> None:
 def _source_numbers(frames: list[_PackedFrame]) -> list[int]:
     """Each frame's number in the Aseprite file. There are gaps if the export left out empty frames."""
     numbers = _frame_numbers([frame.name for frame in frames])
-    has_gaps = numbers and len(numbers) <= max(numbers) - min(numbers) and max(numbers) < MAX_FRAMES
-    return numbers if numbers and has_gaps else list(range(len(frames)))
+    # Only Aseprite's own names, such as "hero 3.aseprite", are sure to hold those numbers.
+    if numbers and frames[0].name.endswith((".ase", ".aseprite")) and max(numbers) < MAX_FRAMES:
+        has_gaps = max(numbers) - min(numbers) >= len(numbers)
+        if has_gaps:
+            return numbers
+    return list(range(len(frames)))
 
 
 def _aseprite_tags(meta: DocumentNode, frames: list[_PackedFrame]) -> Iterator[Tag]:

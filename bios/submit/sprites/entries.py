@@ -22,7 +22,7 @@ from bios.scene.sprite import Sprite
 from bios.submit.checks import blend_number, coefficients, finite, opacity, quad_size, tile_number
 from bios.submit.fx_programs import FxPrograms, add_program
 from bios.submit.sheets import SharedSheets
-from bios.submit.sprites.padding import needs_padding, padded_sprite
+from bios.submit.sprites.padding import padding_of
 from vconsole.hardware.api import ENTRY
 
 TAG_SHIFT = 40
@@ -185,8 +185,7 @@ def sprite_entries(
             or sprite.alpha is not alpha
             or sprite.blend is not blend
         ):
-            if sprite.size is not size and needs_padding(sprite.size):
-                sprite = padded_sprite(sprite, context.sheets)
+            padding = None if sprite.size is size else padding_of(sprite)
             atlas = sprite.atlas
             palette = sprite.palette
             size = sprite.size
@@ -195,6 +194,10 @@ def sprite_entries(
             rotation = sprite.rotation
             alpha = sprite.alpha
             blend = sprite.blend
+            if padding:
+                # No sprite has this very tuple for its size, so the next one comes through here too.
+                size = padding.quad
+                atlas, padded_tile = padding.source(sprite, context.sheets)
             if getattr(atlas, "_store_token", None) is token:
                 source = atlas.source
             else:
@@ -216,7 +219,7 @@ def sprite_entries(
             except (TypeError, ValueError):
                 pose = _pack_pose(pivot, origin, transform, f"sprite {sprite.key!r}")
         if sprite.anchors:
-            anchors[len(entries)] = tuple(sprite.anchors)
+            anchors[len(entries)] = padding.move_anchors(sprite.anchors) if padding else tuple(sprite.anchors)
         effect = 0
         if (sprite.effects or sprite.regions) and context.programs is not None:
             effect = add_program(context.programs, sprite)
@@ -225,7 +228,8 @@ def sprite_entries(
         try:
             if type(x) is not int or type(y) is not int:
                 x, y = floor(x + 0.5), floor(y + 0.5)
-            entries.append(pack(x, y, packed_size, sprite.tile, style, effect, tag, pose))
+            tile = padded_tile if padding else sprite.tile
+            entries.append(pack(x, y, packed_size, tile, style, effect, tag, pose))
         except (struct.error, OverflowError, TypeError, ValueError):
             x, y, tile = check_position(sprite)
             entries.append(pack(x, y, packed_size, tile, style, effect, tag, pose))

@@ -2,45 +2,64 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from bios.geometry.orientation import orientation_of
 from bios.geometry.primitives import CELL, Anchor
 from bios.scene.atlas import LiveAtlas
-from bios.scene.crops import padded_source
+from bios.scene.crops import TileSource, padded_source
 from bios.scene.sprite import Sprite
 from bios.submit.checks import quad_size, tile_number
 from bios.submit.sheets import SharedSheets
+from vconsole.hardware.api import Orientation
 
 
-def needs_padding(size: Any) -> bool:
-    """A size that is no pair of numbers needs none. It is reported when its entry is packed."""
-    try:
-        width, height = size
-        return bool(width % CELL or height % CELL)
-    except (TypeError, ValueError):
-        return False
+class Padding(NamedTuple):
+    """How art of `art_size` fills a `quad` of whole tiles: with `left` and `top` holes before it.
 
-
-def padded_sprite(sprite: Sprite, sheets: SharedSheets) -> Sprite:
-    """A copy in whole tiles that looks the same.
-
-    Its padding ends up right of the quad and below it, however the art is turned and flipped. So the origin,
-    the pivot and the shapes of its regions all stay as they are.
+    The holes end up right of the sprite and below it, however the art is turned and flipped. So its origin,
+    its pivot and the shapes of its regions all stay as they are.
     """
-    assert sprite.atlas is not None
-    owner = f"sprite {sprite.key!r}"
-    if not isinstance(sprite.atlas, LiveAtlas):
-        sheets.check(sprite.atlas, owner)
-    size = quad_size(sprite.size, owner)
-    width, height = map(int, sprite.size)
-    orientation = orientation_of(sprite.rotation, sprite.flip_x, sprite.flip_y)
-    left = -width % CELL if orientation.mirror_x else 0
-    top = -height % CELL if orientation.mirror_y else 0
+
+    quad: tuple[int, int]
+    art_size: tuple[int, int]
+    left: int
+    top: int
+
+    def source(self, sprite: Sprite, sheets: SharedSheets) -> TileSource:
+        assert sprite.atlas is not None
+        owner = f"sprite {sprite.key!r}"
+        if not isinstance(sprite.atlas, LiveAtlas):
+            sheets.check(sprite.atlas, owner)
+        return padded_source(
+            sprite.atlas, tile_number(sprite.tile, owner), self.art_size, self.left, self.top
+        )
+
+    def move_anchors(self, anchors: Sequence[Anchor]) -> tuple[Anchor, ...]:
+        return tuple(Anchor(label, x + self.left, y + self.top) for label, x, y in anchors)
+
+
+def padding_of(sprite: Sprite) -> Padding | None:
+    """None if it needs none. A size that is no pair of numbers is reported when its entry is packed."""
+    try:
+        width, height = sprite.size
+        if width % CELL == 0 and height % CELL == 0:
+            return None
+    except (TypeError, ValueError):
+        return None
+    return _padding(width, height, orientation_of(sprite.rotation, sprite.flip_x, sprite.flip_y))
+
+
+@lru_cache(maxsize=1024)
+def _padding(width: Any, height: Any, orientation: Orientation) -> Padding | None:
+    try:
+        quad = quad_size((width, height), "")
+    except ValueError:
+        return None
+    left = quad[0] - int(width) if orientation.mirror_x else 0
+    top = quad[1] - int(height) if orientation.mirror_y else 0
     if orientation.transpose:
-        width, height = height, width
-        left, top = top, left
-    atlas, tile = padded_source(sprite.atlas, tile_number(sprite.tile, owner), (width, height), left, top)
-    anchors = [Anchor(label, x + left, y + top) for label, x, y in sprite.anchors]
-    return replace(sprite, atlas=atlas, tile=tile, size=size, anchors=anchors)
+        return Padding(quad, (int(height), int(width)), top, left)
+    return Padding(quad, (int(width), int(height)), left, top)
