@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tools import font_samples, sound_samples
 from tools.folders import ROOT
 from tools.harness.command import VCONSOLE, environment, write_cartridge
 from tools.harness.display import Desktop
@@ -24,12 +25,14 @@ from vconsole.cartridge.pictures import read_png, save_png
 MAX_FOLDER_MIB = 80
 LAUNCHES = 5
 ODD_FOLDER = "moved to Игры 遊び"
+LICENSED = ("vconsole", "Python 3", "numpy", "pygame-ce", "pillow", "zstandard", "pyinstaller")
+LICENSED += ("soundfile", "mido")
 KEYS = ("Return", "z", "Right", "z", "Down", "Left", "x", "Up")
 
 # Each line of this game needs something that packaging could leave out. It crashes only when A or B is
 # pressed, so that it passes the build's own smoke test.
 AWKWARD = """
-import ctypes, importlib, zlib
+import ctypes, importlib, pathlib, zlib
 import bios, vconsole
 
 TITLE = 'Ёж "100%" \\\\ 冒険'
@@ -42,6 +45,14 @@ def main(console):
     for name in dir(bios):
         getattr(bios, name)
     importlib.import_module("bios.assets.tiled.xml_form")
+    sound = bios.Sound(console)
+    for file in sorted(pathlib.Path(console.asset_root, "sounds").iterdir()):
+        sound.play_music(sound.load_music(file, lossy=True))
+        yield
+        yield
+        assert console.audio.any(), file
+    fonts = [bios.Font.load(f"tiny.{kind}", 7) for kind in ("ttf", "otf")] + [bios.Font.load("tiny.bdf")]
+    assert all(font.glyph("A").any() for font in fonts)
     words = bios.Text(f"{order} {level.NAME} {vconsole.BACKEND}", 4, 4)
     while True:
         if vconsole.Button.A in console.pad.pressed:
@@ -177,7 +188,7 @@ def check_demo(workspace):
         expect(workspace.drive(program) == "Demo", f"the {kind}'s window has the wrong title")
         if kind != "cart":
             licenses = call(*program, "--licenses", cwd="/")
-            for name in ("vconsole", "Python 3", "numpy", "pygame-ce", "pillow", "zstandard", "pyinstaller"):
+            for name in LICENSED:
                 expect(f"=\n{name}" in licenses, f"the {kind} lacks the licence of {name}")
         workspace.report(kind, program, size, seconds)
     menu = workspace.desktop.launch(program=(*workspace.clean_env, *workspace.command), cwd=workspace.home)
@@ -193,6 +204,12 @@ def check_awkward(workspace):
     (game / "art [1]").mkdir()
     for kind in ("png", "gif", "bmp", "jpg"):
         Image.new("RGB", (16, 16), "orange").save(game / "art [1]" / f"dot.{kind}")
+    (game / "sounds").mkdir()
+    sound_samples.write_one_of_each(game / "sounds")
+    letter = {"A": font_samples.DRAWINGS["A"]}
+    for kind in ("ttf", "otf"):
+        (game / f"tiny.{kind}").write_bytes(font_samples.outline_bytes(letter, kind))
+    (game / "tiny.bdf").write_text(font_samples.bdf_text({ord("A"): letter["A"]}))
     program, _, _ = workspace.package(game, "folder", workspace.work)
     shutil.rmtree(game)
     for key, words in (("z", "level.NAME / 0"), ("x", "Segmentation fault")):

@@ -28,6 +28,10 @@ where docs/licenses has the licences of the libraries that come with it. Among t
 under the zlib licence and ALSA's library is under the LGPL 2.1. The texts for FreeType, HarfBuzz, libpng
 and Brotli are among Pillow's in this file.
 The font freesansbold.ttf is from GNU FreeFont, under the GNU GPL."""
+_ABOUT_SOUNDFILE = """\
+soundfile comes with libsndfile, which is under the GNU LGPL 2.1 and can be replaced in _soundfile_data.
+Its source is at https://github.com/libsndfile/libsndfile. It includes mpg123 and LAME, under the GNU LGPL,
+and the Ogg, Vorbis, Opus and FLAC libraries of the Xiph.Org Foundation, under BSD licences."""
 
 
 def _read(path: Path) -> str:
@@ -41,6 +45,8 @@ def _section(title: str, texts: Iterable[str]) -> str:
 def _texts_of(package: metadata.Distribution) -> Iterator[str]:
     if package.name == "pygame-ce":
         yield _ABOUT_PYGAME
+    if package.name == "soundfile":
+        yield _ABOUT_SOUNDFILE
     paths = [Path(str(file.locate())) for file in package.files or () if _LICENSE_NAME.match(file.name)]
     yield from (_read(path) for path in paths if path.is_file())
     if not paths:

@@ -2,17 +2,16 @@
 
 import json
 import os
-import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
 from vconsole.cli.packaging.freezing import PROGRESS_PREFIX
-from vconsole.cli.packaging.licenses import Entry, license_text
+from vconsole.cli.packaging.licenses import license_text
 from vconsole.cli.packaging.output import INTERNAL, LICENSES
 from vconsole.cli.packaging.smoke_test import CHECKOUT
+from vconsole.cli.packaging.trimming import stripped, without_spare_freetype
 
 # PyInstaller cannot see imports that are made by name, so every module in these is listed for it.
 _OUR_FOLDERS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
@@ -30,12 +29,10 @@ _UNUSED_PARTS = {
     "PIL": "_avif _webp _imagingft _imagingcms _imagingtk ImageTk ImageQt",
     "pygame": "mixer mixer_music imageext _freetype freetype ftfont _camera camera pypm midi _sdl2.mixer",
 }
-# Every Linux desktop has these, and an older copy would stop its graphics driver from loading.
+# Every Linux desktop has these, and an older copy would break its graphics driver or its C library.
 _LINUX_LIBRARIES = ("libstdc++.so", "libgcc_s.so", "libmvec.so")
-# PyInstaller finds the system's FreeType through a fallback in freetype-py, which brings its own copy.
-_SYSTEM_FREETYPE = ("libfreetype.so.", "libpng16.so.", "libbrotlicommon.so.", "libbrotlidec.so.")
 # The C runtime is part of Windows 10 and later, which ignores a program's own copy.
-_SYSTEM_LIBRARIES = (*_LINUX_LIBRARIES, *_SYSTEM_FREETYPE, "api-ms-win-", "ucrtbase.dll")
+_SYSTEM_LIBRARIES = (*_LINUX_LIBRARIES, "api-ms-win-", "ucrtbase.dll")
 _OUTLINE_FONTS = (".ttf", ".otf", ".ttc", ".otb", ".woff")
 
 
@@ -73,23 +70,6 @@ def _excluded(wanted: set[str]) -> list[str]:
     return [name for name in unused if not any(f"{module}.".startswith(f"{name}.") for module in wanted)]
 
 
-def _stripped(entry: Entry, folder: Path) -> Entry:
-    """A copy without debugging symbols, which are most of a Python that was built from source.
-
-    A library whose search path was patched for its wheel is left alone, since strip corrupts some of those.
-    """
-    name, source, kind = entry
-    if sys.platform != "linux" or kind == "SYMLINK" or ".libs" in name or not shutil.which("strip"):
-        return entry
-    content = Path(source).read_bytes()
-    if b"$ORIGIN" in content and b".libs" in content:
-        return entry
-    copy = folder / name
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    failed = subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], capture_output=True).returncode
-    return entry if failed else (name, str(copy), kind)
-
-
 def build_player(folder: str) -> None:
     """Build `folder`/dist/player from the job that `freeze` left there."""
     build = import_module("PyInstaller.building.build_main")
@@ -113,8 +93,9 @@ def build_player(folder: str) -> None:
     )
     _report("Trimming them, and gathering their licences")
     binaries = [entry for entry in analysis.binaries if not entry[0].startswith(_SYSTEM_LIBRARIES)]
+    binaries = without_spare_freetype(binaries)
     (work / LICENSES).write_text(license_text([*analysis.pure, *binaries]), "utf-8")
-    binaries = [_stripped(entry, work / "stripped") for entry in binaries]
+    binaries = [stripped(entry, work / "stripped") for entry in binaries]
     ours = {str(path): CHECKOUT / path for path in _our_files() if path.suffix not in (".py", ".so", ".pyd")}
     # These are added after the analysis, which would treat a file's name as a glob pattern.
     files = {**ours, **job["data"], LICENSES: work / LICENSES}
