@@ -6,6 +6,7 @@ python tools/fuzz.py [--seed N] [--cases N] [--keep FOLDER] [MORE_SAMPLES_FOLDER
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import random
 import re
@@ -240,6 +241,8 @@ def load(video: bios.Video, file: Path, lossy: bool) -> None:
         elif item.gid:
             level.sprite(item)
     level.grid("int", default=0)
+    with contextlib.suppress(KeyError):  # The damage may have taken away all that marks a wall.
+        level.walls().move(bios.Body(4, 0, 3, 3, vx=9, vy=9), climb=1)
     if level.tile(0, 0):
         level.set_tile(0, 0, None)
 

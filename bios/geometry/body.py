@@ -20,6 +20,8 @@ class Body:
     on_ground: bool = field(default=False, init=False)
     on_ceiling: bool = field(default=False, init=False)
     on_wall: int = field(default=0, init=False)
+    on_ladder: bool = field(default=False, init=False, repr=False)
+    climbing: bool = field(default=False, init=False, repr=False)
     riding: Body | None = field(default=None, init=False, repr=False)
     # Where each platform was at this body's last move. Comparing with it tells how far the game moved one.
     _platforms: dict[Body, tuple[float, float]] = field(default_factory=dict, init=False, repr=False)

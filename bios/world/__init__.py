@@ -1,8 +1,8 @@
 """Scenes, a camera, collision and generated terrain."""
 
+from bios.collision.walls import Walls
 from bios.geometry.body import Body
 from bios.world.camera import Camera
-from bios.world.collision import Walls
 from bios.world.minimap import Minimap
 from bios.world.noise import simplex_noise
 from bios.world.particles import Particles

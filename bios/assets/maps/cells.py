@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -54,10 +56,10 @@ def own_cells(count: int, size: int, offset: float, own_size: int) -> NDArray[np
     return (((np.arange(count) + 0.5) * size - offset) // own_size).astype(np.int64)
 
 
-def resample(gids: Gids, columns: NDArray[np.int64], rows: NDArray[np.int64]) -> Gids:
-    """The gids at some columns and rows, with 0 for those that are outside."""
-    height, width = gids.shape
-    picked: Gids = np.pad(gids, 1)[np.ix_(rows.clip(-1, height) + 1, columns.clip(-1, width) + 1)]
+def resample(cells: NDArray[Any], columns: NDArray[np.int64], rows: NDArray[np.int64]) -> NDArray[Any]:
+    """The cells at some columns and rows, with 0 for those that are outside."""
+    height, width = cells.shape
+    picked: NDArray[Any] = np.pad(cells, 1)[np.ix_(rows.clip(-1, height) + 1, columns.clip(-1, width) + 1)]
     return picked
 
 

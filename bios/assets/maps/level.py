@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,10 @@ from bios.assets.maps.palettes import fit_map
 from bios.assets.maps.planes import MapPlane, build_planes
 from bios.assets.maps.tiles import TILE_NUMBER, MapTile
 from bios.assets.maps.unsupported import UndrawnParts
+from bios.assets.maps.wall_parts import Role
+from bios.assets.maps.walls import LevelWalls
 from bios.assets.upload import UploadTarget
+from bios.collision.walls import Edges, Walls
 from bios.files.reading import AssetError
 from bios.geometry.primitives import IntRect
 from bios.scene.layers import TileLayer, TileWrap
@@ -87,6 +91,7 @@ class Level:
             self._shown.append(_ShownPlane(plane, key, depth, self._cells_of(plane)))
         self._first_frame = video.console.frame
         self._frame_milliseconds = (1000 * profile.frame_period).as_integer_ratio()
+        self._walls: WeakSet[LevelWalls] = WeakSet()
         self._grids: dict[object, PropertyGrid] = {}
         self._layer_cells = {each: LayerCells(data, each) for each in data.layers if each.gids is not None}
         self._object_art = ObjectArt(video, data, lossy)
@@ -197,6 +202,28 @@ class Level:
         """A tile property as an array [row, column], kept up to date by `set_tile`. Hidden layers count."""
         return self._grid(name, layer, default).values
 
+    def walls(
+        self,
+        solid: str | Sequence[str] = "solid",
+        *,
+        one_way: str | Sequence[str] = "one_way",
+        ladders: str | Sequence[str] = "ladder",
+        layer: str | None = None,
+        edges: Edges = "solid",
+    ) -> Walls:
+        """New `Walls` in map pixels, kept up to date by `set_tile`. Tiles' slopes and collision shapes count.
+
+        The first three arguments are the classes, properties or layer names that mark each kind of wall.
+        """
+        given = {Role.SOLID: solid, Role.ONE_WAY: one_way, Role.LADDER: ladders}
+        names = {role: [name] if isinstance(name, str) else name for role, name in given.items()}
+        layers = self._find_layers(layer, tiles_only=False)
+        if layer is None:
+            layers = [each for each in layers if each.parallax == (1, 1)]
+        walls = LevelWalls(self._data, layers, names, edges)
+        self._walls.add(walls)
+        return walls
+
     def gids(self, layer: str) -> NDArray[np.uint32]:
         """A copy of a layer's tile numbers as [row, column], without their flip bits. 0 is an empty cell."""
         return self._find_cells(layer)[-1].gids & np.uint32(TILE_NUMBER)
@@ -239,7 +266,7 @@ class Level:
         drawn = {tiles.layer: (shown, tiles) for shown in self._shown for tiles in shown.plane.layers}
         target = max(choices, key=lambda each: (each.gids.item(choices[each]) != 0, each.layer in drawn))
         own_row, own_column = cell = choices[target]
-        old_gid = target.gids[cell]
+        old_gid = target.gids.item(cell)
         target.gids[cell] = gid
         if target.layer in drawn:
             shown, tiles = drawn[target.layer]
@@ -251,6 +278,8 @@ class Level:
         for changed in target.map_cells(own_row, own_column):
             for grid in self._grids.values():
                 grid.refresh(*changed)
+        for walls in self._walls:
+            walls.refresh(target.layer, own_column, own_row, old_gid)
 
     def _layers_at(
         self, column: int, row: int, layer: str | None
