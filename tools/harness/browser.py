@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import itertools
 import shutil
 import threading
 
@@ -112,3 +113,8 @@ class Tab:
     def picture(self):
         height, width, pixels = self.page.evaluate(_READ_CANVAS)
         return np.frombuffer(base64.b64decode(pixels), np.uint8).reshape(height, width, 4)[..., :3]
+
+    def sound_gaps(self):
+        """How many blocks of sound did not begin exactly where the one before them ended."""
+        pairs = itertools.pairwise(self.page.evaluate("blocks"))
+        return sum(after["start"] != before["start"] + before["length"] for before, after in pairs)

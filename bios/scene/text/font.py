@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -173,7 +173,7 @@ def _checked_size(size: object) -> tuple[int, int]:
 
 @cache
 def _builtin() -> Font:
-    lines = (resources.files("bios") / "boot" / "font.txt").read_text("utf-8").splitlines()
+    lines = (Path(__file__).parents[2] / "boot" / "font.txt").read_text("utf-8").splitlines()
     if lines[0] != "vconsole-font 1":
         raise ValueError(f"the system font starts with {lines[0]!r}; install vconsole again")
     glyphs: dict[str, ArrayLike] = {}

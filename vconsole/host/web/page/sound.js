@@ -1,6 +1,8 @@
 // A sound card for Python's AudioStream. Each block is scheduled to begin at the sample where the last ends.
 
 const RATE = 48000;
+// A page is held up more often than a desktop program, so it keeps this much more sound in hand.
+const RESERVE = 0.025 * RATE;
 
 export class SoundCard {
   /** @type {{context: AudioContext, volume: GainNode} | undefined} */
@@ -33,8 +35,10 @@ export class SoundCard {
     return context ? Math.ceil((context.currentTime + context.baseLatency) * RATE) : 0;
   }
 
+  /** The stream takes 0 for a gap, so that is not reported while some of the reserve is left. */
   queued() {
-    return Math.max(0, this.#end - this.#earliest());
+    const samples = this.#end - this.#earliest();
+    return samples > 0 ? Math.max(1, samples - RESERVE) : 0;
   }
 
   /** @param {Int16Array} samples Left and right, in turn. */
@@ -47,7 +51,7 @@ export class SoundCard {
       for (let at = 0; at < channel.length; at++) channel[at] = samples[2 * at + side] / 32768;
     }
     const source = new AudioBufferSourceNode(context, { buffer });
-    const start = Math.max(this.#end, this.#earliest());
+    const start = this.queued() ? this.#end : this.#earliest() + RESERVE;
     source.connect(volume);
     source.start(start / RATE);
     this.#end = start + buffer.length;
