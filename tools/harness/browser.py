@@ -19,7 +19,8 @@ window.blocks = [];
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function (when) {
   const peak = Math.max(...this.buffer.getChannelData(0).map(Math.abs));
-  blocks.push({ start: Math.round(when * 48000), length: this.buffer.length, peak });
+  const rendered = Math.ceil((this.context.currentTime + this.context.baseLatency) * 48000);
+  blocks.push({ start: Math.round(when * 48000), length: this.buffer.length, peak, rendered });
   return start.call(this, when);
 };
 const mark = performance.mark;
@@ -48,12 +49,26 @@ def serving(folder):
             server.shutdown()
 
 
-@contextlib.contextmanager
-def launched(name="chromium"):
-    """The system's own Chromium or Firefox, without a window."""
+def _program(name):
     program = shutil.which(name) or shutil.which(f"{name}-esr") or shutil.which(f"{name}-browser")
     if not program:
         raise SystemExit(f"This check needs {name} on the PATH.")
+    return program
+
+
+@contextlib.contextmanager
+def with_profile(folder):
+    """A context of Chromium that keeps its caches on the disk, as a player's browser does."""
+    with sync_playwright() as playwright:
+        options = {"executable_path": _program("chromium"), "viewport": {"width": 640, "height": 576}}
+        with contextlib.closing(playwright.chromium.launch_persistent_context(folder, **options)) as context:
+            yield context
+
+
+@contextlib.contextmanager
+def launched(name="chromium"):
+    """The system's own Chromium or Firefox, without a window."""
+    program = _program(name)
     with sync_playwright() as playwright:
         if name == "firefox":
             browser = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
@@ -115,6 +130,12 @@ class Tab:
         return np.frombuffer(base64.b64decode(pixels), np.uint8).reshape(height, width, 4)[..., :3]
 
     def sound_gaps(self):
-        """How many blocks of sound did not begin exactly where the one before them ended."""
-        pairs = itertools.pairwise(self.page.evaluate("blocks"))
-        return sum(after["start"] != before["start"] + before["length"] for before, after in pairs)
+        """How often the sound ran out. Every other block must begin exactly where the last one ended."""
+        gaps = 0
+        for before, after in itertools.pairwise(self.page.evaluate("blocks")):
+            end = before["start"] + before["length"]
+            if after["start"] != end:
+                if after["rendered"] < end:
+                    raise SystemExit(f"Failed: these blocks of sound do not join: {before}, {after}")
+                gaps += 1
+        return gaps
