@@ -23,7 +23,7 @@ def missing_files(source, packages):
     """The committed files of the packages that did not arrive."""
     tracked = call("git", "ls-files", "-z", "vconsole", "bios", "cartridges", folder=source).split("\0")
     homes = (f"vconsole/{name}" if name.startswith("cartridges/") else name for name in tracked)
-    return [home for home in homes if not home.endswith((".c", ".h")) and not (packages / home).exists()]
+    return [home for home in homes if not (packages / home).exists()]
 
 
 def check(work):

@@ -89,7 +89,7 @@ def expect_clean(tab, address):
 
 
 def expect_sound(tab):
-    """A busy machine causes real gaps, so they are only printed here. tools/benchmarks/web.py has a target."""
+    """A busy machine causes real gaps, so they are only printed here. The benchmark has a target."""
     blocks = tab.page.evaluate("blocks")
     expect(len(blocks) > 50 and max(block["peak"] for block in blocks) > 0.02, "there was no sound")
     print(f"  {len(blocks)} blocks of sound, with {tab.sound_gaps()} gaps")

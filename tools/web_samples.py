@@ -40,7 +40,7 @@ def read_everything(console):
     fonts = [bios.Font.load("a.ttf"), bios.Font.load("a.otf", LARGE), bios.Font.load("a.bdf")]
     found["fonts"] = [font.glyph("Ж").tolist() for font in fonts]
     for name in ("zstd.tmx", "all.ldtk"):
-        found[name] = len(video.load_map("maps/" + name).layers)
+        found[name] = list(video.load_map("maps/" + name).layer_names)
     try:
         bios.read_image("cut.png")
     except bios.AssetError as error:

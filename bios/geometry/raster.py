@@ -46,7 +46,7 @@ def line_pixels(ends: Coordinates, width: int, height: int) -> tuple[Coordinates
     first = np.maximum(np.where(distance < 0, start - last_in_view, -start), 0)
     last = np.minimum(np.where(distance < 0, start, last_in_view - start), steps)
     counts = np.maximum(last + 1 - first, 0)
-    line = np.repeat(np.arange(len(counts)), counts)
+    line = np.repeat(np.arange(len(counts)), counts.astype(np.intp))
     step = np.arange(len(line)) + (first + counts - counts.cumsum())[line]
     steps = np.maximum(steps, 1)[line]
     return x[line] + line_steps(dx[line], step, steps), y[line] + line_steps(dy[line], step, steps), line

@@ -117,13 +117,13 @@ def batch_arrays(**changes):
         "tile": np.array([0, 5, 1 << 40, 3]),
         "flip_x": np.array([True, False, True, False]),
         "alpha": np.array([1.0, 0.5, -3, 9]),
-        "generation": np.array([0, 1, -1, 65537]),
+        "generation": np.array([0, 1, -1, 65537], np.int64),
     }
     return tuple((arrays | changes).values())
 
 
 def test_packing_a_batch(loops):
-    model, order = blank_entries(1, tag=1 << 40).tobytes(), np.array([3, 2, 1, 0])
+    model, order = blank_entries(1, tag=1 << 40).tobytes(), np.array([3, 2, 1, 0], np.int64)
     entries = np.frombuffer(
         loops.pack_batch(model, order, batch_arrays(), np.arange(8.0).reshape(2, 4)), ENTRY
     )
@@ -132,7 +132,11 @@ def test_packing_a_batch(loops):
     assert entries["alpha"].tolist() == [255, 0, 128, 255]
     assert entries["tag"].tolist() == [0x100_0100_0003, 0x1FF_FF00_0002, 0x100_0100_0001, 0x100_0000_0000]
     assert entries["transform"][1].tolist() == [1, -5, 0, 5, 1, 0, 0, 0, 1]
-    for fault in ({"x": np.full(4, np.inf)}, {"alpha": np.full(4, np.nan)}, {"tile": np.full(4, -1)}):
+    for fault in (
+        {"x": np.full(4, np.inf)},
+        {"alpha": np.full(4, np.nan)},
+        {"tile": np.full(4, -1, np.int64)},
+    ):
         assert loops.pack_batch(model, order, batch_arrays(**fault), None) is None
 
 
@@ -143,4 +147,4 @@ def test_packing_a_batch(loops):
 def test_the_extension_refuses_a_batch_that_does_not_add_up(order, changes, turns):
     require_backend("native")
     with kernels.use("native"), pytest.raises(ValueError, match="outside the batch|wrong length"):
-        kernels.active.pack_batch(BLANK_ENTRY, np.array(order), batch_arrays(**changes), turns)
+        kernels.active.pack_batch(BLANK_ENTRY, np.array(order, np.int64), batch_arrays(**changes), turns)

@@ -29,5 +29,5 @@ def combine_labels(labels: Labels | None, more: Labels) -> Labels:
     """Labels that are equal only where both of these are."""
     if labels is None:
         return more
-    _, combined = relabel(labels * (int(more.max()) + 1) + more)
+    _, combined = relabel(labels.astype(np.int64, copy=False) * (int(more.max()) + 1) + more)
     return combined

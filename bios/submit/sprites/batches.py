@@ -15,7 +15,7 @@ from bios.submit.checks import finite, tile_number
 from bios.submit.sprites.entries import EntryContext, model_entry
 from vconsole.hardware.api import ENTRY, kernels
 
-Elements = NDArray[np.int64]
+Elements = NDArray[np.intp]
 """Indices into a batch's arrays."""
 
 _QUARTER_TURNS = np.array([(1.0, 0.0, -1.0, 0.0), (0.0, 1.0, 0.0, -1.0)])
@@ -41,7 +41,8 @@ def batch_entries(batch: SpriteBatch, elements: Elements, plane: int, context: E
     is_upright = batch.angle.tobytes() == _ZERO * count and batch.scale.tobytes() == _ONE * count
     turns = None if is_upright else _turns(batch, elements)
     arrays = (batch.x, batch.y, batch.tile, batch.flip_x, batch.alpha, batch.generation)
-    table = kernels.active.pack_batch(model, elements, arrays, turns) or _refuse(batch, elements)
+    order = elements.astype(np.int64, copy=False)
+    table = kernels.active.pack_batch(model, order, arrays, turns) or _refuse(batch, elements)
     return _mirror_in_place(table, batch) if batch.size[0] % CELL else table
 
 

@@ -13,8 +13,8 @@ def map_offsets(
     profile: Profile, base: int, shape: tuple[int, int], map_format: MapFormat | None = None
 ) -> NDArray[np.intp]:
     """Where each byte of a map lies in VRAM."""
-    offsets = (map_format or profile.map_format).offsets(shape[1], shape[0]) + base
-    return offsets if base >= 0 and offsets[-1] < profile.vram_bytes else offsets % profile.vram_bytes
+    offsets = (map_format or profile.map_format).offsets(shape[1], shape[0]) + base % profile.vram_bytes
+    return offsets if offsets[-1] < profile.vram_bytes else offsets % profile.vram_bytes
 
 
 def read_map(

@@ -104,7 +104,7 @@ class Rasterizer:
         kinds[list(self.warps)] = [1 if one.affine else _PERSPECTIVE for one in self.warps.values()]
         sides = np.maximum(widths, heights)
         kinds[kinds > 0] = sides[kinds > 0] + 7 >> 3
-        quads = (self.entries["width"].astype(int) * self.entries["height"]).take(visible)
+        quads = (self.entries["width"].astype(np.int64) * self.entries["height"]).take(visible)
         alone = (quads > _SMALL_AREA) | (kinds == _PERSPECTIVE).take(visible)
         batch = (quads + 64 * kinds.take(visible) ** 2).cumsum() // _BATCH_AREA
         cuts = (alone[1:] | alone[:-1] | (batch[1:] != batch[:-1])).nonzero()[0] + 1

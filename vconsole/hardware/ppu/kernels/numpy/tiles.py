@@ -176,7 +176,7 @@ def _sample_runs(
     Gives the colours, in which holes are clear, and on request the colour indices and the priorities.
     """
     start = placed["x"].astype(np.int32).astype(np.int64) + columns.start
-    y = np.arange(lines.start, lines.stop) + placed["y"].astype(np.int32)
+    y = np.arange(lines.start, lines.stop, dtype=np.int64) + placed["y"].astype(np.int32)
     x = (start & ~7)[:, None] + np.arange(0, len(columns) + 7, 8)
     x, inside_x = _wrap(x, style.wrap_columns, cells.shape[1], style.wrap)
     y, inside_y = _wrap(y[:, None], style.wrap_rows, len(cells), style.wrap)
