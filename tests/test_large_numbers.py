@@ -28,7 +28,7 @@ def test_a_line_between_far_points_crosses_the_view():
 def test_a_batch_reaches_the_kernels_with_64_bit_indices():
     console = Console(GBC)
     video = bios.Video(console)
-    atlas = bios.Atlas(np.ones((8, 8), np.uint8))
+    atlas = video.upload_atlas(np.ones((8, 8), np.uint8))
     batch = bios.SpriteBatch("dots", 3, atlas=atlas, palette=bios.Palette(["#000000", "#ffffff"]))
     batch.x[:] = [0, 16, 32]
     video.submit(bios.Frame([bios.SpriteLayer("all", [batch])], backdrop="#000000"))
