@@ -268,7 +268,9 @@ def fuzz(
             file = rng.choice(files)
             original = file.read_bytes()
             file.write_bytes(mutate(original, file.suffix, rng))
-            video = bios.Video(Console(rng.choice([GBC, NES, SNES]), expanded=rng.random() < 0.2))
+            # The LDtk samples have more layers than the GBC and the NES can show.
+            profile = SNES if file.suffix.startswith(".ldtk") else rng.choice([GBC, NES, SNES])
+            video = bios.Video(Console(profile, expanded=rng.random() < 0.2))
             start, fault = time.process_time(), ""
             try:
                 load(video, file, lossy=rng.random() < 0.7)

@@ -68,10 +68,10 @@ class DocumentNode:
     def integers(self, key: str) -> NDArray[np.int64]:
         """A list of any length, of whole numbers from 0 up."""
         items = self.values[key] if key in self else []
-        if not isinstance(items, list) or not all(
-            type(item) is int and 0 <= item < _LARGEST for item in items
-        ):
-            raise self.wrong(key, "a list of whole numbers from 0 up")
+        if not isinstance(items, list):
+            raise self.wrong(key, "a list of whole numbers")
+        if not all(type(item) is int and 0 <= item < _LARGEST for item in items):
+            items = [DocumentNode(self.path, self.where, {key: item}).integer(key) for item in items]
         return np.array(items, np.int64)
 
     def text(self, key: str, default: str = "") -> str:

@@ -280,7 +280,7 @@ def test_a_project_from_before_version_0_8(load):
     ("bad", "message"),
     [
         (int_grid("A", [[1]], __cWid=2), "layer 'A' has 1 cells where its 2x1 need 2"),
-        (int_grid("A", [[1.5]]), "not a list of whole numbers"),
+        (int_grid("A", [[1.5]]), "intGridCsv = 1.5, which is not a whole number"),
         (layer("A", "Tiles", (10**5, 10**5)), "cells in its layers .* the limit is 16,777,216"),
         (layer("A", "Tiles", (1, 1), 2000), "pixels to the side of a tile"),
         (layer("A", "Tiles", (1, 1), gridTiles=[tile(0, 0, 32)]), "pixel .32, 0. of tileset 'Set1'"),

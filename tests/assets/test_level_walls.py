@@ -174,10 +174,11 @@ def test_objects_that_are_marked(load):
 def test_an_ldtk_int_grid(tmp_path):
     definition = ldtk.int_grid_definition(2, "dirt", "Slope_up", "Ladder")
     ground = ldtk.int_grid("Ground", [[0, 0, 0, 3], [0, 2, 1, 3], [1, 1, 1, 1]], 16, layerDefUid=2)
+    ground["autoLayerTiles"] = [ldtk.tile(0, 16, 0)]  # This tuft of grass is in a cell with no value.
+    write_png(tmp_path / "t.png", np.full((16, 16, 4), 255, np.uint8))
+    defs = {"layers": [definition], "tilesets": [ldtk.tileset("t.png", (16, 16), 16)]}
     layers = [ground, ldtk.layer("Fine", "Tiles", (8, 6))]
-    path = ldtk.write_project(
-        tmp_path / "w.ldtk", [ldtk.level("A", (64, 48), layers)], {"layers": [definition]}
-    )
+    path = ldtk.write_project(tmp_path / "w.ldtk", [ldtk.level("A", (64, 48), layers)], defs)
     level = new_video().load_map(path)
     walls = level.walls("Ground")
     body = Body(0, 24, 8, 8)

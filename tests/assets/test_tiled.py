@@ -137,6 +137,13 @@ def test_object_types_from_before_classes(load, tmp_path, types):
     assert load(group('<object type="Bat"/>')).object("Bat").properties == {"hp": 5}
 
 
+def test_a_class_that_is_spelt_a_little_differently_is_reported(load, tmp_path, capsys):
+    write_project(tmp_path / "a.tiled-project", Bat=[("hp", "int", 5)])
+    level = load(group('<object type="bat"/><object type="bat"/><object type="door"/>'))
+    (report,) = capsys.readouterr().err.splitlines()
+    assert "'bat', and a.tiled-project has only 'Bat'" in report and level.object("bat").properties == {}
+
+
 def test_a_class_that_holds_itself_is_refused(load, tmp_path):
     write_project(tmp_path / "a.tiled-project", Bat=[("child", "class", {}, "Bat")])
     with pytest.raises(bios.AssetError, match="levels of properties"):

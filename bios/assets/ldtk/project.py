@@ -54,13 +54,12 @@ class LdtkProject:
         return self._definitions[kind]
 
     def definition_of(self, instance: DocumentNode, kind: str, key: str) -> DocumentNode:
-        """The definition that an instance names under `key`. An instance that names none gets a blank one."""
-        if key not in instance:
-            return DocumentNode(self.path, instance.where, {})
-        definition = self.definitions(kind).get(instance.integer(key))
-        if definition is None:
-            raise instance.wrong(key, f"the uid of one of the project's {kind}")
-        return definition
+        """The definition that an instance names under `key`, or else a blank one.
+
+        An instance repeats what is needed to use it, so a project may do without definitions.
+        """
+        found = self.definitions(kind).get(instance.integer(key)) if key in instance else None
+        return found or DocumentNode(self.path, instance.where, {})
 
     def name_of_level(self, reference: DocumentNode) -> str:
         """The level that a reference points to. It is empty if that level has been deleted."""

@@ -58,8 +58,9 @@ def read_ldtk(root: DocumentNode, chosen: str | int | None) -> MapData:
             continue
         layer.cell_size = (own_side, own_side)
         layer.gids = cell_reader.read(node, definition, in_colors)
-        if node.text("__type") == "IntGrid" and not in_colors and not _has_tiles(node):
-            layer.visible = False
+        if node.text("__type") == "IntGrid":
+            layer.properties[layer.name] = 0  # Rules may put a tile in a cell that has no value.
+            layer.visible = layer.visible and (in_colors or _has_tiles(node))
         if layer.visible and layer.parallax[0] != 1 and definition.flag("parallaxScaling", True):
             layers.append(_scaled_copy(layer, center, tiles))
             layer.visible = False

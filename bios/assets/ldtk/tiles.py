@@ -64,7 +64,7 @@ class LdtkTileset:
         column, row = (x - self._padding) / self._stride, (y - self._padding) / self._stride
         if column % 1 or row % 1 or not (0 <= column < self._columns and 0 <= row < self._rows):
             cause = f"shows pixel ({x:g}, {y:g}) of tileset {self.name!r}, where no tile starts"
-            raise user.refuse(cause, "open the project in LDtk, and save it again")
+            raise user.refuse(cause, "erase it in LDtk, or restore the tileset's size")
         return self.first_gid + int(row) * self._columns + int(column)
 
     def tile(self, number: int) -> MapTile:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
+import sys
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +33,7 @@ class TiledProject:
     def __init__(self, map_path: Path, file: Path | None = None, root: Path | None = None) -> None:
         self._map_path = Path(os.path.abspath(map_path))
         self._root = root and Path(os.path.abspath(root))
+        self._reported: set[str] = set()
         self._chosen = file and _open_project(file)
 
     def find(self, name: str, use: str) -> TiledClass | None:
@@ -39,11 +43,24 @@ class TiledProject:
             for each in (self._classes.get(name, []) if name else [])
             if not each.uses or use in each.uses
         ]
+        if name and name not in self._classes:
+            self._report_near_misses(name)
         for other in found[1:]:
             if other.path != found[0].path and _definition(other) != _definition(found[0]):
                 cause = f"{found[0].path.name} and {other.path.name} define its class {name!r} differently"
                 raise AssetError(self._map_path, cause, "choose one with load_map(..., project=)")
         return found[0] if found else None
+
+    def _report_near_misses(self, name: str) -> None:
+        """A class needs no definition, but one that differs only in its spelling was surely meant."""
+        for other, (found, *_) in self._classes.items():
+            if _letters(other) == _letters(name) and name not in self._reported:
+                self._reported.add(name)
+                print(
+                    f"vconsole: warning: {self._map_path.name} uses the class {name!r}, and {found.path.name} "
+                    f"has only {other!r}, so no defaults apply. Spell them alike.",
+                    file=sys.stderr,
+                )
 
     @cached_property
     def _classes(self) -> dict[str, list[TiledClass]]:
@@ -95,6 +112,8 @@ def _object_types(project: TiledNode) -> list[TiledNode]:
 
 
 def _read_class(node: TiledNode, members_key: str) -> TiledClass:
+    if not node.text("name"):
+        raise node.wrong("name", "a name")
     members = {}
     for member in node.children(members_key, "member"):
         values = member.values | ({"value": member.values["default"]} if "default" in member else {})
@@ -104,3 +123,7 @@ def _read_class(node: TiledNode, members_key: str) -> TiledClass:
 
 def _definition(kind: TiledClass) -> dict[str, object]:
     return {name: member.values for name, member in kind.members.items()}
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
