@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pygame
 import pytest
 
@@ -18,11 +19,11 @@ MACHINES = [(profile, expanded) for profile in PROFILES.values() for expanded in
 def assert_tidy(user):
     user.look()
     window = user.surface.get_rect()
-    panel_left = user.control(PANELS[0]).x
+    panel_left = user.panel_rect.x
     rects = [rect for rect, _ in user.canvas.texts]
     for number, (rect, text) in enumerate(user.canvas.texts):
         assert window.inflate(-8, 0).contains(rect), text
-        assert rect.y > 650 or not rect.left < panel_left < rect.right, text
+        assert not 28 <= rect.y < 640 or not rect.left < panel_left < rect.right, text
         assert [
             user.canvas.texts[other][1] for other in rect.collidelistall(rects) if other != number
         ] == [], text
@@ -31,13 +32,17 @@ def assert_tidy(user):
 @pytest.mark.parametrize(("profile", "expanded"), MACHINES, ids=lambda value: getattr(value, "name", value))
 def test_no_text_overlaps_or_is_cut_off(profile, expanded):
     user = User("raster", 3, profile=profile, expanded=expanded)
-    assert user.overlay.size[0] <= 1366 and user.overlay.size[1] <= 768
+    assert pygame.Rect(0, 32, 1280, 688).size == user.overlay.size  # The rest of 720 lines is the title bar.
+    user.play(1)
+    source = user.session.cartridge.main.read_text(encoding="utf-8") + user.session.header.title
     user.click_pixel(40, 40)
     for panel in PANELS:
         user.click_at(user.control(panel).center)
         assert user.bench.panel == panel
         assert_tidy(user)
-        assert "…" not in user.look(), panel
+        # Only the game's own words, which can be of any length, may be cut short.
+        cut = [text for text in user.look().splitlines() if text.endswith("…")]
+        assert panel in ("events", "state") or all(text[:-1] in source for text in cut), (panel, cut)
 
 
 def test_every_registers_help_and_fields_fit_the_narrowest_panel():
@@ -63,7 +68,7 @@ def test_senseless_state_and_aimless_input_break_nothing(profile, tmp_path):
         user.click_pixel(rng.randrange(profile.width), rng.randrange(profile.height))
         assert_tidy(user)
         user.key(rng.choice(["LEFT", "UP", "DOWN", "RIGHT"]), rng.choice(["PAGEUP", "PAGEDOWN"]), mod=1)
-        user.click_at((rng.randrange(680, 1350), rng.randrange(30, 650)))
+        user.click_at((rng.randrange(680, 1270), rng.randrange(30, 640)))
         user.key("F2")
         assert_tidy(user)
 
@@ -87,12 +92,25 @@ def test_the_last_of_65536_entries_is_a_page_away(tmp_path):
     assert "give a number below 65536" in user.look()
 
 
-def test_a_larger_window_is_clicked_where_it_is_drawn():
+@pytest.mark.parametrize(
+    ("desktop", "window"),
+    [
+        ((1280, 720), (1280, 688)),
+        ((1920, 1080), (1829, 983)),
+        ((2560, 1440), (2377, 1278)),
+        ((3840, 2160), (3840, 2064)),
+    ],
+)
+def test_the_overlay_grows_with_the_screen_and_is_clicked_where_it_is_drawn(desktop, window):
     user = User("hello", 1)
+    width, height = desktop
+    assert user.overlay.size_within((width, height - 80)) == window
     x, y = user.control("events").center
-    user.surface = pygame.Surface((2812, 1500))
+    user.surface = pygame.Surface(np.add(window, 40))
     user.look()
-    user.click_at((50 + 2 * x, 50 + 2 * y))
+    assert user.canvas.surface.get_size() == window
+    scale = window[0] / 1280
+    user.click_at((20 + round(scale * x), 20 + round(scale * y)))
     assert user.bench.panel == "events"
 
 

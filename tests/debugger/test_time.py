@@ -86,20 +86,25 @@ def test_the_picture_is_drawn_up_to_the_beam_and_the_recording_holds(tmp_path):
 
 
 def test_every_panel_shows_the_rewound_frame():
+    order = ("state", *PANELS)  # A twin keeps the step before only for the panel that it was started for.
+
     def panels(user):
         user.session.pause()
-        left = user.control(PANELS[0]).x
-        for panel in PANELS:
+        for panel in order:
             user.bench.go(panel, register="PAD0")
-            yield user.picture()[30:650, left:]
+            bottom = 400 if panel == "state" else 640  # Its plots show the later steps too.
+            yield user.picture()[30:bottom, user.panel_rect.x :]
 
-    live, rewound = User("patrol", 30), User("patrol", 30)
+    live = User("patrol", 29, "state")
+    live.look()  # It then has a step to mark changes against.
+    live.play(1)
+    rewound = User("patrol", 30)
     rewound.play(40, Button.A)
     bar = rewound.control("rewind")
     rewound.click_at((bar.x + 2 + (bar.width - 4) * 29 // 69, bar.centery))
     assert rewound.session.position == 30 and "1.2 s kept" in rewound.look()
-    for panel, expected, found in zip(PANELS, panels(live), panels(rewound), strict=True):
-        assert (expected == found).all(), panel
+    for panel, expected, found in zip(order, panels(live), panels(rewound), strict=True):
+        assert panel == "time" or (expected == found).all(), panel
 
 
 def test_routes_are_not_guessed_once_the_cartridge_has_changed(tmp_path):
@@ -192,7 +197,7 @@ def test_the_keyboard_reaches_every_control_and_leaves_the_games_keys():
     while user.canvas.focus != "oam":
         user.key("TAB")
         reached.add(user.canvas.focus)
-    assert user.key("RETURN") and user.bench.panel == "oam" and "next line" in reached
+    assert user.key("RETURN") and user.bench.panel == "oam" and "maps" in reached
     user.key("RIGHT", "RIGHT", mod=pygame.KMOD_LALT)
     assert user.bench.pixel == (81, 72)
 

@@ -25,6 +25,12 @@ class Panel:
     size = (400, 300)
     closed = False
 
+    def size_within(self, room):
+        return self.size
+
+    def open(self):
+        self.closed = False
+
     def handle(self, event):
         return getattr(event, "scancode", None) == pygame.KSCAN_X
 

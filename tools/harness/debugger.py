@@ -12,11 +12,11 @@ from vconsole.host.session.session import Session
 from vconsole.host.session.startup import Setup
 
 
-def write_faults(folder):
-    """The manual's cartridge with four faults."""
-    blocks = examples(DOCS / "debugger.md")
-    path = Path(folder) / "faults.py"
-    path.write_text(next(block for block in blocks if "def main" in block), encoding="utf-8")
+def write_faults(folder, name="faults.py"):
+    """One of the manual's two cartridges with faults: cellar.py or faults.py."""
+    blocks = dict(zip(("cellar.py", "faults.py"), examples(DOCS / "debugger-practice.md"), strict=True))
+    path = Path(folder) / name
+    path.write_text(blocks[name], encoding="utf-8")
     return path
 
 
@@ -25,7 +25,8 @@ class User:
         self.session = Session(cartridge, Setup(**setup))
         self.play(steps)
         self.overlay = DebugOverlay(self.session, panel)
-        self.bench, self.canvas = self.overlay.bench, self.overlay.canvas
+        self.bench = self.overlay.bench
+        self.canvas = self.overlay.canvas
         self.surface = pygame.Surface(self.overlay.size)
 
     def play(self, steps, buttons=0):
@@ -35,9 +36,7 @@ class User:
 
     def look(self):
         """Draw, for as long as a panel is still finding out, and return all the text."""
-        self.overlay.draw(self.surface)
-        while self.bench.past.busy:
-            self.overlay.draw(self.surface)
+        self.overlay.draw_settled(self.surface)
         return "\n".join(text for _, text in self.canvas.texts)
 
     def picture(self):
@@ -81,6 +80,15 @@ class User:
     def control(self, name):
         self.look()
         return next(control.rect for control in self.canvas.controls if control.name == name)
+
+    @property
+    def panel_rect(self):
+        game = self.control("game")
+        left = game.centerx + max(game.width, 512) // 2 + 14
+        return pygame.Rect(left, 28, self.overlay.size[0] - left, 610)
+
+    def press(self, name):
+        self.click_at(self.control(name).center)
 
     def fill_in(self, name, text):
         self.click_at(self.control(name).center)

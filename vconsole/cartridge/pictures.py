@@ -11,7 +11,7 @@ Picture = NDArray[np.uint8]
 
 
 def save_png(path: str | os.PathLike[str], picture: Picture) -> None:
-    """Write an RGB array of shape (height, width, 3)."""
+    """Write an array of shape (height, width, 3) as RGB, or one of (height, width, 4) as RGBA."""
     from PIL import Image
 
     with atomic_file(path) as stream:

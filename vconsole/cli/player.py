@@ -97,6 +97,7 @@ def _play(name: str, main_file: Path, arguments: argparse.Namespace, log: CrashL
 
     def prepare_window(window: "Window") -> None:
         del window.actions["debug"]
+        del window.actions["restart"]
         log.note_seed(window.session.seed)  # A game that fails to load has not started.
         window.add(FaultReporter(window))
         if log.last_crash_notice:

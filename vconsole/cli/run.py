@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import functools
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -27,7 +28,7 @@ from vconsole.host.session.speaker import Speaker
 from vconsole.host.session.startup import Setup
 
 if TYPE_CHECKING:
-    from vconsole.host.desktop.overlay import Overlay
+    from vconsole.debugger.overlay import DebugOverlay
     from vconsole.host.desktop.window import Window
 
 
@@ -45,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_scale(parser)
     add_seed(parser)
     add("--watch", action="store_true", help="on each save, come back to the same frame with the new files")
+    add("--fresh", action="store_true", help="with --watch: on each save, start the game afresh")
     add("--record", type=file_path, metavar="F", help="record the input to a file")
     add("--replay", type=file_path, metavar="F", help="play a recording")
     add("--debug", nargs="?", const="", metavar="PANEL", help="open the debug overlay")
@@ -107,16 +109,19 @@ def play(
             cartridge, setup, listeners=listeners, history_bytes=history_bytes, watchdog=watchdog
         )
         closing.callback(session.close)
+        overlay = functools.cache(lambda: _open_overlay(session, arguments))
+        if arguments.debug is not None:
+            overlay()  # From now on it notes each write's line and each step's time.
         try:
             if arguments.headless:
                 _run_headless(session, arguments)
             else:
-                _run_in_window(session, arguments, prepare_window)
+                _run_in_window(session, arguments, overlay, prepare_window)
         except SystemExit as exit_request:
             if exit_request.code:  # A cartridge quits normally by calling sys.exit().
                 raise
         if arguments.screenshot and (session.position or not session.fault):
-            _save_screenshot(session, arguments)
+            _save_screenshot(session, arguments.screenshot, None if arguments.debug is None else overlay())
     if session.fault and setup.draws_seed:
         print(
             f"The seed was {session.seed}. For the same random numbers, add --seed {session.seed}.",
@@ -135,6 +140,8 @@ def _check(arguments: argparse.Namespace) -> None:
     """Refuse now what would otherwise fail, or destroy something, only after the run."""
     if arguments.watch and arguments.headless:
         raise UsageError("--watch needs the window. Leave out --headless.")
+    if arguments.fresh and not arguments.watch:
+        raise UsageError("--fresh says what --watch does on each save. Add --watch.")
     if arguments.debug:
         from vconsole.debugger import PANELS
 
@@ -192,23 +199,24 @@ def _run_headless(session: Session, arguments: argparse.Namespace) -> None:
         print(f"{session.replay_matched} frames matched the recording.")
 
 
-def _open_overlay(session: Session, arguments: argparse.Namespace) -> "Overlay":
+def _open_overlay(session: Session, arguments: argparse.Namespace) -> "DebugOverlay":
     from vconsole.debugger.overlay import DebugOverlay
 
     return DebugOverlay(session, arguments.debug)
 
 
 def _run_in_window(
-    session: Session, arguments: argparse.Namespace, prepare_window: WindowHook | None
+    session: Session,
+    arguments: argparse.Namespace,
+    make_overlay: Callable[[], "DebugOverlay"],
+    prepare_window: WindowHook | None,
 ) -> None:
     from vconsole.host.desktop.display import NoDisplayError
     from vconsole.host.desktop.preferences import Preferences
     from vconsole.host.desktop.window import Window
 
     try:
-        window = Window(
-            session, scale=arguments.scale, make_overlay=lambda: _open_overlay(session, arguments)
-        )
+        window = Window(session, scale=arguments.scale, make_overlay=make_overlay)
     except NoDisplayError as error:
         if session.fault:
             return
@@ -219,25 +227,25 @@ def _run_in_window(
     if arguments.watch:
         from vconsole.host.desktop.watch import Watcher
 
-        window.add(Watcher(session, _outputs(arguments).values()))
-        window.fault_hint = "Save a fix, and the game comes back where it was."
+        window.add(Watcher(session, _outputs(arguments).values(), fresh=arguments.fresh))
+        outcome = "starts afresh" if arguments.fresh else "comes back where it was"
+        window.fault_hint = f"Save a fix, and the game {outcome}."
         window.has_play_to_lose = lambda: True
     if arguments.debug is not None:
         window.toggle_overlay()
     window.run(arguments.frames)
 
 
-def _save_screenshot(session: Session, arguments: argparse.Namespace) -> None:
-    if arguments.debug is None:
+def _save_screenshot(session: Session, path: Path, overlay: "DebugOverlay | None") -> None:
+    if overlay is None:
         picture = session.picture()
     else:
         import pygame
 
         from vconsole.host.desktop.display import pixels_of
 
-        overlay = _open_overlay(session, arguments)
         surface = pygame.Surface(overlay.size)
-        overlay.draw(surface)
+        overlay.draw_settled(surface)
         picture = pixels_of(surface)
     if picture is not None:
-        save_png(arguments.screenshot, picture)
+        save_png(path, picture)

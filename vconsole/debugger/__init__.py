@@ -5,4 +5,7 @@ from vconsole.debugger.pixel_trace import explain
 
 __all__ = ["PANELS", "Contribution", "Effect", "Explanation", "explain"]
 
-PANELS = ("vram", "maps", "oam", "palettes", "atlas", "registers", "events", "paths", "pixel")
+PANELS = (
+    *("vram", "maps", "oam", "palettes", "atlas", "registers", "events", "paths", "pixel"),
+    *("state", "memory", "sound", "time", "breaks"),
+)

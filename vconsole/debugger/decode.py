@@ -66,8 +66,8 @@ def sprite_key(record: FrameRecord, entry: int) -> str | None:
     return keys[entry] if entry < len(keys) else None
 
 
-def layer_key(record: FrameRecord, unit: str, line: int) -> str | None:
-    return record.symbols.layer_keys.get(int(record.register(f"{unit}_TAG", line)))
+def layer_key(record: FrameRecord, pass_name: str, line: int) -> str | None:
+    return record.symbols.layer_keys.get(int(record.register(f"{pass_name}_TAG", line)))
 
 
 def sheet_name(record: FrameRecord, source: int) -> str:

@@ -6,10 +6,11 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
+from vconsole.debugger.decode import read_bytes
 from vconsole.hardware import Console, FrameRecord, Profile
 from vconsole.hardware.profiles.colors import pack_pixel
 from vconsole.hardware.record.frame import Latch
@@ -29,6 +30,14 @@ def parse_number(text: str) -> float:
         except (ValueError, OverflowError):
             continue
     raise ValueError(f"{text!r} is not a number: write it as 12, -3, 0.5 or 0x1F")
+
+
+def parse_below(text: str, count: int) -> int:
+    """A whole number from 0 to `count - 1`."""
+    number = parse_number(text)
+    if not isinstance(number, int) or not 0 <= number < count:
+        raise ValueError(f"it takes a whole number 0..{count - 1}, not {text!r}")
+    return number
 
 
 class Edit(ABC):
@@ -75,7 +84,8 @@ class RegisterEdit(Edit):
         layout = layout_of(record.profile)
         if (slot := layout.slots.get(self.name)) is None:
             return record
-        start, end, word = 8 * slot, 8 * slot + 8, pack(layout.find(self.name), self.value)
+        start, end = 8 * slot, 8 * slot + 8
+        word = pack(layout.find(self.name), self.value)
         return self._across(
             record,
             lambda latch: (latch.registers[start:end], latch.hdma.get(slot)),
@@ -99,7 +109,8 @@ class ColorEdit(Edit):
     def patched(self, record: FrameRecord) -> FrameRecord:
         raw = record.profile.color.encode(self.color)
         word = np.array((pack_pixel(record.profile.color.decode(raw), self.color[3]), raw), COLOR).tobytes()
-        start, end, palette = self.slot * len(word), (self.slot + 1) * len(word), self.palette
+        start, end = self.slot * len(word), (self.slot + 1) * len(word)
+        palette = self.palette
 
         def change(latch: Latch) -> Latch:
             pages = list(latch.palettes)
@@ -121,7 +132,8 @@ class EntryEdit(Edit):
 
     @classmethod
     def parse(cls, entry: int, field: str, text: str, line: int) -> EntryEdit:
-        kind, numbers = ENTRY[field], tuple(map(parse_number, text.replace(",", " ").split()))
+        kind = ENTRY[field]
+        numbers = tuple(map(parse_number, text.replace(",", " ").split()))
         if kind.shape:
             if len(numbers) != kind.shape[0] or max(map(abs, numbers)) > 1e30:
                 raise ValueError(f"{field} takes {kind.shape[0]} numbers below 1e30, with spaces between")
@@ -132,7 +144,8 @@ class EntryEdit(Edit):
         return cls(entry, field, numbers[0], line)
 
     def patched(self, record: FrameRecord) -> FrameRecord:
-        size, changed = ENTRY.itemsize, dict[bytes, bytes]()
+        size = ENTRY.itemsize
+        changed: dict[bytes, bytes] = {}
 
         def change(latch: Latch) -> Latch:
             if latch.oam not in changed:  # Latches that shared a table must still share one.
@@ -145,3 +158,36 @@ class EntryEdit(Edit):
 
     def write(self, console: Console) -> None:
         console.oam.write(self.entry, timed=False, **{self.field: self.value})
+
+
+MemoryName = Literal["vram", "work RAM", "save"]
+
+
+@dataclass(frozen=True)
+class BytesEdit(Edit):
+    """Of the three memories only VRAM is in a record, so only an edit there shows at once."""
+
+    memory: MemoryName
+    offset: int
+    data: bytes
+    line: int
+
+    def patched(self, record: FrameRecord) -> FrameRecord:
+        if self.memory != "vram":
+            return record
+
+        def change(latch: Latch) -> Latch:
+            pages = list(latch.vram)
+            for offset, byte in enumerate(self.data, self.offset):
+                page, within = divmod(offset, len(pages[0]))
+                pages[page] = pages[page][:within] + bytes([byte]) + pages[page][within + 1 :]
+            return latch._replace(vram=tuple(pages))
+
+        return self._across(record, lambda latch: read_bytes(latch.vram, self.offset, len(self.data)), change)
+
+    def write(self, console: Console) -> None:
+        if self.memory == "vram":
+            console.vram.write(self.offset, self.data, timed=False)
+        else:
+            memory = console.sram if self.memory == "save" else console.work_ram
+            memory[self.offset : self.offset + len(self.data)] = self.data

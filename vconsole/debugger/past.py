@@ -1,4 +1,4 @@
-"""What a record leaves out, such as routes and sound registers, found again for a rewound frame.
+"""What a record leaves out, such as variables and sound registers, found again for an earlier step.
 
 Keeping these at every step would slow all play. A twin console re-runs the input instead, and only on demand.
 """
@@ -6,30 +6,23 @@ Keeping these at every step would slow all play. A twin console re-runs the inpu
 from __future__ import annotations
 
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from vconsole.cartridge.errors import CartridgeError
+from vconsole.debugger.event_sources import EventSources, StepSources
+from vconsole.debugger.variables import RunningGame
 from vconsole.hardware import Console
-from vconsole.hardware.debug_port import MarkerView, RouteView
-from vconsole.hardware.register_map.register import Latching
+from vconsole.host.session.rerun import Rerun
 from vconsole.host.session.session import Session
 
-_STEPS_KEPT = 120
+Answer = TypeVar("Answer")
+Question = Callable[[RunningGame], Answer]
+"""Reads something from a game between two steps. Answers are kept by question, so it must be hashable."""
+
+_STEPS_KEPT = 60
+_QUESTIONS_KEPT = 8
 _SLICE_S = 0.03
-
-
-class Glimpse(NamedTuple):
-    """The state between two steps."""
-
-    views: list[RouteView | MarkerView]
-    registers: dict[str, float]
-    oam: bytes
-    """To tell whether the twin has come the same way."""
-
-
-def _registers(console: Console) -> dict[str, float]:
-    names = [register.name for register in console.reg if register.latching is Latching.NONE]
-    return {name: console.reg.get(name, timed=False) for name in names}
 
 
 class Past:
@@ -39,53 +32,79 @@ class Past:
 
     def forget(self) -> None:
         self._original: Console | None = None
-        self._twin: Console | None = None
-        self._glimpses: dict[int, Glimpse] = {}
-        self._failed = False
+        self._twin: Rerun | None = None
+        self._twin_sources = EventSources()
+        self._answers: dict[Question[Any], dict[int, Any]] = {}
+        self._diverged_steps: set[int] = set()
+        self._has_failed = False
         self.busy = False
+        """Whether the twin has work left, so that the question should be asked again."""
         self.waiting = ""
         """Why the last question got no answer."""
 
-    def views(self) -> list[RouteView | MarkerView] | None:
-        if not self._session.rewound:
-            return self._session.console.debug.views()
-        glimpse = self._glimpse()
-        return glimpse.views if glimpse else None
-
-    def registers(self) -> dict[str, float] | None:
-        """Those that are not part of the picture."""
-        if not self._session.rewound:
-            return _registers(self._session.console)
-        glimpse = self._glimpse()
-        return glimpse.registers if glimpse else None
-
-    def _glimpse(self) -> Glimpse | None:
+    def ask(self, question: Question[Answer]) -> Answer | None:
+        """The answer for the step that is shown, or None if that is not known, or not yet."""
         session = self._session
+        if session.rewound:
+            return self._ask_twin(question)
+        return question(RunningGame(session.console, session.program and session.program.generator))
+
+    def answer_at(self, question: Question[Answer], step: int) -> Answer | None:
+        """An answer that the twin has given on its way."""
+        answer: Answer | None = self._answers.get(question, {}).get(step)
+        return answer
+
+    def event_sources(self) -> StepSources | None:
+        """The lines behind the events of the step that is shown, for one played with the overlay closed."""
+        return self._ask_twin(self._twins_event_sources)
+
+    def _twins_event_sources(self, game: RunningGame) -> StepSources:
+        return self._twin_sources.by_step.get(game.console.steps, {})
+
+    def _ask_twin(self, question: Question[Answer]) -> Answer | None:
+        session = self._session
+        step = session.position
         if self._original is not session.console:
             self.forget()
             self._original = session.console
-        if session.position not in self._glimpses and not (self._failed or session.rerun):
+        if self.answer_at(question, step) is None and step and not (self._has_failed or session.rerun):
             try:
-                self._work(session.position)
+                self._work_towards(step, question)
             except CartridgeError:
-                self._failed = True
-        glimpse = self._glimpses.get(session.position)
-        if self._failed or (glimpse and glimpse.oam != session.record.latches[-1].oam):
+                self._has_failed = True
+        if self._has_failed or step in self._diverged_steps:
             self.waiting = "Running the input again does not lead here: the files or the state were edited."
             return None
-        return glimpse
+        return self.answer_at(question, step)
 
-    def _work(self, target: int) -> None:
-        session, deadline = self._session, time.perf_counter() + _SLICE_S
-        if self._twin is None or self._twin.steps >= target:
-            self._twin, self._glimpses = session.new_twin(0).program.console, {}
+    def _work_towards(self, target: int, question: Question[Any]) -> None:
+        deadline = time.perf_counter() + _SLICE_S
+        if self._twin is None or self._twin.done > target:
+            self._twin = self._session.new_twin(target)
+            self._twin_sources = EventSources()
         twin = self._twin
-        while twin.steps < target and time.perf_counter() < deadline:
-            twin.step(1, *session.inputs.step_input(twin.steps))
-            if twin.steps > target - _STEPS_KEPT:
-                self._glimpses[twin.steps] = Glimpse(
-                    twin.debug.views(), _registers(twin), twin.record.latches[-1].oam
-                )
-        self._glimpses = {step: kept for step, kept in self._glimpses.items() if step > target - _STEPS_KEPT}
-        self.busy = twin.steps < target
-        self.waiting = f"Running the input again to reach this frame: {twin.steps / target:.0%}"
+        if len(self._answers) >= _QUESTIONS_KEPT and question not in self._answers:
+            self._answers.clear()
+        known = self._answers.get(question, {})
+        self._answers[question] = {step: known[step] for step in known if abs(step - target) < _STEPS_KEPT}
+        if twin.done == target:
+            self._answer(twin, question)
+        while twin.done < target:
+            is_near = twin.done >= target - _STEPS_KEPT
+            if is_near:
+                self._twin_sources.begin_step(twin.done + 1)
+            twin.program.console.trace(self._twin_sources.note if is_near else None)
+            twin.step()
+            if twin.done > target - _STEPS_KEPT:
+                self._answer(twin, question)
+            if time.perf_counter() > deadline:
+                break
+        self.busy = self.busy or twin.done < target
+        self.waiting = f"Running the input again to reach this frame: {twin.done / target:.0%}"
+
+    def _answer(self, twin: Rerun, question: Question[Any]) -> None:
+        console = twin.program.console
+        self._answers[question][twin.done] = question(RunningGame(console, twin.program.generator))
+        history = self._session.history
+        if twin.done in history and history[twin.done].latches[-1].oam != console.record.latches[-1].oam:
+            self._diverged_steps.add(twin.done)

@@ -54,7 +54,8 @@ def links_of(bench: Workbench, part: Contribution) -> list[Link]:
             Link("entry", f"OAM {part.entry}", f"OAM entry {part.entry}", to("oam")),
         ]
     if part.sheet is not None and part.sheet_point:
-        name, (x, y) = decode.sheet_name(bench.record, part.sheet), part.sheet_point
+        name = decode.sheet_name(bench.record, part.sheet)
+        x, y = part.sheet_point
         links.append(
             Link("sheet", f"sheet {part.sheet}", f"{x},{y} of {name or f'sheet {part.sheet}'}", to("atlas"))
         )
@@ -63,7 +64,7 @@ def links_of(bench: Workbench, part: Contribution) -> list[Link]:
             Link("tile", f"tile {part.tile}", f"{part.tile} at {part.tile_address:#06x}", to("vram"))
         )
     if part.palette is not None and part.slot is not None and part.slot < bench.profile.palette_size:
-        number = part.palette - bench.profile.first_sprite_palette * (part.kind == "sprite")
+        number = part.palette - bench.profile.first_sprite_palette if part.kind == "sprite" else part.palette
         full = f"{part.slot} of {decode.palette_name(bench.profile, part.palette)}"
         links.append(Link("colour", f"colour {number}:{part.slot}", full, to("palettes")))
     return links

@@ -1,4 +1,4 @@
-"""When things happened in a frame: the VBlank budget, the length of each line, and events in words."""
+"""When things happened in a frame: the VBlank budget, the length of each line, and the overruns."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from vconsole.hardware import FrameRecord
 from vconsole.hardware.ppu.penalties import fetched_objects, penalty_dots
 from vconsole.hardware.ppu.plan import FramePlan
-from vconsole.hardware.record.events import Event
 from vconsole.host.session.history import History
 
 
@@ -23,10 +22,13 @@ class Budget(NamedTuple):
 
 
 def vblank_budget(record: FrameRecord) -> Budget:
-    clock, timing = record.clock, record.profile.timing
+    clock = record.clock
+    timing = record.profile.timing
     end = clock.cycle(timing.vblank_lines * timing.line_cycles)
     # HDMA and handlers stretch a transfer, so short gaps do not end the work.
-    slack, busy_until, spent = timing.line_cycles // 2, clock.start, 0
+    slack = timing.line_cycles // 2
+    busy_until = clock.start
+    spent = 0
     for cycle, cycles, kind, *_ in record.raw_events:
         if cycle >= end and (kind == "yield" or cycle > busy_until + slack or busy_until < end - slack):
             break
@@ -48,9 +50,12 @@ class Overruns:
         """For each such step, in order, whether it lagged."""
         continues = self._examined in history and history[self._examined] is self._newest
         if history is not self._history or not continues:
-            self._history, self._examined, self._steps = history, history.first - 1, {}
+            self._history = history
+            self._examined = history.first - 1
+            self._steps = {}
         for step in range(self._examined + 1, history.last + 1):
-            self._examined, self._newest = step, history[step]
+            self._examined = step
+            self._newest = history[step]
             if self._newest.lag_records or vblank_budget(self._newest).overrun:
                 self._steps[step] = bool(self._newest.lag_records)
         self._steps = {step: lagged for step, lagged in self._steps.items() if step >= history.first}
@@ -75,21 +80,10 @@ def hblank_starts(plan: FramePlan) -> NDArray[np.int64]:
 
 def first_line_after(record: FrameRecord, cycle: int) -> int | None:
     """The first line of the frame that a write at this cycle reaches; None if it is too late for all."""
-    timing, (line, into) = record.profile.timing, record.clock.line_and_cycle(cycle)
+    timing = record.profile.timing
+    line, into = record.clock.line_and_cycle(cycle)
     if line >= timing.vblank_line:
         return 0
-    line += into >= timing.draw_start
+    if into >= timing.draw_start:
+        line += 1
     return line if line < record.profile.height else None
-
-
-def describe(event: Event) -> str:
-    if event.kind == "register":
-        return f"{event.target} = {event.value:.10g}"
-    if event.kind in ("write", "dma"):
-        verb = "DMA" if event.kind == "dma" else "write"
-        return f"{verb} {event.target} {int(event.value):#06x}, {event.length} B"
-    if event.kind == "wait":
-        return f"wait for {event.target}"
-    if event.kind == "interrupt":
-        return f"{event.target} handler, line {int(event.value)}"
-    return "cartridge resumes" if event.kind == "resume" else "cartridge yields"

@@ -10,12 +10,13 @@ from vconsole.debugger.ui.widgets import Bar
 from vconsole.debugger.workbench import Workbench
 
 _SPEEDS = {0.0625: "1/16", 0.125: "1/8", 0.25: "1/4", 0.5: "1/2", 1.0: "1x", 2.0: "2x", 4.0: "4x", 8.0: "8x"}
-_SPAN_WIDTH = 210
+_SPAN_WIDTH = 196
 
 
 class Transport:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._session = bench, bench.session
+        self._bench = bench
+        self._session = bench.session
 
     def toggle_pause(self) -> None:
         if self._session.playing:
@@ -28,9 +29,11 @@ class Transport:
         self._bench.settle_edits()
         for _ in range(count):
             self._session.step_once(self._session.read_pads())
+            if self._bench.hit:
+                break
 
     def step_back(self, count: int = 1) -> None:
-        self.seek(self._session.position - count + self._session.mid_step)
+        self.seek(self._bench.step - count)
 
     def seek(self, step: int) -> None:
         self._bench.drop_edits()
@@ -38,23 +41,24 @@ class Transport:
 
     def step_line(self, count: int = 1) -> None:
         """Draw so many more lines. After the last, the step is finished."""
-        bench, session = self._bench, self._session
+        bench = self._bench
+        session = self._session
         if session.rewound or session.fault or session.rerun:
             session.notify("Lines can be stepped only at the newest frame of a running cartridge")
             return
         bench.settle_edits()
         bench.refresh()
-        frame, line = session.console.frame, count + (bench.lines_drawn if session.mid_step else 0)
+        frame = session.console.frame
+        line = count + (bench.lines_drawn if session.mid_step else 0)
         timing = bench.profile.timing
-        if (
-            line >= bench.profile.height
-            or bench.profile.height <= session.console.position[0] < timing.vblank_line
-        ):
+        beam_line, _ = session.console.position
+        if line >= bench.profile.height or bench.profile.height <= beam_line < timing.vblank_line:
             session.step_once(session.read_pads())
         else:
             session.run_to(line, session.read_pads())
             # Back in VBlank, a handler has outlasted the frame, which ends the step.
-            if session.console.frame != frame and session.console.position[0] >= timing.vblank_line:
+            beam_line, _ = session.console.position
+            if session.console.frame != frame and beam_line >= timing.vblank_line:
                 session.step_once(session.read_pads())
         bench.refresh()
         bench.set_line(bench.lines_drawn - 1)
@@ -65,7 +69,8 @@ class Transport:
         self._session.speed = speeds[min(max(place, 0), len(speeds) - 1)]
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
-        session, bar = self._session, Bar(canvas, rect.x, rect.y)
+        session = self._session
+        bar = Bar(canvas, rect.x, rect.y)
         word = "Pause" if session.playing else "Play on" if session.rewound else "Play"
         hint = "Gives up the frames after this one." if session.rewound else ""
         bar.button(word.ljust(7), self.toggle_pause, on=not session.playing, key="P", hint=hint, name="play")
@@ -92,10 +97,13 @@ class Transport:
         canvas.text(rect.right, rect.y + 3, span, theme.QUIET, right=True)
 
     def _draw_scrub_bar(self, canvas: Canvas, track: Rect) -> None:
-        session, history = self._session, self._session.history
+        session = self._session
+        history = session.history
         if not len(history):
             return
-        first, steps, travel = history.first, max(len(history) - 1, 1), track.width - 4
+        first = history.first
+        steps = max(len(history) - 1, 1)
+        travel = track.width - 4
 
         def step_at(x: int) -> int:
             return first + round((x - 2) * steps / travel)
@@ -106,10 +114,9 @@ class Transport:
         x = track.x + (session.position - first) * travel // steps
         canvas.fill((track.x, track.y, x - track.x, track.height), theme.CHOSEN)
         overruns = self._bench.overruns.of(history)
-        for across, lagged in sorted(
-            {((step - first) * travel // steps, lag) for step, lag in overruns.items()}
-        ):
-            canvas.fill((track.x + across + 1, track.y, 2, 5), theme.RED if lagged else theme.ORANGE)
+        marks = {((step - first) * travel // steps, lagged) for step, lagged in overruns.items()}
+        for across, lagged in sorted(marks):
+            canvas.fill((track.x + across, track.y, 4, 9), theme.RED if lagged else theme.ORANGE)
         canvas.fill((x, track.y - 1, 4, track.height + 2), theme.YELLOW)
         canvas.text(track.x + 8, track.y + 4, f"step {first}", theme.QUIET)
         canvas.text(track.right - 8, track.y + 4, str(history.last), theme.QUIET, right=True)

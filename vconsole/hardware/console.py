@@ -288,6 +288,11 @@ class Console:
         """Write a word, in the way that `peek16` reads one."""
         self._bus.write_word(address, value, timed)
 
+    @property
+    def work_ram(self) -> bytearray:
+        """Internal: the real machine's work RAM, for the debugger. It is empty without a port adapter."""
+        return self._bus.adapter.work_ram if self._bus.adapter else bytearray()
+
     def port_values(self) -> list[PortValue]:
         """Internal: the real machine's own registers by name, for the debugger. Asking changes nothing."""
         return self._bus.port_values()

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect
 
 from vconsole.debugger import decode
+from vconsole.debugger.breakpoints import Breakpoint
 from vconsole.debugger.game_view import Screen
-from vconsole.debugger.ui.canvas import Canvas
+from vconsole.debugger.ui.canvas import Action, Canvas
+from vconsole.debugger.ui.widgets import Bar
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu.kernels.numpy.fragments import read_art
 from vconsole.hardware.profiles.tile_formats import TileFormat
@@ -23,7 +26,8 @@ class Panel(ABC):
     """A subclass's docstring is the hint on its tab. A panel lives for one profile."""
 
     def __init__(self, bench: Workbench) -> None:
-        self.bench, self.profile = bench, bench.profile
+        self.bench = bench
+        self.profile = bench.profile
         self._last_choice: object = None
 
     @abstractmethod
@@ -43,24 +47,19 @@ class Panel(ABC):
 
     def newly(self, choice: object) -> bool:
         """Whether the choice has changed since the last time, and so should be brought into view."""
-        changed, self._last_choice = choice != self._last_choice, choice
+        changed = choice != self._last_choice
+        self._last_choice = choice
         return changed
 
 
-def clamp(value: int, count: int) -> int:
-    """The nearest of 0 to `count - 1`."""
-    return max(min(value, count - 1), 0)
+def break_button(bar: Bar, bench: Workbench, which: Breakpoint, hint: str, text: str = "Break") -> None:
+    """A button that sets or removes a breakpoint."""
+    is_set = which in bench.probe.breakpoints
+    bar.button(text, partial(bench.probe.toggle, which), on=is_set, hint=hint, name=f"break on {which}")
 
 
-def split(rect: Rect, width: int, gap: int = 12) -> tuple[Rect, Rect]:
-    """The leftmost `width` pixels, and the rest."""
-    return Rect(rect.x, rect.y, width, rect.height), Rect(
-        rect.x + width + gap, rect.y, rect.width - width - gap, rect.height
-    )
-
-
-def below(rect: Rect, y: int) -> Rect:
-    return Rect(rect.x, y, rect.width, rect.bottom - y)
+def export_button(bar: Bar, save: Action, subject: str) -> None:
+    bar.button("Export", save, hint=f"Save {subject} as a PNG, in the folder that screenshots go to.")
 
 
 def line_colors(bench: Workbench, tile_format: TileFormat | None = None) -> NDArray[np.uint32]:
@@ -77,7 +76,8 @@ def draw_sprite(canvas: Canvas, bench: Workbench, entry: np.void, rect: Rect) ->
         return
     stride = max(-(-width // rect.width), -(-height // rect.height))
     v, u = np.mgrid[0:height:stride, 0:width:stride]
-    paint, order = bench.painter.paint(bench.band), TILE_ORDERS.index(bench.profile.sprite_tile_order)
+    paint = bench.painter.paint(bench.band)
+    order = TILE_ORDERS.index(bench.profile.sprite_tile_order)
     values, solid = read_art(entry, u, v, paint.tiles, bench.latch.sheets, order)
     colors = paint.palette_on(bench.line, decode.sprite_palette(bench.profile, entry))
     scale = max(min(rect.width // u.shape[1], rect.height // len(u)), 1)

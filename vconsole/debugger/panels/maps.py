@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +12,11 @@ from pygame import Rect
 
 from vconsole.debugger import decode
 from vconsole.debugger.game_view import Screen
-from vconsole.debugger.panels.base import Panel, below, clamp, line_colors, split
+from vconsole.debugger.latest import Latest
+from vconsole.debugger.panels.base import Panel, export_button, line_colors
 from vconsole.debugger.ui import theme
 from vconsole.debugger.ui.canvas import Canvas
+from vconsole.debugger.ui.layout import above, below, clamp, split
 from vconsole.debugger.ui.viewer import Viewer
 from vconsole.debugger.ui.widgets import Bar, Facts, legend
 from vconsole.debugger.workbench import Workbench
@@ -32,6 +35,14 @@ from vconsole.hardware.profiles.map_formats import (
 from vconsole.hardware.register_map.video import layer_names
 
 _SIDE = 512
+_DETAIL_WIDTH = 132
+
+
+class _MapPoints(NamedTuple):
+    """For each screen pixel, the map's x and y there; -1 where this map was not drawn."""
+
+    x: NDArray[np.int32]
+    y: NDArray[np.int32]
 
 
 class MapsPanel(Panel):
@@ -39,11 +50,12 @@ class MapsPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._viewer, self._names = Viewer(), layer_names(self.profile)
+        self._viewer = Viewer()
+        self._names = layer_names(self.profile)
         self._shading = True
         self._tinting = False
-        self._image: tuple[object, Image] | None = None
-        self._seen: tuple[object, list[NDArray[np.int32]]] | None = None
+        self._image: Latest[Image] = Latest()
+        self._points: Latest[_MapPoints] = Latest()
 
     def move(self, across: int, down: int) -> None:
         column, row = self.bench.choice.cell
@@ -55,7 +67,8 @@ class MapsPanel(Panel):
 
     def _layer(self) -> tuple[LayerPass, int | None]:
         """The layer as on the chosen line, or else on the first line that it is on; and that line."""
-        bench, name = self.bench, self.bench.choice.layer
+        bench = self.bench
+        name = bench.choice.layer
         for band in (bench.band, *bench.plan.bands):
             for layer in band.passes:
                 if isinstance(layer, LayerPass) and layer.name == name:
@@ -63,51 +76,55 @@ class MapsPanel(Panel):
         return read_layer(bench.painter.layout, bench.band.registers, name), None
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
-        bench, viewer, choice = self.bench, self._viewer, self.bench.choice
+        bench = self.bench
+        viewer = self._viewer
         layer, line = self._layer()
         cells = bench.painter.cells(bench.band, replace(layer, source=layer.source._replace(top=0, rows=0)))
         side = layer.source.cell_side
         rows, columns = layer.source.shape
-        choice.cell = clamp(choice.cell[0], columns), clamp(choice.cell[1], rows)
-        if self.newly(choice.cell):
-            viewer.look_at(choice.cell[0] * side, choice.cell[1] * side)
-        left, right = split(below(rect, rect.y + 28), _SIDE, 10)
-        area = Rect(left.topleft, (_SIDE, _SIDE))
-        viewer.place(
-            canvas,
-            area,
-            (columns * side, rows * side),
-            lambda x, y: bench.go("maps", cell=(x // side, y // side)),
-        )
+        whole = Rect(0, 0, columns * side, rows * side)
+        column, row = bench.choice.cell
+        column, row = bench.choice.cell = clamp(column, columns), clamp(row, rows)
+        if self.newly(bench.choice.cell):
+            viewer.look_at(column * side, row * side)
+        left, right = split(below(rect, rect.y + 26), min(rect.width - _DETAIL_WIDTH - 10, _SIDE), 10)
+        area = Rect(left.topleft, (left.width, left.width))
+        viewer.place(canvas, area, whole.size, lambda x, y: bench.go("maps", cell=(x // side, y // side)))
         canvas.picture(area.x, area.y, self._picture(layer, cells), viewer.scale)
         canvas.frame(area.inflate(2, 2), theme.RULE)
         with canvas.within(viewer.rect):
             if self._tinting:
-                down, across = np.ogrid[
-                    viewer.part.top : viewer.part.bottom, viewer.part.left : viewer.part.right
-                ]
-                down, across = down[:: viewer.stride], across[:, :: viewer.stride]
-                stripes = (down + across) // viewer.stride % 4 == 0
-                high = cells[down // 8, across // 8] & CELL_PRIORITY != 0
-                canvas.stencil(area.x, area.y, high & stripes, theme.ORANGE, viewer.scale)
+                self._mark_priority(canvas, cells)
             self._draw_viewport(canvas, layer)
-            canvas.mark(viewer.on_screen(choice.cell[0] * side, choice.cell[1] * side, side, side))
+            canvas.mark(viewer.on_screen(column * side, row * side, side, side))
         bar = Bar(canvas, rect.x, rect.y)
-        bar.stepper("layer", choice.layer, 4, self.page)
-        viewer.zoom_control(bar)
+        self._draw_bar(bar)
+        export = partial(bench.export, f"map-{layer.name}")
+        export_button(bar, lambda: export(self._draw_cells(layer, cells, whole, 1)), "the whole map")
+        keys = {"edge of the screen": theme.PINK, f"line {bench.line}": theme.YELLOW}
+        if self.profile.has_window:
+            keys["window"] = theme.TEAL
+        legend(canvas, area.x, area.bottom + 6, keys)
+        self._describe_layer(Facts(canvas, below(rect, area.bottom + 22)), layer, line)
+        if hovered := viewer.hovered(canvas):
+            column, row = (coordinate // side for coordinate in hovered)
+        self._describe_cell(canvas, above(right, area.bottom), layer, cells, (column, row))
+
+    def _draw_bar(self, bar: Bar) -> None:
+        bar.stepper("layer", self.bench.choice.layer, 4, self.page)
+        self._viewer.zoom_control(bar)
         bar.button("Dim the unseen", lambda: setattr(self, "_shading", not self._shading), on=self._shading)
         bar.button("Mark priority", lambda: setattr(self, "_tinting", not self._tinting), on=self._tinting)
-        keys = {"edge of the screen": theme.PINK, f"line {bench.line}": theme.YELLOW}
-        legend(
-            canvas,
-            area.x,
-            area.bottom + 8,
-            keys | ({"window": theme.TEAL} if self.profile.has_window else {}),
-        )
-        self._describe_layer(Facts(canvas, below(rect, area.bottom + 28)), layer, line)
-        hovered = viewer.hovered(canvas)
-        cell = (hovered[0] // side, hovered[1] // side) if hovered else choice.cell
-        self._describe_cell(canvas, Rect(right.topleft, (right.width, _SIDE)), layer, cells, cell)
+
+    def _mark_priority(self, canvas: Canvas, cells: Cells) -> None:
+        viewer = self._viewer
+        part = viewer.part
+        down, across = np.ogrid[
+            part.top : part.bottom : viewer.stride, part.left : part.right : viewer.stride
+        ]
+        stripes = (down + across) // viewer.stride % 4 == 0
+        high = cells[down // 8, across // 8] & CELL_PRIORITY != 0
+        canvas.stencil(*viewer.rect.topleft, high & stripes, theme.ORANGE, viewer.scale)
 
     def _draw_cells(self, layer: LayerPass, cells: Cells, part: Rect, stride: int) -> Image:
         """By the PPU's own kernel, with the chosen line's colours throughout."""
@@ -123,18 +140,17 @@ class MapsPanel(Panel):
         return image
 
     def _picture(self, layer: LayerPass, cells: Cells) -> Image:
-        latch, viewer = self.bench.latch, self._viewer
+        latch = self.bench.latch
+        viewer = self._viewer
         key = (latch.vram, latch.palettes, layer, tuple(viewer.part), viewer.stride)
-        if self._image is None or self._image[0] != key:
-            self._image = key, self._draw_cells(layer, cells, viewer.part, viewer.stride)
-        return self._image[1]
+        return self._image.get(key, lambda: self._draw_cells(layer, cells, viewer.part, viewer.stride))
 
-    def _sampled(self, layer: LayerPass) -> list[NDArray[np.int32]]:
-        """For each screen pixel, the map's x and y there; -1 where this map was not drawn."""
+    def _sampled(self, layer: LayerPass) -> _MapPoints:
+        return self._points.get((self.bench.plan, layer), lambda: self._sample(layer))
+
+    def _sample(self, layer: LayerPass) -> _MapPoints:
         painter = self.bench.painter
         shape = self.profile.height, self.profile.width
-        if self._seen is not None and self._seen[0] == (painter.plan, layer):
-            return self._seen[1]
         map_x, map_y = np.full((2, *shape), -1, np.int32)
         for band in painter.plan.bands:
             here = next((other for other in band.passes if other.name == layer.name), None)
@@ -155,11 +171,11 @@ class MapsPanel(Panel):
                 top = source.top % source.shape[0] * source.cell_side
                 map_x[band.lines, here.left : here.right] = samples.map_x
                 map_y[band.lines, here.left : here.right] = samples.map_y + top
-        self._seen = (painter.plan, layer), [map_x, map_y]
-        return [map_x, map_y]
+        return _MapPoints(map_x, map_y)
 
     def _draw_viewport(self, canvas: Canvas, layer: LayerPass) -> None:
-        viewer, (map_x, map_y) = self._viewer, self._sampled(layer)
+        viewer = self._viewer
+        map_x, map_y = self._sampled(layer)
         shape = viewer.rect.height // viewer.scale, viewer.rect.width // viewer.scale
         drawn = map_x >= 0
 
@@ -182,40 +198,45 @@ class MapsPanel(Panel):
         canvas.stencil(*viewer.rect.topleft, reached(on_line), theme.YELLOW, viewer.scale)
 
     def _describe_layer(self, facts: Facts, layer: LayerPass, line: int | None) -> None:
-        record, (rows, columns) = self.bench.record, layer.source.shape
+        record = self.bench.record
+        rows, columns = layer.source.shape
         key = decode.layer_key(record, layer.name, line or 0)
-        text = (
-            f"{layer.name}{f' {key!r}' if key else ''}: {columns}x{rows} cells at {layer.source.base:#06x}, "
-        )
-        text += f"{layer.tile_format.bits} bpp, depth {layer.depth}. "
+        name = f"{layer.name} {key!r}" if key else layer.name
+        text = f"{name}: {columns}x{rows} cells at {layer.source.base:#06x}, {layer.tile_format.bits} bpp, "
+        text += f"depth {layer.depth}. "
         if line is None:
             text += "It is off on every line."
         else:
             x, y = (int(record.register(f"{layer.name}_{axis}", line)) for axis in "XY")
-            text += f"It is off on line {self.bench.line}. " * (line != self.bench.line)
-            text += (
-                f"On line {line} {'its corner is at' if layer.name == 'WIN' else 'the scroll is'} {x},{y}."
-            )
+            if line != self.bench.line:
+                text += f"It is off on line {self.bench.line}. "
+            text += f"On line {line} {'its corner is at' if layer.is_window else 'the scroll is'} {x},{y}."
+        made = record.symbols.sources.layers.get(key or "")
+        if made and made.source and (row := facts.row()):
+            self.bench.code.draw(facts.canvas, row, made.source)
         facts.note(text, theme.TEXT)
 
     def _describe_cell(
         self, canvas: Canvas, rect: Rect, layer: LayerPass, cells: Cells, cell: tuple[int, int]
     ) -> None:
-        bench, facts, side = self.bench, Facts(canvas, rect, 9), 16 if layer.source.big_cells else 8
-        word = int(cells[cell[1] * side // 8, cell[0] * side // 8])
-        facts.heading(f"Cell {cell[0]},{cell[1]}")
-        art = self._draw_cells(layer, cells, Rect(cell[0] * side, cell[1] * side, side, side), 1)
+        bench = self.bench
+        facts = Facts(canvas, rect, 9)
+        side = layer.source.cell_side
+        column, row = cell
+        word = int(cells[row * side // 8, column * side // 8])
+        facts.heading(f"Cell {column},{row}")
+        art = self._draw_cells(layer, cells, Rect(column * side, row * side, side, side), 1)
         canvas.frame(canvas.picture(rect.x, facts.y, art, 96 // side).inflate(2, 2), theme.RULE)
         facts.gap(96 + 8)
         addresses = decode.cell_addresses(self.profile, layer.source, *cell)
-        tile, palette = word & CELL_TILE, word >> CELL_PALETTE_SHIFT & 255
+        tile = word & CELL_TILE
+        palette = word >> CELL_PALETTE_SHIFT & 255
         facts.link("tile", str(tile), partial(bench.go, "vram", address=tile * layer.tile_format.size))
         slot = (palette << layer.tile_format.bits) // self.profile.palette_size
         facts.link("palette", str(palette), partial(bench.go, "palettes", palette=slot))
         colors = line_colors(bench, layer.tile_format)
-        for index, color in enumerate(
-            colors[palette % len(colors), : min(2**layer.tile_format.bits, 16)].tolist()
-        ):
+        swatches = colors[palette % len(colors), : min(2**layer.tile_format.bits, 16)]
+        for index, color in enumerate(swatches.tolist()):
             canvas.swatch(Rect(rect.x + index * 8, facts.y, 8, 10), decode.rgba_of(color)[:3])
         facts.gap(16)
         flags = decode.cell_flags(word)
@@ -233,12 +254,14 @@ class MapsPanel(Panel):
         facts.link("scroll", f"{layer.name}_X", partial(bench.go, "registers", register=f"{layer.name}_X"))
 
     def draw_on_game(self, screen: Screen) -> None:
-        layer, (column, row) = self._layer()[0], self.bench.choice.cell
+        layer, _ = self._layer()
+        column, row = self.bench.choice.cell
         shown = np.zeros((self.profile.height, self.profile.width), bool)
         for band in self.bench.plan.bands:
             for window in band.passes:
                 if isinstance(window, LayerPass) and window.is_window:
                     shown[band.lines, window.left : window.right] = True
         screen.outline(shown, theme.TEAL)
-        shift, (map_x, map_y) = 4 if layer.source.big_cells else 3, self._sampled(layer)
-        screen.outline((map_x >> shift == column) & (map_y >> shift == row), theme.YELLOW)
+        side = layer.source.cell_side
+        map_x, map_y = self._sampled(layer)
+        screen.outline((map_x // side == column) & (map_y // side == row), theme.YELLOW)

@@ -3,32 +3,47 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect
 
 from vconsole.debugger import decode
+from vconsole.debugger.breakpoints import EntryBreak
 from vconsole.debugger.edits import EntryEdit, parse_number
 from vconsole.debugger.game_view import Screen
-from vconsole.debugger.panels.base import Panel, below, clamp, draw_sprite, split
+from vconsole.debugger.panels.base import Panel, break_button, draw_sprite
+from vconsole.debugger.pixel_code import sprite_source, text_at
+from vconsole.debugger.placing import Placing, journey_text
 from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, field, link, list_row
+from vconsole.debugger.ui.layout import below, clamp, split
+from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, link, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.record.blend import blend_mode
+from vconsole.hardware.record.code_line import CodeLine
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY, FIELD_HELP
 
 _FILTERS = ("all", "in use", "on the line", "dropped")
-_COLUMNS = {"x": 6, "y": 6, "size": 8, "tile": 6, "pal": 4, "plane": 6}
+_COLUMNS = {"x": 6, "y": 6, "size": 8, "tile": 5, "pal": 4, "plane": 6}
 _FIELDS = (
-    ("enabled", "x", "y", "width", "height", "plane"),
-    ("source", "tile", "palette", "flip_x", "flip_y", "turn"),
+    ("enabled", "x", "y", "width", "height", "plane", "pivot"),
+    ("source", "tile", "palette", "flip_x", "flip_y", "turn", "origin"),
     ("priority", "alpha", "blend", "effect"),
 )
-_ROW_HEIGHT, _DETAIL_HEIGHT, _CHART_WIDTH = 18, 216, 124
+_ROW_HEIGHT = 18
+_DETAIL_HEIGHT = 250
+_CHART_WIDTH = 124
 _MOST_BOXES = 160
+
+
+class _LineLoads(NamedTuple):
+    """For each line: the sprites that count against it, their pixels, and whether any was lost."""
+
+    sprites: NDArray[np.int64]
+    pixels: NDArray[np.int64]
+    lost: NDArray[np.bool_]
 
 
 class OamPanel(Panel):
@@ -36,9 +51,11 @@ class OamPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._filter, self._list = _FILTERS[0], Scroller()
+        self._filter = _FILTERS[0]
+        self._list = Scroller()
         self._listed: NDArray[np.intp] = np.arange(0)
-        self._boxes, self._lost = np.zeros((0, 4), np.int32), np.zeros((0, self.profile.height), bool)
+        self._boxes = np.zeros((0, 4), np.int32)
+        self._lost = np.zeros((0, self.profile.height), bool)
 
     def move(self, across: int, down: int) -> None:
         if across:
@@ -57,7 +74,8 @@ class OamPanel(Panel):
 
     def _go_to(self, text: str) -> None:
         """An entry by its number, or by part of its key."""
-        keys, count = self.bench.record.symbols.sprite_keys, self.profile.oam_entries
+        keys = self.bench.record.symbols.sprite_keys
+        count = self.profile.oam_entries
         if text.strip().isdecimal():
             found = int(parse_number(text))
         else:
@@ -66,11 +84,13 @@ class OamPanel(Panel):
             raise ValueError(
                 f"no entry is numbered or named {text!r}: give a number below {count}, or part of a key"
             )
-        self.bench.choice.entry, self._filter = found, _FILTERS[0]
+        self.bench.choice.entry = found
+        self._filter = _FILTERS[0]
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         bench = self.bench
-        self._boxes, clips = bench.band.sprites.boxes, bench.band.sprites.clips
+        self._boxes = bench.band.sprites.boxes
+        clips = bench.band.sprites.clips
         self._lost = self._lost[:0] if clips is None else clips < self.profile.width
         top, bottom = self._boxes[:, 1], self._boxes[:, 3]
         choices = {
@@ -85,8 +105,9 @@ class OamPanel(Panel):
         for name, numbers in choices.items():
             choose = partial(setattr, self, "_filter", name)
             bar.button(f"{name}: {len(numbers):,}", choose, on=name == self._filter, name=name)
-        canvas.text(rect.right - _CHART_WIDTH, rect.y + 3, "find", theme.QUIET)
-        field(canvas, Rect(rect.right - 90, rect.y + 1, 90, 18), "number or key", "", self._go_to)
+        bar.x = max(bar.x, rect.right - _CHART_WIDTH)
+        bar.label("find")
+        bar.field("number or key", rect.right - bar.x, self._go_to)
         self._listed = choices[self._filter]
         if self.newly((bench.choice.entry, self._filter)):
             self._list.reveal(int(self._listed.searchsorted(bench.choice.entry)))
@@ -106,7 +127,8 @@ class OamPanel(Panel):
         return ("", theme.TEXT) if seen else ("unseen", theme.QUIET)
 
     def _draw_table(self, canvas: Canvas, rect: Rect) -> None:
-        bench, state_x = self.bench, rect.right - 10 - 7 * font.WIDTH
+        bench = self.bench
+        state_x = rect.right - 10 - 7 * font.WIDTH
         first_x = state_x - (sum(_COLUMNS.values()) + 1) * font.WIDTH
         picture_x = rect.x + len(str(self.profile.oam_entries)) * font.WIDTH + 10
 
@@ -124,7 +146,9 @@ class OamPanel(Panel):
             canvas, below(rect, rect.y + ROW + 2), len(self._listed), _ROW_HEIGHT
         ):
             number = int(self._listed[row])
-            entry, (state, color), y = self._entry(number), self._state(number), place.y + 2
+            entry = self._entry(number)
+            state, color = self._state(number)
+            y = place.y + 2
             list_row(canvas, place, number == bench.choice.entry, partial(bench.go, "oam", entry=number))
             canvas.text(picture_x - 6, y, str(number), color, right=True)
             canvas.text(state_x, y, state, color)
@@ -142,13 +166,15 @@ class OamPanel(Panel):
         left, right = boxes[:, 0], boxes[:, 2]
         return (left < right) & (self.profile.counts_off_side | (right > 0) & (left < self.profile.width))
 
-    def _loads(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
-        """For each line: the sprites that count against it, their pixels, and whether any was lost."""
+    def _loads(self) -> _LineLoads:
         width, height = self.profile.width, self.profile.height
-        counts, pixels, lost = np.zeros(height, np.int64), np.zeros(height, np.int64), np.zeros(height, bool)
+        counts = np.zeros(height, np.int64)
+        pixels = np.zeros(height, np.int64)
+        lost = np.zeros(height, bool)
         for band in self.bench.plan.bands:
             boxes = band.sprites.boxes
-            (left, top, right, bottom), counted = boxes.T, self._counted(boxes)
+            left, top, right, bottom = boxes.T
+            counted = self._counted(boxes)
             starts, ends = top[counted].clip(0, height), bottom[counted].clip(0, height)
             lines = band.lines
             for totals, weights in (counts, None), (pixels, (right - left)[counted].clip(0, width)):
@@ -156,11 +182,13 @@ class OamPanel(Panel):
                 totals[lines] = changes.cumsum()[lines]
             if (clips := band.sprites.clips) is not None:
                 lost[lines] = (clips[:, lines] < width).any(axis=0)
-        return counts, pixels, lost
+        return _LineLoads(counts, pixels, lost)
 
     def _draw_chart(self, canvas: Canvas, rect: Rect) -> None:
-        bench, (counts, pixels, lost) = self.bench, self._loads()
-        limit, pixel_limit = self.profile.sprites_per_line, self.profile.sprite_pixels_per_line
+        bench = self.bench
+        counts, pixels, lost = self._loads()
+        limit = self.profile.sprites_per_line
+        pixel_limit = self.profile.sprite_pixels_per_line
         facts = Facts(canvas, rect, 8)
         facts.heading("Per line")
         plot = Rect(rect.x, facts.y, rect.width, rect.bottom - facts.y - 4 * ROW)
@@ -185,41 +213,62 @@ class OamPanel(Panel):
             )
 
     def _draw_entry(self, canvas: Canvas, rect: Rect, number: int) -> None:
-        bench, entry, facts = self.bench, self._entry(number), Facts(canvas, rect)
+        bench = self.bench
+        entry = self._entry(number)
         key = decode.sprite_key(bench.record, number)
-        facts.heading(f"Entry {number}" + (f" {key!r}" if key else ""))
-        picture = Rect(rect.x, facts.y, 128, 128)
-        canvas.fill(picture, theme.WELL)
-        draw_sprite(canvas, bench, entry, picture)
-        source, palette = int(entry["source"]), decode.sprite_palette(self.profile, entry)
-        sheet = bench.latch.sheets[source] if source < len(bench.latch.sheets) else None
-        if sheet:
-            row, column = divmod(int(entry["tile"]), sheet.width // 8)
-            art = partial(bench.go, "atlas", sheet=source, sheet_point=(column * 8, row * 8))
-        else:
-            art = partial(bench.go, "vram", address=int(entry["tile"]) * self.profile.tile_formats[0].size)
-        link(canvas, rect.x, picture.bottom + 6, f"sheet {source}" if sheet else "tiles in VRAM", art)
-        name = decode.palette_name(self.profile, palette)
-        link(canvas, rect.x, picture.bottom + 6 + ROW, name, partial(bench.go, "palettes", palette=palette))
-        rest = Rect(picture.right + 12, facts.y + 1, rect.right - picture.right - 12, rect.bottom - facts.y)
-        width = rest.width // 3
-        places = [Rect(rest.x + column * width, rest.y, width - 12, rest.height) for column in range(3)]
-        for names, place in zip(_FIELDS, places, strict=True):
-            self._draw_fields(Facts(canvas, place, 10), number, names)
-        places[2].width, places[2].y = rest.right - places[2].x, rest.y + 4 * (ROW + 2)
-        Facts(canvas, places[2], 10).fact("tag", f"{entry['tag']:x}", theme.QUIET)
-        lower = below(rest, rest.y + 6 * (ROW + 2))
-        for name, half in zip(("pivot", "origin"), places, strict=False):
-            self._draw_fields(Facts(canvas, Rect(half.x, lower.y, half.width, ROW), 10), number, (name,))
-        facts = Facts(canvas, below(lower, lower.y + ROW + 2), 10)
+        facts = Facts(canvas, rect)
+        facts.heading(f"Entry {number} {key!r}" if key else f"Entry {number}")
+        if (source := self._source(number)) and (row := facts.row()):
+            bench.code.draw(canvas, row, source)
+        if entry["enabled"]:
+            facts.note(journey_text(Placing(bench.painter, bench.band), entry), theme.TEXT)
+        facts.gap(4)
+        art, rest = split(facts.rest, 112)
+        self._draw_art(canvas, art, number)
+        width = rest.width // len(_FIELDS)
+        columns = [Rect(rest.x + column * width, rest.y, width - 12, rest.height) for column in range(3)]
+        left, middle, right = (Facts(canvas, column, 10) for column in columns)
+        for column, names in zip((left, middle, right), _FIELDS, strict=True):
+            self._draw_fields(column, number, names)
+        right.note(f"tag {entry['tag']:x}")
+        facts = Facts(canvas, below(rest, left.y), 10)
         self._draw_fields(facts, number, ("transform",))
-        if self._state(number)[0] == "dropped":
+        if number < len(self._lost) and self._lost[number].any():
             lines = decode.runs_text(np.flatnonzero(self._lost[number]))
             facts.note(f"Lines {lines} had no room for all of it.", theme.RED)
         if program := bench.latch.fx.get(int(entry["effect"])):
             facts.fact("effects", decode.program_name(program), theme.VIOLET)
         if entry["blend"]:
             facts.fact("blend", blend_mode(int(entry["blend"])).name, theme.VIOLET)
+
+    def _source(self, number: int) -> CodeLine | None:
+        """Where the entry's sprite was made. If bios made it, that is where its text was."""
+        sources = self.bench.record.symbols.sources
+        key = decode.sprite_key(self.bench.record, number)
+        if source := sprite_source(sources, key):
+            return source
+        entry = self._entry(number)
+        text = text_at(sources, int(entry["x"]), int(entry["y"])) if key else None
+        return text.source if text else None
+
+    def _draw_art(self, canvas: Canvas, rect: Rect, number: int) -> None:
+        bench = self.bench
+        entry = self._entry(number)
+        picture = Rect(rect.topleft, (rect.width, 96))
+        canvas.fill(picture, theme.WELL)
+        draw_sprite(canvas, bench, entry, picture)
+        source = int(entry["source"])
+        if sheet := bench.latch.sheet(source):
+            row, column = divmod(int(entry["tile"]), sheet.width // 8)
+            art = partial(bench.go, "atlas", sheet=source, sheet_point=(column * 8, row * 8))
+        else:
+            art = partial(bench.go, "vram", address=int(entry["tile"]) * self.profile.tile_formats[0].size)
+        link(canvas, rect.x, picture.bottom + 6, f"sheet {source}" if sheet else "tiles in VRAM", art)
+        palette = decode.sprite_palette(self.profile, entry)
+        name = decode.palette_name(self.profile, palette)
+        link(canvas, rect.x, picture.bottom + 6 + ROW, name, partial(bench.go, "palettes", palette=palette))
+        bar = Bar(canvas, rect.x, picture.bottom + 10 + 2 * ROW)
+        break_button(bar, bench, EntryBreak(number), "Pause at the line that next changes this entry.")
 
     def _draw_fields(self, facts: Facts, number: int, names: tuple[str, ...]) -> None:
         def commit(name: str, text: str) -> None:
@@ -234,7 +283,8 @@ class OamPanel(Panel):
             facts.field(name, text, partial(commit, name))
 
     def draw_on_game(self, screen: Screen) -> None:
-        chosen, drawn = self.bench.choice.entry, np.flatnonzero(self._boxes[:, 0] < self._boxes[:, 2])
+        chosen = self.bench.choice.entry
+        drawn = np.flatnonzero(self._boxes[:, 0] < self._boxes[:, 2])
         if len(drawn) > _MOST_BOXES:  # They would hide the picture, so only those in the table are shown.
             drawn = np.intersect1d(drawn, self._listed[self._list.top : self._list.top + self._list.room])
         for number in drawn.tolist():

@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 from vconsole.debugger import decode
-from vconsole.debugger.edits import ColorEdit, parse_number
+from vconsole.debugger.breakpoints import ColorBreak
+from vconsole.debugger.edits import ColorEdit, parse_below
 from vconsole.debugger.game_view import Screen
-from vconsole.debugger.panels.base import Panel, below, clamp, split
+from vconsole.debugger.latest import Latest
+from vconsole.debugger.panels.base import Panel, break_button
 from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.layout import below, clamp, split
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.profiles.colors import parse_color
@@ -29,12 +32,14 @@ class PalettesPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._list, self._columns = Scroller(), min(self.profile.palette_size, _MOST_COLUMNS)
+        self._list = Scroller()
+        self._columns = min(self.profile.palette_size, _MOST_COLUMNS)
         self._showing_uses = False
-        self._uses: tuple[object, NDArray[np.bool_]] | None = None
+        self._uses: Latest[NDArray[np.bool_]] = Latest()
 
     def move(self, across: int, down: int) -> None:
-        choice, size = self.bench.choice, self.profile.palette_size
+        choice = self.bench.choice
+        size = self.profile.palette_size
         number = choice.palette * size + choice.slot + across + down * self._columns
         choice.palette, choice.slot = divmod(number % (size * self.profile.palette_count), size)
 
@@ -45,11 +50,10 @@ class PalettesPanel(Panel):
         return np.frombuffer(self.bench.latch.palettes[palette], COLOR)
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
-        choice, count = self.bench.choice, self.profile.palette_count
-        choice.palette, choice.slot = (
-            clamp(choice.palette, count),
-            clamp(choice.slot, self.profile.palette_size),
-        )
+        choice = self.bench.choice
+        count = self.profile.palette_count
+        choice.palette = clamp(choice.palette, count)
+        choice.slot = clamp(choice.slot, self.profile.palette_size)
         area = Rect(rect.topleft, (rect.width, rect.height - _DETAIL_HEIGHT - 4))
         if count > 16:
             names, grid = split(area, area.width - 8 * 50 - 12)
@@ -57,7 +61,8 @@ class PalettesPanel(Panel):
             self._draw_palette(canvas, grid, choice.palette)
         else:
             columns = 1 if self.profile.shared_palettes else 2
-            rows, width = count // columns, (area.width + 12) // columns
+            rows = count // columns
+            width = (area.width + 12) // columns
             height = min(area.height // rows, 100)
             for palette in range(count):
                 place = Rect(
@@ -81,7 +86,8 @@ class PalettesPanel(Panel):
             canvas.text(place.x + 100, place.y + 1, owner, width=place.width - 100)
 
     def _draw_palette(self, canvas: Canvas, rect: Rect, palette: int) -> None:
-        bench, rows = self.bench, self.profile.palette_size // self._columns
+        bench = self.bench
+        rows = self.profile.palette_size // self._columns
         x = canvas.text(rect.x, rect.y, decode.palette_name(self.profile, palette) + " ")
         owner = bench.record.symbols.palette_owners.get(palette, "")
         canvas.text(x, rect.y, owner, theme.GREEN, width=rect.right - x)
@@ -95,20 +101,21 @@ class PalettesPanel(Panel):
             row, column = divmod(slot, self._columns)
             return Rect(grid.x + column * width, grid.y + row * height, width - 1, height - 1)
 
-        colors, mouse = self._colors(palette).tolist(), canvas.mouse_in(grid)
-        hint = (
-            f"colour {slot_at(*mouse)}: {decode.hex_color(decode.rgba_of(colors[slot_at(*mouse)][0]))}"
-            if mouse
-            else ""
-        )
+        colors = self._colors(palette)
+        hint = ""
+        if mouse := canvas.mouse_in(grid):
+            pointed = slot_at(*mouse)
+            hint = f"colour {pointed}: {decode.hex_color(decode.rgba_of(colors['pixel'][pointed]))}"
         canvas.add(
             Control(grid, point=lambda x, y: bench.go("palettes", palette=palette, slot=slot_at(x, y))), hint
         )
         versions = {latch.palettes[palette] for latch in bench.record.latches}
         words = np.frombuffer(b"".join(versions), np.uint64).reshape(len(versions), -1)
         varying = (words != words[0]).any(axis=0).tolist()
-        for slot, (pixel, raw) in enumerate(colors):
-            color, cell, text = decode.rgba_of(pixel), place(slot), f"{raw:0{2 * self.profile.color.size}x}"
+        for slot, (pixel, raw) in enumerate(colors.tolist()):
+            color = decode.rgba_of(pixel)
+            cell = place(slot)
+            text = f"{raw:0{2 * self.profile.color.size}x}"
             canvas.swatch(cell, color)
             x, y = cell.centerx - len(text) * font.WIDTH // 2, cell.centery - font.HEIGHT // 2
             canvas.text(x, y, text, theme.ink_on(color) if any(color[:3]) else theme.FAINT)
@@ -118,65 +125,76 @@ class PalettesPanel(Panel):
             canvas.mark(place(bench.choice.slot))
 
     def _draw_detail(self, canvas: Canvas, rect: Rect) -> None:
-        bench, form, (palette, slot) = (
-            self.bench,
-            self.profile.color,
-            (self.bench.choice.palette, self.bench.choice.slot),
-        )
-        pixel, raw = self._colors(palette)[slot].tolist()
-        color = decode.rgba_of(pixel)
-
-        def store(rgb: tuple[int, ...], alpha: int) -> None:
-            bench.edit(ColorEdit(palette, slot, (rgb[0], rgb[1], rgb[2], alpha), bench.line))
-
+        bench = self.bench
+        palette = bench.choice.palette
+        slot = bench.choice.slot
         facts = Facts(canvas, rect)
         facts.heading(f"Colour {slot} of {decode.palette_name(self.profile, palette)}, on line {bench.line}")
-        canvas.swatch(Rect(rect.x, facts.y, 72, 72), color)
-        fields, rest = split(Rect(rect.x + 84, facts.y + 1, rect.width - 84, rect.bottom - facts.y), 130)
-        facts = Facts(canvas, fields, 7)
-        facts.field("colour", decode.hex_color(color), lambda text: store(_parse_hex(text), color[3]))
-        raw_text, raw_count = f"{raw:#0{2 + 2 * form.size}x}", 256**form.size
-        facts.field("raw", raw_text, lambda text: store(form.decode(_parse_below(text, raw_count)), color[3]))
-        facts.field("alpha", str(color[3]), lambda text: store(color, _parse_below(text, 256)))
-        facts.fact("bus", f"{PALETTE_BASE + (palette * self.profile.palette_size + slot) * form.size:#x}")
+        swatch, rest = split(below(rect, facts.y + 1), 72)
+        canvas.swatch(Rect(swatch.topleft, (72, 72)), decode.rgba_of(self._colors(palette)["pixel"][slot]))
+        fields, rest = split(rest, 130)
+        self._draw_fields(Facts(canvas, fields, 7), palette, slot)
         bar = Bar(canvas, rest.x, rest.y - 1)
+        break_button(bar, bench, ColorBreak(palette, slot), "Pause at the line that next writes this colour.")
         toggle = partial(setattr, self, "_showing_uses", not self._showing_uses)
         bar.button("Show where", toggle, on=self._showing_uses, hint="Outline the pixels that depend on it.")
-        bar.label(
-            bench.record.symbols.palette_owners.get(palette, "no owner named"),
-            theme.GREEN,
-            rest.right - bar.x,
-        )
-        strip, height = Rect(rest.x, rest.y + 26, rest.width, 24), self.profile.height
-        values = set()
+        owner = bench.record.symbols.palette_owners.get(palette, "no owner named")
+        bar.label(owner, theme.GREEN, rest.right - bar.x)
+        self._draw_strip(canvas, Rect(rest.x, rest.y + 26, rest.width, 24), palette, slot)
+
+    def _draw_fields(self, facts: Facts, palette: int, slot: int) -> None:
+        color_format = self.profile.color
+        pixel, raw = self._colors(palette)[slot].tolist()
+        color = decode.rgba_of(pixel)
+        *_, alpha = color
+
+        def store(rgb: tuple[int, ...], new_alpha: int = alpha) -> None:
+            red, green, blue, *_ = rgb
+            self.bench.edit(ColorEdit(palette, slot, (red, green, blue, new_alpha), self.bench.line))
+
+        def store_raw(text: str) -> None:
+            store(color_format.decode(parse_below(text, 256**color_format.size)))
+
+        facts.field("colour", decode.hex_color(color), lambda text: store(_parse_hex(text)))
+        facts.field("raw", f"{raw:#0{2 + 2 * color_format.size}x}", store_raw)
+        facts.field("alpha", str(alpha), lambda text: store(color, parse_below(text, 256)))
+        number = palette * self.profile.palette_size + slot
+        facts.fact("bus", f"{PALETTE_BASE + number * color_format.size:#x}")
+
+    def _draw_strip(self, canvas: Canvas, strip: Rect, palette: int, slot: int) -> None:
+        """The colour on each line, from left to right."""
+        bench = self.bench
+        height = self.profile.height
+        colors = set()
         for latch, end in bench.record.spans():
             left, right = (strip.x + line * strip.width // height for line in (latch.line, end))
-            values.add(word := latch.palettes[palette][8 * slot : 8 * slot + 4])
-            canvas.fill((left, strip.y, right - left, strip.height), tuple(word))
-        canvas.fill(
-            (strip.x + bench.line * strip.width // height, strip.y - 3, 1, strip.height + 6), theme.YELLOW
-        )
-        canvas.add(
-            Control(strip, point=lambda x, y: bench.set_line(x * height // strip.width)), "Choose a line."
-        )
-        text = f"Down the frame it has {decode.counted(len(values), 'value')}. Colours: {form.name}."
-        canvas.text(strip.x, strip.bottom + 5, text, theme.ORANGE if len(values) > 1 else theme.QUIET)
+            color = decode.rgba_of(np.frombuffer(latch.palettes[palette], COLOR)["pixel"][slot])
+            colors.add(color)
+            canvas.fill((left, strip.y, right - left, strip.height), color)
+        x = strip.x + bench.line * strip.width // height
+        canvas.fill((x, strip.y - 3, 1, strip.height + 6), theme.YELLOW)
+        choose = Control(strip, point=lambda x, y: bench.set_line(x * height // strip.width))
+        canvas.add(choose, "Choose a line.")
+        text = f"{decode.counted(len(colors), 'value')} down the frame, in {self.profile.color.name}."
+        canvas.text(strip.x, strip.bottom + 5, text, theme.ORANGE if len(colors) > 1 else theme.QUIET)
 
     def draw_on_game(self, screen: Screen) -> None:
+        if self._showing_uses:
+            bench = self.bench
+            key = (bench.plan, bench.hidden, bench.choice.palette, bench.choice.slot, bench.line)
+            uses = self._uses.get(key, self._find_uses)
+            screen.canvas.shade(*screen.rect.topleft, ~uses, screen.scale)
+            screen.outline(uses, theme.PINK)
+
+    def _find_uses(self) -> NDArray[np.bool_]:
         """The pixels that depend on a colour are those that change when it is made its opposite."""
-        bench, choice = self.bench, self.bench.choice
-        if not self._showing_uses:
-            return
-        key = (bench.plan, bench.hidden, choice.palette, choice.slot, bench.line)
-        if self._uses is None or self._uses[0] != key:
-            red, green, blue, alpha = decode.rgba_of(self._colors(choice.palette)["pixel"][choice.slot])
-            edit = ColorEdit(
-                choice.palette, choice.slot, (red ^ 128, green ^ 128, blue ^ 128, alpha), bench.line
-            )
-            other = bench.session.picture_of(edit.patched(bench.record), bench.hidden)
-            self._uses = key, (bench.picture != (bench.picture if other is None else other)).any(axis=2)
-        screen.canvas.shade(*screen.rect.topleft, ~self._uses[1], screen.scale)
-        screen.outline(self._uses[1], theme.PINK)
+        bench = self.bench
+        choice = bench.choice
+        red, green, blue, alpha = decode.rgba_of(self._colors(choice.palette)["pixel"][choice.slot])
+        edit = ColorEdit(choice.palette, choice.slot, (red ^ 128, green ^ 128, blue ^ 128, alpha), bench.line)
+        other = bench.session.picture_of(edit.patched(bench.record), bench.hidden)
+        differs = bench.picture != (bench.picture if other is None else other)
+        return np.asarray(differs.any(axis=2))
 
 
 def _parse_hex(text: str) -> tuple[int, ...]:
@@ -184,10 +202,3 @@ def _parse_hex(text: str) -> tuple[int, ...]:
         return parse_color("#" + text.strip().removeprefix("#"))
     except ValueError:
         raise ValueError(f"{text!r} is not a colour: write six hexadecimal digits, as in #ff8800") from None
-
-
-def _parse_below(text: str, count: int) -> int:
-    number = parse_number(text)
-    if not isinstance(number, int) or not 0 <= number < count:
-        raise ValueError(f"the field takes a whole number 0..{count - 1}, not {text!r}")
-    return number

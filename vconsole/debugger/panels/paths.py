@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
-import pygame
 from pygame import Rect
 
 from vconsole.debugger import decode
 from vconsole.debugger.game_view import Screen
-from vconsole.debugger.panels.base import Panel, below, clamp, split
+from vconsole.debugger.panels.base import Panel
 from vconsole.debugger.placing import Placing, sprite_mask
 from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.layout import below, clamp, split
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, list_row
+from vconsole.debugger.variables import RunningGame
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.debug_port import MarkerView, Point, RouteView
 
@@ -26,11 +27,16 @@ _SWITCHES = {
     "pivots": theme.ORANGE,
     "masks": theme.TEAL,
 }
-_MOST_DRAWN, _FEW = 96, 4
+_MOST_DRAWN = 96
+_FEW = 4
 _CLOSE_UP = 6
 _FAR = 8000
 
 Mapper = Callable[[Point], Point]
+
+
+def _views_of(game: RunningGame) -> list[RouteView | MarkerView]:
+    return game.console.debug.views()
 
 
 class PathsPanel(Panel):
@@ -38,8 +44,10 @@ class PathsPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._on, self._chosen = set(_SWITCHES), 0
-        self._list, self._stack = Scroller(), Scroller()
+        self._on = set(_SWITCHES)
+        self._chosen = 0
+        self._list = Scroller()
+        self._stack = Scroller()
         self._views: list[RouteView | MarkerView] = []
         self._placing = Placing(bench.painter, bench.band)
 
@@ -54,24 +62,22 @@ class PathsPanel(Panel):
         bar = Bar(canvas, rect.x, rect.y)
         bar.label("draw")
         for name, color in _SWITCHES.items():
-            x = bar.x
-            bar.button(
-                f"  {name}", partial(self._on.symmetric_difference_update, [name]), on=name in self._on
-            )
-            canvas.fill((x + 6, bar.y + 6, 8, 8), color)
-        views, self._placing = self.bench.past.views(), Placing(self.bench.painter, self.bench.band)
+            bar.switch(name, color, partial(self._on.symmetric_difference_update, [name]), name in self._on)
+        views = self.bench.past.ask(_views_of)
+        self._placing = Placing(self.bench.painter, self.bench.band)
         self._views = sorted(views or [], key=lambda view: isinstance(view, MarkerView))
-        self._views += self._placing.markers(_MOST_DRAWN) if views is not None else ()
+        if views is not None:
+            self._views += self._placing.markers(_MOST_DRAWN)
         body = below(rect, rect.y + 30)
         if not self._views:
             facts = Facts(canvas, body)
             facts.heading("Nothing to list" if views is not None else "Looking for this frame's routes")
-            nothing = "Each SpritePath and Actor that the cartridge holds goes here, with anchors and pivots."
+            nothing = "Each SpritePath and Actor goes here. For bodies and walls, see the state panel."
             facts.note(nothing if views is not None else self.bench.past.waiting)
             return
         self._chosen = clamp(self._chosen, len(self._views))
         upper = Rect(body.topleft, (body.width, 200))
-        names, detail = split(upper, 300)
+        names, detail = split(upper, 256)
         self._draw_list(canvas, names)
         view = self._views[self._chosen]
         if isinstance(view, RouteView):
@@ -88,7 +94,8 @@ class PathsPanel(Panel):
         self._draw_close_up(canvas, below(body, upper.bottom + 8), view)
 
     def _draw_list(self, canvas: Canvas, rect: Rect) -> None:
-        facts, routes = Facts(canvas, rect), sum(isinstance(view, RouteView) for view in self._views)
+        facts = Facts(canvas, rect)
+        routes = sum(isinstance(view, RouteView) for view in self._views)
         facts.heading(
             f"{decode.counted(routes, 'route')}, {decode.counted(len(self._views) - routes, 'point')}"
         )
@@ -98,14 +105,16 @@ class PathsPanel(Panel):
             view = self._views[row]
             list_row(canvas, place, row == self._chosen, partial(setattr, self, "_chosen", row))
             if isinstance(view, RouteView):
-                name, color = view.sprite_key or f"route {row}", theme.SERIES[row % len(theme.SERIES)]
+                name = view.sprite_key or f"route {row}"
+                color = theme.SERIES[row % len(theme.SERIES)]
                 about = next((leg.label for leg in view.levels[-1] if leg.current), "")
             else:
-                name, color = view.sprite_key or view.label, _SWITCHES[_switch_of(view)]
+                name = view.sprite_key or view.label
+                color = _SWITCHES[_switch_of(view)]
                 about = view.kind if view.label == name else view.label
             canvas.fill((place.x + 3, place.y + 4, 8, 8), color)
-            canvas.text(place.x + 16, place.y + 1, name, width=133)
-            canvas.text(place.x + 156, place.y + 1, about, theme.QUIET, width=place.width - 156)
+            canvas.text(place.x + 16, place.y + 1, name, width=112)
+            canvas.text(place.x + 135, place.y + 1, about, theme.QUIET, width=place.width - 135)
 
     def _draw_stack(self, canvas: Canvas, rect: Rect, view: RouteView) -> None:
         facts = Facts(canvas, rect)
@@ -124,7 +133,8 @@ class PathsPanel(Panel):
         """The whole route, however far it strays from the screen."""
         facts = Facts(canvas, rect)
         facts.heading("The whole route, and the screen")
-        area, to_screen = facts.rest, partial(self._placing.of_layer, view.sprite_key)
+        area = facts.rest
+        to_screen = partial(self._placing.of_layer, view.sprite_key)
         points = [to_screen(point) for level in view.levels for leg in level for point in leg.points]
         corners = np.nan_to_num([(0, 0), (self.profile.width, self.profile.height), *points]).clip(-1e9, 1e9)
         low, high = corners.min(axis=0), corners.max(axis=0)
@@ -146,7 +156,8 @@ class PathsPanel(Panel):
     def _draw_close_up(self, canvas: Canvas, rect: Rect, view: MarkerView) -> None:
         facts = Facts(canvas, rect)
         facts.heading("Close up")
-        area, whole = facts.rest, Rect(0, 0, self.profile.width, self.profile.height)
+        area = facts.rest
+        whole = Rect(0, 0, self.profile.width, self.profile.height)
         part = Rect(0, 0, area.width // _CLOSE_UP, area.height // _CLOSE_UP)
         part.center = (
             np.nan_to_num(self._placing.of_layer(view.sprite_key, view.position)).clip(0, _FAR).tolist()
@@ -172,7 +183,8 @@ class PathsPanel(Panel):
 
         def of_layer(key: str | None, point: Point) -> Point:
             x, y = self._placing.of_layer(key, point)
-            return corner[0] + x * scale, corner[1] + y * scale
+            left, top = corner
+            return left + x * scale, top + y * scale
 
         chosen = self._views[self._chosen]
         rows = {*range(min(len(self._views), _MOST_DRAWN)), self._chosen}
@@ -183,13 +195,15 @@ class PathsPanel(Panel):
             labelled = akin or len(rows) <= _FEW
             if isinstance(view, RouteView) and "routes" in self._on:
                 _draw_route(canvas, view, place, theme.SERIES[row % len(theme.SERIES)])
-                labels[:0] = _node_labels(view, place) if labelled else ()
+                if labelled:
+                    labels[:0] = _node_labels(view, place)
             elif isinstance(view, MarkerView) and (switch := _switch_of(view)) in self._on:
                 if view.linked_to:
                     _draw_line(canvas, [place(view.linked_to), place(view.position)], _SWITCHES[switch])
                 color = theme.YELLOW if view is chosen else _SWITCHES[switch]
                 _draw_dot(canvas, place(view.position), color, 4 if switch == "anchors" else 2)
-                labels[:0] = [(place(view.position), view.label)] * labelled
+                if labelled:
+                    labels.insert(0, (place(view.position), view.label))
         if "labels" in self._on:
             _draw_labels(canvas, area, labels)
 
@@ -199,40 +213,35 @@ def _switch_of(view: MarkerView) -> str:
 
 
 def _place_text(point: Point) -> str:
-    return (
-        f"{point[0]:.6g},{point[1]:.6g}" if max(map(abs, point)) > 1e5 else f"{point[0]:.0f},{point[1]:.0f}"
-    )
+    x, y = point
+    return f"{x:.6g},{y:.6g}" if max(abs(x), abs(y)) > 1e5 else f"{x:.0f},{y:.0f}"
 
 
 def _near(point: Point) -> bool:
-    return abs(point[0]) < _FAR and abs(point[1]) < _FAR
+    return all(abs(coordinate) < _FAR for coordinate in point)
 
 
 def _draw_line(canvas: Canvas, points: list[Point], color: theme.Color, width: int = 1) -> None:
     if len(points := list(filter(_near, points))) > 1:
-        pygame.draw.lines(canvas.surface, (0, 0, 0), False, points, width + 2)
-        pygame.draw.lines(canvas.surface, color, False, points, width)
+        canvas.lines(points, (0, 0, 0), width + 2)
+        canvas.lines(points, color, width)
 
 
 def _draw_dot(canvas: Canvas, point: Point, color: theme.Color, radius: int = 3) -> None:
     if _near(point):
-        pygame.draw.circle(canvas.surface, (0, 0, 0), point, radius + 1)
-        pygame.draw.circle(canvas.surface, color, point, radius)
+        canvas.disc(point, radius + 1, (0, 0, 0))
+        canvas.disc(point, radius, color)
 
 
 def _draw_route(canvas: Canvas, view: RouteView, place: Mapper, color: theme.Color) -> None:
     """Suspended levels are grey, and the leg being travelled is thick."""
     for level in view.levels:
-        top = level is view.levels[-1]
+        is_top = level is view.levels[-1]
+        level_color = color if is_top else theme.QUIET
         for leg in level:
-            _draw_line(
-                canvas,
-                list(map(place, leg.points)),
-                color if top else theme.QUIET,
-                1 + 2 * (top and leg.current),
-            )
+            _draw_line(canvas, list(map(place, leg.points)), level_color, 3 if is_top and leg.current else 1)
         for leg in level:
-            _draw_dot(canvas, place(leg.points[-1]), color if top else theme.QUIET)
+            _draw_dot(canvas, place(leg.points[-1]), level_color)
     _draw_dot(canvas, place(view.position), theme.YELLOW, 4)
 
 
@@ -245,7 +254,9 @@ def _draw_labels(canvas: Canvas, area: Rect, labels: Iterable[tuple[Point, str]]
     """Each goes at the first corner of its point that covers no other point or label, if there is one."""
     seen = [(point, label) for point, label in labels if _near(point) and area.collidepoint(point)]
     taken = [Rect(x - 2, y - 2, 5, 5) for (x, y), _ in seen]
-    for (x, y), label in filter(lambda item: item[1], seen):
+    for (x, y), label in seen:
+        if not label:
+            continue
         width = min(len(font.plain(label)), 20) * font.WIDTH + 4
         for corner in (
             (x + 5, y - ROW - 2),

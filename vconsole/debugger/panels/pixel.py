@@ -9,16 +9,20 @@ from pygame import Rect
 from vconsole.debugger import decode
 from vconsole.debugger.explanation import FATES, Contribution, Effect, Explanation
 from vconsole.debugger.game_view import Screen
-from vconsole.debugger.panels.base import Panel, below, draw_sprite, split
+from vconsole.debugger.panels.base import Panel, draw_sprite
 from vconsole.debugger.pixel_links import FATE_COLORS, links_of, open_effect
+from vconsole.debugger.placing import Placing, journey_text
 from vconsole.debugger.ui import theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.layout import below, split
 from vconsole.debugger.ui.widgets import Facts, Scroller
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
-_LENS_PIXELS, _LENS_SCALE = 15, 8
-_CARD_HEIGHT = 78
+_LENS_PIXELS = 15
+_LENS_SCALE = 8
+_CARD_HEIGHT = 108
+_MOST_OUTLINED = 16
 
 
 class PixelPanel(Panel):
@@ -112,20 +116,28 @@ class PixelPanel(Panel):
         canvas.frame(picture.inflate(2, 2), theme.RULE)
         facts = Facts(canvas, Rect(rect.x + 76, rect.y, rect.width - 80, rect.height - 4))
         facts.heading(f"{part.name}: {FATES[part.fate]}", FATE_COLORS[part.fate])
-        links, width = links_of(self.bench, part), facts.rect.width // 2
+        links = links_of(self.bench, part)
+        width = facts.rect.width // 2
         for column, some in enumerate((links[:2], links[2:])):
             half = Facts(canvas, Rect(facts.rect.x + column * width, facts.y, width - 8, 2 * ROW), 9)
             for item in some:
                 half.link(item.label, item.full, item.open)
         facts.gap(min(len(links), 2) * ROW)
-        about = [f"index {part.index}"] * (part.index is not None)
-        about += [decode.hex_color(part.color), part.mixing or "opaque"] * (part.fate != "hole")
+        about = [] if part.index is None else [f"index {part.index}"]
+        if part.fate != "hole":
+            about += [decode.hex_color(part.color), part.mixing or "opaque"]
         facts.fact("value", ", ".join(about))
+        if part.source and (row := facts.row("made at")):
+            self.bench.code.draw(canvas, row, part.source, chosen=part.fate != "hole")
+        if part.entry is not None:
+            placing = Placing(self.bench.painter, self.bench.band)
+            facts.fact("place", journey_text(placing, self.bench.latch.entries[part.entry]))
 
     def draw_on_game(self, screen: Screen) -> None:
         answer = self.bench.explanation()
-        entries = [part for part in (answer.contributions[:16] if answer else ()) if part.entry is not None]
-        boxes = self.bench.band.sprites.boxes if entries else None
-        for part in entries:
-            assert boxes is not None
-            screen.canvas.frame(screen.box(*boxes[part.entry].tolist()), FATE_COLORS[part.fate])
+        if answer is None:
+            return
+        for part in answer.contributions[:_MOST_OUTLINED]:
+            if part.entry is not None:
+                box = self.bench.band.sprites.boxes[part.entry].tolist()
+                screen.canvas.frame(screen.box(*box), FATE_COLORS[part.fate])

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect
 
-from vconsole.debugger import decode
-from vconsole.debugger.panels.base import OPAQUE, Panel, below, clamp, line_colors, split
+from vconsole.debugger import decode, machine_names
+from vconsole.debugger.panels.base import OPAQUE, Panel, export_button, line_colors
 from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.layout import below, clamp, split
 from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu.passes import LayerPass
@@ -21,10 +24,37 @@ from vconsole.hardware.record.pages import changed_pages
 from vconsole.hardware.record.sprite_art import art_size
 from vconsole.hardware.register_map.addresses import VRAM_BASE
 
-_COLUMNS, _ROWS, _SCALE = 16, 32, 2
-_BANK_TILES, _TILE = _COLUMNS * _ROWS, 8 * _SCALE
-_AS_USED, _GREYS = -2, -1
-_HEX_ROWS = 16
+_COLUMNS = 16
+_ROWS = 32
+_SCALE = 2
+_BANK_TILES = _COLUMNS * _ROWS
+_TILE = 8 * _SCALE
+_LABELS_WIDTH = 52
+_AS_USED = -2
+_GREYS = -1
+_ROW_BYTES = 8
+
+
+class _Owner(NamedTuple):
+    start: int
+    end: int
+    name: str
+    tint: theme.Color
+
+
+class _Bank(NamedTuple):
+    """The part of VRAM that is shown."""
+
+    start: int
+    data: NDArray[np.uint8]
+    changed: NDArray[np.bool_]
+    """For each byte, whether this step changed it."""
+    tiles: NDArray[np.uint32]
+    """Each tile's pixels."""
+
+    @property
+    def picture(self) -> NDArray[np.uint32]:
+        return self.tiles.reshape(-1, _COLUMNS, 8, 8).swapaxes(1, 2).reshape(-1, 8 * _COLUMNS)
 
 
 class VramPanel(Panel):
@@ -32,8 +62,9 @@ class VramPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._palette, self._format_number = _AS_USED, 0
-        self._hex, self._owner_list = Scroller(), Scroller()
+        self._palette = _AS_USED
+        self._format_number = 0
+        self._owner_list = Scroller()
 
     @property
     def _format(self) -> TileFormat:
@@ -52,41 +83,52 @@ class VramPanel(Panel):
         bands = self.bench.plan.bands
         return [layer for band in bands for layer in band.passes if isinstance(layer, LayerPass)]
 
-    def _owners(self) -> list[tuple[int, int, str]]:
+    def _owners(self) -> list[_Owner]:
         """What bios has named, or else the maps that the registers point at."""
-        if named := self.bench.record.symbols.vram_owners:
-            return sorted(named)
         sources = {layer.name: layer.source for layer in self._layers()}
-        return sorted(
+        spans = self.bench.record.symbols.vram_owners or [
             (source.base + start, source.base + start + length, f"map of {name}")
             for name, source in sources.items()
             for start, length in self.profile.map_format.runs(*source.shape[::-1])
+        ]
+        names = dict.fromkeys(name for _, _, name in sorted(spans))
+        tints = dict(zip(names, itertools.cycle(theme.SERIES), strict=False))
+        return [_Owner(start, end, name, tints[name]) for start, end, name in sorted(spans)]
+
+    def _bank(self) -> _Bank:
+        bench = self.bench
+        size = self._format.size
+        length = _BANK_TILES * size
+        start = bench.choice.address // length * length
+        data = np.frombuffer(decode.read_bytes(bench.latch.vram, start, length), np.uint8)
+        old = np.frombuffer(decode.read_bytes(bench.previous.latches[-1].vram, start, length), np.uint8)
+        indices = self._format.decode(data)
+        palettes = self._palettes(start // size, len(data) // size)
+        return _Bank(
+            start, data, data != old, self._colors(int(indices.max()))[palettes[:, None, None], indices]
         )
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
-        bench, size = self.bench, self._format.size
-        self._choose(bench.choice.address)
-        bank_bytes = _BANK_TILES * size
-        bank, owners = bench.choice.address // bank_bytes, self._owners()
-        names = dict.fromkeys(owner for _, _, owner in owners)
-        tints = {name: theme.SERIES[place % len(theme.SERIES)] for place, name in enumerate(names)}
-        self._draw_bar(Bar(canvas, rect.x, rect.y), bank, -(-self.profile.vram_bytes // bank_bytes))
-        self._draw_overview(
-            canvas, Rect(rect.x, rect.y + 28, rect.width, 16), owners, tints, bank * bank_bytes
-        )
-        left, right = split(below(rect, rect.y + 54), 52 + _COLUMNS * _TILE, 14)
-        start = bank * bank_bytes
-        data = np.frombuffer(decode.read_bytes(bench.latch.vram, start, bank_bytes), np.uint8)
-        old = decode.read_bytes(bench.previous.latches[-1].vram, start, bank_bytes)
-        changed = data != np.frombuffer(old, np.uint8)
-        indices, palettes = self._format.decode(data), self._palettes(start // size, len(data) // size)
-        pixels = self._colors(int(indices.max()))[palettes[:, None, None], indices]
-        sheet = canvas.picture(
-            left.x + 52, left.y, pixels.reshape(-1, _COLUMNS, 8, 8).swapaxes(1, 2).reshape(-1, 128), _SCALE
-        )
+        self._choose(self.bench.choice.address)
+        bank = self._bank()
+        owners = self._owners()
+        self._draw_bar(Bar(canvas, rect.x, rect.y), bank)
+        self._draw_overview(canvas, Rect(rect.x, rect.y + 28, rect.width, 16), owners, bank)
+        left, right = split(below(rect, rect.y + 54), _LABELS_WIDTH + _COLUMNS * _TILE, 14)
+        pointed = self._draw_tiles(canvas, left, bank, owners)
+        facts = Facts(canvas, right, 8)
+        self._describe_tile(facts, bank, owners, self.bench.choice.address if pointed is None else pointed)
+        self._draw_owners(canvas, facts.rest, owners)
+        legend(canvas, left.x, left.y + _ROWS * _TILE + 12, {"changed in this step": theme.ORANGE})
+
+    def _draw_tiles(self, canvas: Canvas, rect: Rect, bank: _Bank, owners: list[_Owner]) -> int | None:
+        """Returns the address of the tile that the mouse is on."""
+        size = self._format.size
+        row_bytes = size * _COLUMNS
+        sheet = canvas.picture(rect.x + _LABELS_WIDTH, rect.y, bank.picture, _SCALE)
 
         def address_at(x: int, y: int) -> int:
-            return start + (y // _TILE * _COLUMNS + x // _TILE) * size
+            return bank.start + (y // _TILE * _COLUMNS + x // _TILE) * size
 
         def tile_rect(tile: int) -> Rect:
             return Rect(sheet.x + tile % _COLUMNS * _TILE, sheet.y + tile // _COLUMNS * _TILE, _TILE, _TILE)
@@ -95,49 +137,67 @@ class VramPanel(Panel):
             Control(sheet, point=lambda x, y: self._choose(address_at(x, y)), wheel=lambda n: self.page(-n))
         )
         for row in range(0, sheet.height // _TILE, 2):
-            label = f"{start + row * _COLUMNS * size:04x}"
+            label = f"{bank.start + row * row_bytes:04x}"
             canvas.text(sheet.x - 10, sheet.y + row * _TILE, label, theme.QUIET, right=True)
-        for first, end, owner in owners:
-            top, bottom = (first - start) // (size * _COLUMNS), -(-(end - start) // (size * _COLUMNS))
-            stripe = Rect(sheet.x - 6, sheet.y + max(top, -1) * _TILE, 4, (bottom - max(top, -1)) * _TILE)
-            canvas.fill(stripe.clip(sheet.inflate(12, 0)), tints[owner])
-        for tile in np.flatnonzero(changed.reshape(-1, size).any(axis=1)).tolist():
+        for owner in owners:
+            top = max((owner.start - bank.start) // row_bytes, -1)
+            bottom = -(-(owner.end - bank.start) // row_bytes)
+            stripe = Rect(sheet.x - 6, sheet.y + top * _TILE, 4, (bottom - top) * _TILE)
+            canvas.fill(stripe.clip(sheet.inflate(12, 0)), owner.tint)
+        for tile in np.flatnonzero(bank.changed.reshape(-1, size).any(axis=1)).tolist():
             canvas.frame(tile_rect(tile), theme.ORANGE)
-        canvas.mark(tile_rect((bench.choice.address - start) // size))
+        canvas.mark(tile_rect((self.bench.choice.address - bank.start) // size))
         mouse = canvas.mouse_in(sheet)
-        address = address_at(*mouse) if mouse else bench.choice.address
-        tile = (address - start) // size
-        canvas.frame(canvas.picture(right.x, right.y, pixels[tile], 12).inflate(2, 2), theme.RULE)
-        facts = Facts(canvas, Rect(right.x + 106, right.y, right.width - 106, 102), 8)
-        facts.heading(f"Tile {address // size}")
-        facts.fact("address", f"{address:#06x}, bus {VRAM_BASE + address:#x}")
-        facts.fact("byte", f"{data[address - start]:#04x}, {data[address - start]:08b}")
-        facts.fact("changed", f"{np.count_nonzero(changed[tile * size :][:size])} of {size} bytes")
-        facts.fact("owner", next((name for low, high, name in owners if low <= address < high), "none named"))
-        hex_view = Rect(right.x, right.y + 108, right.width, (_HEX_ROWS + 1) * ROW)
-        self._draw_hex(canvas, hex_view, start, data, changed, address)
-        self._draw_owners(canvas, below(right, hex_view.bottom + 8), owners, tints)
-        legend(canvas, left.x, left.y + _ROWS * _TILE + 12, {"changed in this step": theme.ORANGE})
+        return address_at(*mouse) if mouse else None
 
-    def _draw_bar(self, bar: Bar, bank: int, banks: int) -> None:
+    def _describe_tile(self, facts: Facts, bank: _Bank, owners: list[_Owner], address: int) -> None:
+        canvas = facts.canvas
+        size = self._format.size
+        tile = (address - bank.start) // size
+        facts.heading(f"Tile {address // size}")
+        picture = canvas.picture(facts.rect.x, facts.y, bank.tiles[tile], 12)
+        canvas.frame(picture.inflate(2, 2), theme.RULE)
+        facts.gap(picture.height + 6)
+        facts.link("address", f"{address:#06x}", partial(self.bench.go, "memory"))
+        if own_address := machine_names.vram_address(self.profile, address):
+            facts.fact(self.profile.name, own_address)
+        facts.fact("bus", f"{VRAM_BASE + address:#x}")
+        facts.fact(
+            "owner", next((one.name for one in owners if one.start <= address < one.end), "none named")
+        )
+        facts.gap(4)
+        for first in range(tile * size, (tile + 1) * size, _ROW_BYTES):
+            if row := facts.row(f"{bank.start + first:04x}"):
+                for column, byte in enumerate(bank.data[first : first + _ROW_BYTES].tolist()):
+                    color = (
+                        theme.ORANGE if bank.changed[first + column] else theme.TEXT if byte else theme.FAINT
+                    )
+                    canvas.text(row.x + column * 3 * font.WIDTH, row.y, f"{byte:02x}", color)
+        facts.gap()
+
+    def _draw_bar(self, bar: Bar, bank: _Bank) -> None:
         def step_palette(step: int) -> None:
-            self._palette = (self._palette + 2 + step) % (len(line_colors(self.bench, self._format)) + 2) - 2
+            choices = range(_AS_USED, len(line_colors(self.bench, self._format)))
+            self._palette = choices[(choices.index(self._palette) + step) % len(choices)]
 
         def step_format(step: int) -> None:
-            self._format_number, self._palette = self._format_number + step, min(self._palette, 0)
+            self._format_number += step
+            self._palette = min(self._palette, 0)
 
-        bar.stepper("bank", f"{bank} of 0-{banks - 1}", 12, self.page)
-        own = self._format == self.profile.tile_formats[0]
-        name = (
-            decode.palette_name(self.profile, self._palette).replace("palette ", "") if own else self._palette
-        )
+        bank_bytes = _BANK_TILES * self._format.size
+        last = (self.profile.vram_bytes - 1) // bank_bytes
+        bar.stepper("bank", f"{bank.start // bank_bytes} of 0-{last}", 12, self.page)
+        name = str(self._palette)
+        if self._format == self.profile.tile_formats[0]:
+            name = decode.palette_name(self.profile, self._palette).replace("palette ", "")
         bar.stepper(
-            "palette", {_AS_USED: "as used", _GREYS: "greys"}.get(self._palette, str(name)), 9, step_palette
+            "palette", {_AS_USED: "as used", _GREYS: "greys"}.get(self._palette, name), 9, step_palette
         )
         if len(self.profile.tile_formats) > 1:
             bar.stepper("format", f"{self._format.bits} bpp", 5, step_format)
         else:
             bar.label(f"{self._format.bits} bits a pixel")
+        export_button(bar, lambda: self.bench.export("tiles", bank.picture), "this bank's tiles")
 
     def _colors(self, highest_index: int) -> NDArray[np.uint32]:
         """Each palette, then greys."""
@@ -146,7 +206,8 @@ class VramPanel(Panel):
 
     def _palettes(self, first: int, count: int) -> NDArray[np.intp]:
         """A palette for each tile of the bank. As used, that is one that a cell or a sprite gives it."""
-        palettes, bench = np.full(count, max(self._palette, _GREYS)), self.bench
+        bench = self.bench
+        palettes = np.full(count, max(self._palette, _GREYS))
         if self._palette != _AS_USED:
             return palettes
         known = len(line_colors(bench, self._format))
@@ -157,22 +218,18 @@ class VramPanel(Panel):
             palettes[tiles[inside]] = (cells[inside] >> CELL_PALETTE_SHIFT & 255) % known
         entries = bench.latch.entries
         from_vram = np.flatnonzero((entries["source"] == 0) & (entries["enabled"] != 0))[:128]
-        for entry in entries[from_vram] if self._format == self.profile.tile_formats[0] else ():
+        if self._format != self.profile.tile_formats[0]:  # Sprites use only the first format.
+            return palettes
+        for entry in entries[from_vram]:
             width, height = (min(side, 64) for side in art_size(entry))
             for x, y in np.ndindex(width // 8, height // 8):
                 if 0 <= (tile := decode.sprite_tile(self.profile, entry, 8 * x, 8 * y) - first) < count:
                     palettes[tile] = decode.sprite_palette(self.profile, entry)
         return palettes
 
-    def _draw_overview(
-        self,
-        canvas: Canvas,
-        rect: Rect,
-        owners: list[tuple[int, int, str]],
-        tints: dict[str, theme.Color],
-        start: int,
-    ) -> None:
-        total, pages = self.profile.vram_bytes, self.bench.latch.vram
+    def _draw_overview(self, canvas: Canvas, rect: Rect, owners: list[_Owner], bank: _Bank) -> None:
+        total = self.profile.vram_bytes
+        pages = self.bench.latch.vram
 
         def part(first: int, end: int) -> Rect:
             left, right = (rect.x + min(at, total) * rect.width // total for at in (first, end))
@@ -181,58 +238,24 @@ class VramPanel(Panel):
         hint = f"All {total // 1024:,} KiB of VRAM, by owner. Click to go there."
         canvas.add(Control(rect, point=lambda x, y: self._choose(x * total // rect.width & ~63)), hint)
         canvas.fill(rect, theme.WELL)
-        for first, end, owner in owners:
-            canvas.fill(part(first, end).inflate(0, -6).move(0, -3), tints[owner])
+        for owner in owners:
+            canvas.fill(part(owner.start, owner.end).inflate(0, -6).move(0, -3), owner.tint)
         for page in changed_pages(self.bench.previous.latches[-1].vram, pages):
             mark = part(page * len(pages[0]), (page + 1) * len(pages[0]))
             canvas.fill((mark.x, mark.bottom - 4, mark.width, 4), theme.ORANGE)
-        canvas.frame(part(start, start + _BANK_TILES * self._format.size).inflate(2, 4), theme.YELLOW)
+        canvas.frame(part(bank.start, bank.start + len(bank.data)).inflate(2, 4), theme.YELLOW)
 
-    def _draw_hex(
-        self,
-        canvas: Canvas,
-        rect: Rect,
-        start: int,
-        data: NDArray[np.uint8],
-        changed: NDArray[np.bool_],
-        address: int,
-    ) -> None:
-        size, left = self._format.size, rect.x + len(f"{start + len(data) - 1:04x}") * font.WIDTH + 7
-        pitch = min((rect.right - 10 - left) // 16, 24)
-        if self.newly(address):
-            self._hex.reveal((address - start) // 16)
-        for column in range(16):
-            canvas.text(left + column * pitch + font.WIDTH, rect.y, f"{column:x}", theme.FAINT)
-        for row, place in self._hex.rows(canvas, below(rect, rect.y + ROW), len(data) // 16):
-            first = start + row * 16
-            if first // size == address // size:
-                canvas.fill((left - 2, place.y - 1, 16 * pitch, ROW), theme.CHOSEN)
-            canvas.text(left - 7, place.y, f"{first:04x}", theme.QUIET, right=True)
-            run = slice(row * 16, row * 16 + 16)
-            for column, (byte, fresh) in enumerate(
-                zip(data[run].tolist(), changed[run].tolist(), strict=True)
-            ):
-                color = theme.ORANGE if fresh else theme.TEXT if byte else theme.FAINT
-                color = theme.YELLOW if first + column == address else color
-                canvas.text(left + column * pitch, place.y, f"{byte:02x}", color)
-            cells = Rect(left, place.y, 16 * pitch, ROW)
-            canvas.add(Control(cells, point=partial(self._choose_byte, first, pitch)))
-
-    def _choose_byte(self, first: int, pitch: int, x: int, y: int) -> None:
-        self._choose(first + x // pitch)
-
-    def _draw_owners(
-        self, canvas: Canvas, rect: Rect, owners: list[tuple[int, int, str]], tints: dict[str, theme.Color]
-    ) -> None:
-        facts, digits = Facts(canvas, rect), len(f"{self.profile.vram_bytes - 1:x}")
+    def _draw_owners(self, canvas: Canvas, rect: Rect, owners: list[_Owner]) -> None:
+        facts = Facts(canvas, rect)
         facts.heading("Owners")
         if not owners:
             facts.note("No layer is on, and bios has named nothing.")
-        for row, place in self._owner_list.rows(canvas, facts.rest, len(owners)):
-            first, end, owner = owners[row]
-            list_row(canvas, place, first <= self.bench.choice.address < end, partial(self._choose, first))
-            canvas.fill((place.x + 2, place.y + 3, 10, 10), tints[owner])
-            x = canvas.text(
-                place.x + 16, place.y + 1, f"{first:0{digits}x}-{end - 1:0{digits}x} ", theme.QUIET
+        for row, place in self._owner_list.rows(canvas, facts.rest, len(owners), 2 * ROW + 2):
+            owner = owners[row]
+            is_chosen = owner.start <= self.bench.choice.address < owner.end
+            list_row(canvas, place, is_chosen, partial(self._choose, owner.start))
+            canvas.fill((place.x + 2, place.y + 3, 10, 10), owner.tint)
+            canvas.text(place.x + 16, place.y + 1, owner.name, width=place.width - 16)
+            canvas.text(
+                place.x + 16, place.y + 1 + ROW, f"{owner.start:04x}-{owner.end - 1:04x}", theme.QUIET
             )
-            canvas.text(x, place.y + 1, owner, width=place.right - x)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,6 +19,8 @@ from vconsole.debugger.ui.theme import Color
 
 Action = Callable[[], object]
 PointAction = Callable[[int, int], object]
+Point = tuple[float, float]
+OFF_CANVAS = (-1, -1)
 _SHADE = 130
 ROW = 16
 """From one line of text to the next."""
@@ -36,6 +38,8 @@ class Control:
     pan: PointAction | None = None
     """Given how far the mouse has moved with another button down."""
     wheel: Callable[[int], object] | None = None
+    drags: bool = True
+    """If false, `point` is called only as the button goes down."""
 
 
 @dataclass
@@ -50,27 +54,52 @@ class Typing:
 
 
 class Canvas:
+    """Panels draw in layout units, and the canvas enlarges everything so that a letter is whole pixels wide.
+
+    Lines and letters are drawn at the enlarged size, so they stay sharp on any screen.
+    """
+
     def __init__(self, size: tuple[int, int]) -> None:
-        self.surface = pygame.Surface(size, 0, 32)
-        self.mouse = (-1, -1)
+        self.rect = Rect((0, 0), size)
+        self.mouse = OFF_CANVAS
         self.focus: str | None = None
         self.typing: Typing | None = None
+        self.set_letter_width(font.WIDTH)
         self.begin()
+
+    def set_letter_width(self, pixels: int) -> None:
+        self.letter_width = pixels
+        self.scale = pixels / font.WIDTH
+        self.surface = pygame.Surface(self.to_pixels(self.rect).size, 0, 32)
+
+    def to_pixels(self, rect: Rect) -> Rect:
+        """Where a rectangle of the layout lies on the surface."""
+        scale = self.scale
+        if scale == 1:
+            return rect
+        left = round(rect.left * scale)
+        top = round(rect.top * scale)
+        return Rect(left, top, round(rect.right * scale) - left, round(rect.bottom * scale) - top)
 
     def begin(self) -> None:
         self.controls: list[Control] = []
         self.texts: list[tuple[Rect, str]] = []
         self.hint = ""
+        self._clip = self.rect
         self.surface.fill(theme.WINDOW)
 
     @contextmanager
     def within(self, rect: Rect) -> Iterator[None]:
-        outer = self.surface.get_clip()
-        self.surface.set_clip(rect.clip(outer))
+        outer = self._clip
+        self._set_clip(rect.clip(outer))
         try:
             yield
         finally:
-            self.surface.set_clip(outer)
+            self._set_clip(outer)
+
+    def _set_clip(self, rect: Rect) -> None:
+        self._clip = rect
+        self.surface.set_clip(self.to_pixels(rect))
 
     def add(self, control: Control, hint: str = "") -> bool:
         """Returns whether the mouse or the focus is on it."""
@@ -87,14 +116,26 @@ class Canvas:
         return (self.mouse[0] - rect.x, self.mouse[1] - rect.y) if rect.collidepoint(self.mouse) else None
 
     def fill(self, rect: Rect | tuple[int, int, int, int], color: tuple[int, ...]) -> None:
-        self.surface.fill(color[:3], Rect(rect).clip(self.surface.get_clip()))
+        self.surface.fill(color[:3], self.to_pixels(Rect(rect).clip(self._clip)))
 
     def frame(self, rect: Rect, color: Color) -> None:
-        x, y, width, height = rect
-        for side in (x, y, width, 1), (x, y + height - 1, width, 1):
-            self.fill(side, color)
-        for side in (x, y, 1, height), (x + width - 1, y, 1, height):
-            self.fill(side, color)
+        near = rect.clip(self._clip.inflate(4, 4))
+        if near.width and near.height:
+            pygame.draw.rect(self.surface, color, self.to_pixels(near), round(self.scale))
+
+    def polygon(self, points: Iterable[Point], color: Color) -> None:
+        pygame.draw.polygon(self.surface, color, self._scaled(points))
+
+    def lines(self, points: Iterable[Point], color: Color, width: int = 1) -> None:
+        """Join two or more points."""
+        pygame.draw.lines(self.surface, color, False, self._scaled(points), round(width * self.scale))
+
+    def disc(self, center: Point, radius: int, color: Color) -> None:
+        x, y = center
+        pygame.draw.circle(self.surface, color, (x * self.scale, y * self.scale), radius * self.scale)
+
+    def _scaled(self, points: Iterable[Point]) -> list[Point]:
+        return [(x * self.scale, y * self.scale) for x, y in points]
 
     def mark(self, rect: Rect, color: Color = theme.YELLOW) -> None:
         """A frame around `rect` that shows on any picture."""
@@ -110,9 +151,11 @@ class Canvas:
         whole = shown = font.plain(text)
         if width and len(whole) * font.WIDTH > width:
             shown = whole[: max(width // font.WIDTH - 1, 0)] + "…"
-        rect = Rect(x - right * len(shown) * font.WIDTH, y, len(shown) * font.WIDTH, font.HEIGHT)
+        rect = Rect(x, y, len(shown) * font.WIDTH, font.HEIGHT)
+        if right:
+            rect.right = x
         if shown:
-            self.surface.blit(font.lettering(shown, color), rect)
+            self.surface.blit(font.lettering(shown, color, self.letter_width), self.to_pixels(rect))
             self.texts.append((rect, shown))
         if shown is not whole and rect.collidepoint(self.mouse):
             self.hint = whole
@@ -120,7 +163,8 @@ class Canvas:
 
     def paragraph(self, rect: Rect, text: str, color: Color = theme.QUIET) -> int:
         """Wrapped to the rectangle. Returns the top of the next line."""
-        lines, room = _wrapped(font.plain(text), rect.width // font.WIDTH), max(rect.height // ROW, 0)
+        lines = _wrapped(font.plain(text), rect.width // font.WIDTH)
+        room = max(rect.height // ROW, 0)
         if len(lines) > room:
             lines = (*lines[: room - 1], " ".join(lines[room - 1 :])) if room else ()
         for row, line in enumerate(lines):
@@ -146,7 +190,9 @@ class Canvas:
         return rect
 
     def _blit(self, small: pygame.Surface, x: int, y: int, scale: int) -> None:
-        self.surface.blit(small if scale == 1 else pygame.transform.scale_by(small, scale), (x, y))
+        place = self.to_pixels(Rect(x, y, small.width * scale, small.height * scale))
+        enlarged = small if place.size == small.size else pygame.transform.scale(small, place.size)
+        self.surface.blit(enlarged, place)
 
     def stencil(self, x: int, y: int, mask: NDArray[np.bool_], color: Color, scale: int = 1) -> None:
         """Paint the set pixels of a mask."""
@@ -158,9 +204,16 @@ class Canvas:
             small.set_colorkey(0)
             self._blit(small, x, y + rows[0] * scale, scale)
 
-    def shade(self, x: int, y: int, mask: NDArray[np.bool_], scale: int = 1) -> None:
-        """Darken the set pixels of a mask."""
-        pixels = (mask * np.uint32(_SHADE << 24)).astype("<u4", copy=False).tobytes()
+    def shade(
+        self, x: int, y: int, mask: NDArray[np.bool_], scale: int = 1, color: Color = (0, 0, 0)
+    ) -> None:
+        """Tint the set pixels of a mask. By default that darkens them."""
+        red, green, blue = color
+        pixels = (
+            (mask * np.uint32(_SHADE << 24 | red << 16 | green << 8 | blue))
+            .astype("<u4", copy=False)
+            .tobytes()
+        )
         self._blit(pygame.image.frombuffer(pixels, (mask.shape[1], len(mask)), "BGRA"), x, y, scale)
 
     def swatch(self, rect: Rect, color: tuple[int, ...]) -> None:
@@ -170,8 +223,9 @@ class Canvas:
         if max(color[:3]) < 56 and rect.width == rect.height:
             self.frame(rect, theme.RULE)
         if len(color) > 3 and color[3] < 255 and not clear:
-            x, y, side = rect.right - 1, rect.y, min(rect.height // 2, 8)
-            pygame.draw.polygon(self.surface, theme.QUIET, [(x - side, y), (x, y), (x, y + side)])
+            x, y = rect.right - 1, rect.y
+            side = min(rect.height // 2, 8)
+            self.polygon([(x - side, y), (x, y), (x, y + side)], theme.QUIET)
 
 
 @lru_cache(512)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from vconsole.debugger.ui.theme import Color
 
-WIDTH, HEIGHT = 7, 14
+WIDTH = 7
+HEIGHT = 2 * WIDTH
 
 # Strokes are parted by "|". A point is two hexadecimal digits, x then y: capitals span x 1..5 and y 2..A,
 # and small letters start at y 4. A point after "~" is the corner that a curve bends towards.
@@ -114,6 +115,7 @@ _STROKES = {
     "~": "17 ~24 36 ~48 55",
     "…": "1A|3A|5A",
     "◀": "43 49 16 43|34 38|25 27",
+    "▼": "15 55 38 15|26 46|37",
     "▶": "23 29 56 23|34 38|45 47",
 }
 _CURVE_STEPS = 6
@@ -140,27 +142,41 @@ def _points(stroke: str) -> list[complex]:
         elif corner is None:
             points.append(point)
         else:
-            start, shares = points[-1], np.linspace(0, 1, _CURVE_STEPS + 1)[1:].tolist()
+            start = points[-1]
+            shares = np.linspace(0, 1, _CURVE_STEPS + 1)[1:].tolist()
             points += [(1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t * t * point for t in shares]
             corner = None
     return points + points[-1:]  # The repeat makes a lone point a dot.
 
 
 @cache
-def _glyph(letter: str) -> NDArray[np.uint8]:
-    pixels = np.arange(WIDTH) + 1j * np.arange(HEIGHT)[:, None]
+def _glyph(letter: str, width: int) -> NDArray[np.uint8]:
+    """A letter's opacity, in a cell `width` pixels wide and twice as tall."""
+    scale = width / WIDTH
+    # A stem is sharp if an odd pen runs through the middles of pixels, and an even one between them.
+    offset = 0.5 if round(scale) % 2 == 0 else 0.0
+
+    def on_grid(coordinate: float) -> float:
+        scaled = (coordinate + 0.5) * scale - 0.5
+        return round(scaled - offset) + offset if coordinate.is_integer() else scaled
+
+    pixels = np.arange(width) + 1j * np.arange(2 * width)[:, None]
     distance = np.full(pixels.shape, np.inf)
     for stroke in _STROKES[letter].split("|"):
-        for start, end in pairwise(_points(stroke)):
+        points = [complex(on_grid(point.real), on_grid(point.imag)) for point in _points(stroke)]
+        for start, end in pairwise(points):
             along = ((pixels - start) / (end - start)).real.clip(0, 1) if end != start else 0
             distance = np.minimum(distance, np.abs(pixels - start - along * (end - start)))
-    return np.asarray(np.clip(1.2 - 1.2 * distance, 0, 1) * 255, np.uint8)
+    reach = (scale + 1) / 2
+    return np.asarray(np.clip(1.2 * (reach - distance), 0, 1) * 255, np.uint8)
 
 
-@lru_cache(4096)
-def lettering(text: str, color: Color) -> pygame.Surface:
+@lru_cache(2048)
+def lettering(text: str, color: Color, letter_width: int = WIDTH) -> pygame.Surface:
     """A line of `plain` text."""
-    pixels = np.empty((HEIGHT, WIDTH * len(text), 4), np.uint8)
+    width = letter_width * len(text)
+    height = 2 * letter_width
+    pixels = np.empty((height, width, 4), np.uint8)
     pixels[..., :3] = color[::-1]
-    pixels[..., 3] = np.concatenate([_glyph(letter) for letter in text], axis=1)
-    return pygame.image.frombytes(pixels.tobytes(), (WIDTH * len(text), HEIGHT), "BGRA")
+    pixels[..., 3] = np.concatenate([_glyph(letter, letter_width) for letter in text], axis=1)
+    return pygame.image.frombytes(pixels.tobytes(), (width, height), "BGRA")

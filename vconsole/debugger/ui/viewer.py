@@ -17,10 +17,13 @@ class Viewer:
     """`scale` screen pixels show every `stride`th pixel of `part`; one of the two is 1."""
 
     def __init__(self) -> None:
-        self._closer = 0  # doublings beyond the zoom at which the whole picture fits
+        self._closer = 0
+        """The doublings beyond the zoom at which the whole picture fits."""
         self._middle = (0.0, 0.0)
-        self.scale = self.stride = 1
-        self.part = self.rect = Rect(0, 0, 0, 0)
+        self.scale = 1
+        self.stride = 1
+        self.part = Rect(0, 0, 0, 0)
+        self.rect = Rect(0, 0, 0, 0)
 
     def look_at(self, x: float, y: float) -> None:
         if not self.part.collidepoint(x, y) or not self._closer:
@@ -41,7 +44,8 @@ class Viewer:
             power -= 1
         self._closer = min(self._closer, _CLOSEST - power)
         power += self._closer
-        self.scale, self.stride = 1 << max(power, 0), 1 << max(-power, 0)
+        self.scale = 1 << max(power, 0)
+        self.stride = 1 << max(-power, 0)
         seen = Rect(0, 0, area.width * self.stride // self.scale, area.height * self.stride // self.scale)
         seen.center = round(self._middle[0]), round(self._middle[1])
         self.part = seen.clamp(Rect((0, 0), size)).clip(Rect((0, 0), size))
@@ -80,7 +84,8 @@ class Viewer:
         return self.source_point(*mouse) if mouse else None
 
     def on_screen(self, x: int, y: int, width: int, height: int) -> Rect:
-        scale, stride = self.scale, self.stride
+        scale = self.scale
+        stride = self.stride
         return Rect(
             self.rect.x + (x - self.part.x) * scale // stride,
             self.rect.y + (y - self.part.y) * scale // stride,

@@ -8,9 +8,11 @@ from pygame import Rect
 
 from vconsole.debugger.ui import font, theme
 from vconsole.debugger.ui.canvas import ROW, Action, Canvas, Control, Typing
+from vconsole.debugger.ui.layout import below
 from vconsole.debugger.ui.theme import Color
 
 BUTTON = 20
+HEADING = ROW + 3
 SCROLL_BAR = 10
 _WHEEL_ROWS = 3
 
@@ -29,7 +31,8 @@ def field(canvas: Canvas, rect: Rect, name: str, text: str, commit: Callable[[st
         canvas.typing = Typing(name, text, commit)
 
     pointed = canvas.add(Control(rect, name, begin), f"Click to edit {name}. The game pauses.")
-    typing, x, y = canvas.typing, rect.x + 3, rect.centery - font.HEIGHT // 2
+    typing = canvas.typing
+    x, y = rect.x + 3, rect.centery - font.HEIGHT // 2
     canvas.fill(rect, theme.RAISED if pointed else theme.WELL)
     if typing is None or typing.name != name:
         canvas.text(x, y, text, width=rect.width - 5)
@@ -46,7 +49,9 @@ class Bar:
     """A row of controls, laid from the left."""
 
     def __init__(self, canvas: Canvas, x: int, y: int) -> None:
-        self.canvas, self.x, self.y = canvas, x, y
+        self.canvas = canvas
+        self.x = x
+        self.y = y
 
     def label(self, text: str, color: Color = theme.QUIET, width: int = 0) -> None:
         self.x = self.canvas.text(self.x, self.y + 3, text, color, width=width) + 6
@@ -57,13 +62,25 @@ class Bar:
     def button(
         self, text: str, action: Action, *, on: bool = False, key: str = "", hint: str = "", name: str = ""
     ) -> None:
-        canvas, letters = self.canvas, len(text) + (len(key) + 1 if key else 0)
-        rect = Rect(self.x, self.y, letters * font.WIDTH + 10, BUTTON)
+        canvas = self.canvas
+        shortcut = f"{key} " if key else ""
+        rect = Rect(self.x, self.y, len(shortcut + text) * font.WIDTH + 10, BUTTON)
         pointed = canvas.add(Control(rect, name or text.strip(), action), hint)
         canvas.fill(rect, theme.CHOSEN if on else theme.HOVER if pointed else theme.RAISED)
-        x = canvas.text(rect.x + 5, rect.y + 3, key + " " * bool(key), theme.YELLOW)
+        x = canvas.text(rect.x + 5, rect.y + 3, shortcut, theme.YELLOW)
         canvas.text(x, rect.y + 3, text)
         self.x = rect.right + 3
+
+    def switch(self, text: str, color: Color, action: Action, on: bool) -> None:
+        """A button that is also a line of a legend."""
+        x = self.x
+        self.button(f"  {text}", action, on=on)
+        self.canvas.fill((x + 6, self.y + 6, 8, 8), color)
+
+    def field(self, name: str, width: int, commit: Callable[[str], object]) -> None:
+        """An empty field, for something to find or add."""
+        field(self.canvas, Rect(self.x, self.y + 1, width, BUTTON - 2), name, "", commit)
+        self.x += width + 6
 
     def stepper(self, name: str, text: str, letters: int, step: Callable[[int], object]) -> None:
         """A labelled value between two arrows. The wheel turns it too."""
@@ -98,7 +115,8 @@ class Scroller:
         room = self.room = max(rect.height // height, 1)
         if self._wanted is not None and not self.top <= self._wanted < self.top + room:
             self.top = self._wanted - room // 2
-        self.top, self._wanted = max(min(self.top, count - room), 0), None
+        self.top = max(min(self.top, count - room), 0)
+        self._wanted = None
         canvas.add(Control(rect, wheel=lambda turn: self.scroll(-turn * min(_WHEEL_ROWS, room))))
         if count > room:
             track = Rect(rect.right - SCROLL_BAR + 2, rect.y, SCROLL_BAR - 2, room * height)
@@ -112,14 +130,22 @@ class Scroller:
             canvas.fill(track, theme.WELL)
             place = Rect(track.x, track.y + travel * self.top // (count - room), track.width, thumb)
             canvas.fill(place, theme.QUIET if pointed else theme.HOVER)
-        width = rect.width - SCROLL_BAR * (count > room)
+        width = rect.width - SCROLL_BAR if count > room else rect.width
         for place_in_view, row in enumerate(range(self.top, min(self.top + room, count))):
             yield row, Rect(rect.x, rect.y + place_in_view * height, width, height)
 
 
-def list_row(canvas: Canvas, rect: Rect, chosen: bool, choose: Action) -> None:
+def table_head(canvas: Canvas, rect: Rect, titles: dict[str, int]) -> Rect:
+    """Draw each title at its x, above a rule. Returns the space for the rows."""
+    for title, x in titles.items():
+        canvas.text(x, rect.y, title, theme.QUIET)
+    canvas.fill((rect.x, rect.y + ROW, rect.width, 1), theme.RULE)
+    return below(rect, rect.y + ROW + 3)
+
+
+def list_row(canvas: Canvas, rect: Rect, chosen: bool, choose: Action, *, drags: bool = True) -> None:
     """The background of a row that can be picked. The keyboard moves the choice, so it takes no focus."""
-    pointed = canvas.add(Control(rect, point=lambda x, y: choose()))
+    pointed = canvas.add(Control(rect, point=lambda x, y: choose(), drags=drags))
     if chosen or pointed:
         canvas.fill(rect, theme.CHOSEN if chosen else theme.RAISED)
 
@@ -128,7 +154,9 @@ class Facts:
     """A column of headings, labelled values and paragraphs. What does not fit is left out."""
 
     def __init__(self, canvas: Canvas, rect: Rect, label_letters: int = 9) -> None:
-        self.canvas, self.rect, self.y = canvas, rect, rect.y
+        self.canvas = canvas
+        self.rect = rect
+        self.y = rect.y
         self._value_x = rect.x + label_letters * font.WIDTH
 
     @property
@@ -146,7 +174,7 @@ class Facts:
         if not self.full:
             end = self.canvas.text(self.rect.x, self.y, text, color, width=self.rect.width) + 6
             self.canvas.fill((end, self.y + 7, max(self.rect.right - end, 0), 1), theme.RULE)
-            self.y += ROW + 3
+            self.y += HEADING
 
     def _labelled(self, label: str) -> Rect:
         self.canvas.text(self.rect.x, self.y, label, theme.QUIET, width=self._value_x - self.rect.x)
@@ -172,12 +200,13 @@ class Facts:
     def note(self, text: str, color: Color = theme.QUIET) -> None:
         self.y = self.canvas.paragraph(self.rest, text, color)
 
-    def key(self, color: Color, text: str) -> None:
-        """A line of a legend."""
-        if not self.full:
-            self.canvas.fill((self.rect.x, self.y + 2, 10, 10), color)
-            self.canvas.text(self.rect.x + 16, self.y, text, theme.QUIET, width=self.rect.width - 16)
-            self.y += ROW
+    def row(self, label: str = "") -> Rect | None:
+        """Take a line for the caller to draw in, after a label if one is given. None if no room is left."""
+        if self.full:
+            return None
+        rect = self._labelled(label) if label else self.rest
+        self.y += ROW
+        return Rect(rect.topleft, (rect.width, ROW))
 
 
 def legend(canvas: Canvas, x: int, y: int, keys: dict[str, Color]) -> None:

@@ -199,7 +199,8 @@ class Pulse(Channel):
     def status(self) -> ChannelStatus:
         duty = ("12.5%", "25%", "50%", "75%")[self.registers[NRX1] >> 6]
         pitch_hz = TICK_HZ / (8 * self._step_ticks())
-        return self._status(pitch_hz, self.volume / 15, f"volume {self.volume}/15, duty {duty}")
+        status = self._status(pitch_hz, self.volume / 15, f"volume {self.volume}/15, duty {duty}")
+        return status._replace(cycle=tuple(PULSES[self.registers[NRX1] >> 6].levels))
 
 
 class SweepingPulse(Pulse):
@@ -285,7 +286,9 @@ class Wave(Channel):
 
     def status(self) -> ChannelStatus:
         volume = (0, 1, 0.5, 0.25)[self.registers[NRX2] >> 5 & 3]
-        return self._status(TICK_HZ / (32 * self._step_ticks()), volume, f"volume {volume:.0%}")
+        status = self._status(TICK_HZ / (32 * self._step_ticks()), volume, f"volume {volume:.0%}")
+        levels = [level / 15 for byte in self._wave_ram for level in divmod(byte, 16)]
+        return status._replace(cycle=tuple(levels))
 
     def _trigger(self, tick: int) -> None:
         super()._trigger(tick)

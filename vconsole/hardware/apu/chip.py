@@ -171,7 +171,7 @@ class Apu:
     def stored_byte(self, offset: int) -> int | None:
         """A tone channel's register with its write-only bits, for the debugger. None for any other."""
         number, index = divmod(offset, CHANNEL_STRIDE)
-        return self._channels[number].registers[index] if offset < NR50 else None
+        return self._channels[number].registers[index] if 0 <= offset < NR50 else None
 
     def _tick_of(self, cycle: int) -> int:
         return cycle * self._tick_numerator // self._tick_denominator

@@ -12,3 +12,5 @@ class ChannelStatus(NamedTuple):
     left_volume: float
     right_volume: float
     detail: str
+    cycle: tuple[float, ...] = ()
+    """The levels of one cycle of a pulse or a wave, from 0 to 1."""

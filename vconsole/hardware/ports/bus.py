@@ -41,6 +41,8 @@ class PortValue(NamedTuple):
 class Adapter(Protocol):
     """A real machine's addresses, as another way to the one set of registers and memories."""
 
+    work_ram: bytearray
+
     def regions(self) -> list[BusRegion]:
         """The addresses that it answers."""
 

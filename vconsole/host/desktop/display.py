@@ -15,6 +15,7 @@ Size = tuple[int, int]
 _OFFSCREEN_DRIVERS = ("dummy", "offscreen")
 _DESKTOP_SHARE = 0.75
 _TITLE_BAR_PX = 32
+_TASK_BAR_PX = 48
 _SDL_HINTS = {
     # An input method must show its own candidates and unfinished text, since no game draws them.
     "SDL_IME_SHOW_UI": "1",
@@ -101,6 +102,12 @@ class Display:
         width, height = pygame.display.get_desktop_sizes()[0]
         scale = self._scale or max(1, int(_DESKTOP_SHARE * min(width / picture[0], height / picture[1])))
         return picture[0] * scale, picture[1] * scale
+
+    @property
+    def room(self) -> Size:
+        """The largest window that leaves its title bar and a task bar in view."""
+        width, height = pygame.display.get_desktop_sizes()[0]
+        return width, height - _TITLE_BAR_PX - _TASK_BAR_PX
 
     @property
     def refresh_hz(self) -> int:

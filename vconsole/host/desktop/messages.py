@@ -50,7 +50,7 @@ def draw_notice(surface: pygame.Surface, text: str, top: bool = False) -> None:
 
 
 def draw_progress(surface: pygame.Surface, progress: float) -> None:
-    draw_notice(surface, f"Re-running your input: {progress:.0%}")
+    draw_notice(surface, f"Re-running your input: {progress:.0%}. F10 restarts.")
     width, height = surface.get_size()
     surface.fill(PANEL, (0, height - 5, width, 5))
     surface.fill(ACCENT, (0, height - 5, int(width * progress), 5))

@@ -22,7 +22,13 @@ class Overlay(Protocol):
 
     @property
     def size(self) -> tuple[int, int]:
-        """The window size that it needs."""
+        """The smallest window that it fits."""
+
+    def size_within(self, room: tuple[int, int]) -> tuple[int, int]:
+        """The window size that suits a desktop with so much room."""
+
+    def open(self) -> None:
+        """The user has asked for it."""
 
     def handle(self, event: pygame.event.Event) -> bool:
         """Return true to keep the event from the window and the game."""

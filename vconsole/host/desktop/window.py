@@ -81,6 +81,7 @@ class Window:
             "quit": self._escape,
             "pause": self._toggle_pause,
             "debug": self.toggle_overlay,
+            "restart": self._restart,
             "smooth": self._toggle_smooth,
             "fullscreen": self.display.toggle_fullscreen,
             "screenshot": lambda: save_screenshot(session),
@@ -297,7 +298,11 @@ class Window:
 
     def _resize_window(self) -> None:
         if self.overlay:
-            self.display.resize(self.overlay.size, self.overlay.size)
+            suited = self.overlay.size_within(self.display.room)
+            width, height = map(
+                max, suited, self._size_without_overlay
+            )  # Opening it never shrinks the window.
+            self.display.resize((width, height), self.overlay.size)
         else:
             self.display.resize(self._size_without_overlay, self._screen_size)
         self._last_drawn = None
@@ -324,9 +329,16 @@ class Window:
             self.overlay = None
         elif self._make_overlay:
             self.overlay = self._closed_overlay or self._make_overlay()
+            self.overlay.open()
             if not self.display.fullscreen:
                 self._size_without_overlay = self.display.size
         self._resize_window()
+
+    def _restart(self) -> str | None:
+        if self.session.recording:
+            return "Restarting would erase the recording. Quit, and start another."
+        self.session.restart()
+        return None
 
     def _toggle_pause(self) -> None:
         if self.session.paused:

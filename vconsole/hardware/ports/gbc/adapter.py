@@ -74,7 +74,7 @@ class GbcPorts:
         self._bus = bus
         self._stored = dict.fromkeys([*_UNUSED_BITS, gb.JOYP], 0)
         """The last byte written to each port that is kept here."""
-        self._work_ram = bytearray(8 * _WORK_RAM_BANK_BYTES)
+        self.work_ram = bytearray(8 * _WORK_RAM_BANK_BYTES)
         self._expects_colors = True
         """Whether a write to BGP would be the program's first sign of using palettes."""
         self._objects = GbcObjects(machine.state, machine.arbiter, machine.recorder)
@@ -156,7 +156,7 @@ class GbcPorts:
         """Read a port that the adapter answers itself. The caller charges for it."""
         machine = self._machine
         if address in gb.WORK_RAM:
-            return self._work_ram[self._work_ram_offset(address)]
+            return self.work_ram[self._work_ram_offset(address)]
         if address in gb.OAM:
             return self._objects.read(address - gb.OAM.start)
         if address in _UNUSED_BITS:
@@ -187,7 +187,7 @@ class GbcPorts:
         """Write a port that the adapter answers itself. The caller charges for it."""
         machine = self._machine
         if address in gb.WORK_RAM:
-            self._work_ram[self._work_ram_offset(address)] = value
+            self.work_ram[self._work_ram_offset(address)] = value
         elif address == gb.IF:
             self._update_interrupt_flags()
             machine.interrupts.flags = value & ~_IF_UNUSED_BITS

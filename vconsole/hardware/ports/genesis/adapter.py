@@ -29,7 +29,7 @@ class GenesisPorts:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._arbiter = machine.arbiter
-        self._work_ram = bytearray(WORK_RAM_BYTES)
+        self.work_ram = bytearray(WORK_RAM_BYTES)
         self._pads = [GenesisPad(pad, machine.beam) for pad in machine.pads]
         self._io_written = bytearray(_IO_PORTS_END)
         self._status = GenesisStatus(machine)
@@ -76,7 +76,7 @@ class GenesisPorts:
 
     def _video(self) -> Vdp:
         if self._vdp is None:
-            self._vdp = Vdp(self._machine, self._work_ram)
+            self._vdp = Vdp(self._machine, self.work_ram)
         return self._vdp
 
     def _read_vdp(self, offset: int, timed: bool) -> int:
@@ -102,7 +102,7 @@ class GenesisPorts:
 
     def _read_ram(self, offset: int, timed: bool) -> int:
         offset %= WORK_RAM_BYTES
-        value = self._work_ram[offset] << 8 | self._work_ram[offset + 1]
+        value = self.work_ram[offset] << 8 | self.work_ram[offset + 1]
         if timed:
             self._arbiter.charge_ram()
         return value
@@ -110,7 +110,7 @@ class GenesisPorts:
     def _ram_writer(self, size: int) -> Writer:
         def write(offset: int, value: int, timed: bool) -> None:
             offset %= WORK_RAM_BYTES
-            self._work_ram[offset : offset + size] = value.to_bytes(size, "big")
+            self.work_ram[offset : offset + size] = value.to_bytes(size, "big")
             if timed:
                 self._arbiter.charge_ram()
 

@@ -29,7 +29,7 @@ class NesPorts:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._arbiter = machine.arbiter
-        self._work_ram = bytearray(nes.WORK_RAM_BYTES)
+        self.work_ram = bytearray(nes.WORK_RAM_BYTES)
         self._pads = SerialPads(machine.pads, _BUTTONS)
         self._status = NesStatus(machine)
         self._ppu: NesPpu | None = None
@@ -55,7 +55,7 @@ class NesPorts:
                 self._arbiter.charge_poll()
             return value
         if address < nes.PPU_PORTS.start:
-            value = self._work_ram[address % nes.WORK_RAM_BYTES]
+            value = self.work_ram[address % nes.WORK_RAM_BYTES]
         elif address in (nes.JOY1, nes.JOY2):
             value = self._pads.read(address - nes.JOY1)
         elif address in nes.CARTRIDGE_RAM:
@@ -69,7 +69,7 @@ class NesPorts:
     def write(self, address: int, value: int, timed: bool) -> None:
         """Store a byte at a NES address."""
         if address < nes.PPU_PORTS.start:
-            self._work_ram[address % nes.WORK_RAM_BYTES] = value
+            self.work_ram[address % nes.WORK_RAM_BYTES] = value
         elif address in nes.PPU_PORTS:
             self._video().write(nes.PPUCTRL + address % 8, value, timed)
             return
@@ -94,7 +94,7 @@ class NesPorts:
         """The source of an OAM DMA."""
         start = number * _PAGE_BYTES
         if start < nes.PPU_PORTS.start:
-            return bytes(self._work_ram[start % nes.WORK_RAM_BYTES :][:_PAGE_BYTES])
+            return bytes(self.work_ram[start % nes.WORK_RAM_BYTES :][:_PAGE_BYTES])
         if start in nes.CARTRIDGE_RAM:
             start -= nes.CARTRIDGE_RAM.start
             return bytes(self._machine.sram[start : start + _PAGE_BYTES])

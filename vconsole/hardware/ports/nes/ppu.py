@@ -10,6 +10,7 @@ from vconsole.hardware.ports.nes import addresses as nes
 from vconsole.hardware.ports.nes.scroll import NesScroll
 from vconsole.hardware.ports.picture_writer import PictureWriter, sprite_table
 from vconsole.hardware.profiles.machines import NES
+from vconsole.hardware.record.oam_entry import ENTRY
 from vconsole.hardware.registers.mirroring import NAME_TABLE_BYTES, WIRINGS
 from vconsole.hardware.timing.arbiter import Memory
 
@@ -78,7 +79,8 @@ class NesPpu:
         if port == nes.PPUDATA:
             self._write_data(value, timed)
         elif port == nes.OAMDATA:
-            self._arbiter.copy("oam", self._oam_address, 1, 1, lambda *_: self._store_oam(value), timed)
+            entry_offset = self._oam_address // 4 * ENTRY.itemsize
+            self._arbiter.copy("oam", entry_offset, 1, 1, lambda *_: self._store_oam(value), timed)
         else:
             self._write_register(port, value)
         self._written[port] = value

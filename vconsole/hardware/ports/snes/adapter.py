@@ -29,9 +29,9 @@ class SnesPorts:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._arbiter = machine.arbiter
-        self._work_ram = bytearray(len(snes.WORK_RAM))
-        self._b_bus = BBus(machine, self._work_ram)
-        self._channels = [Channel(number, self._work_ram) for number in range(_CHANNELS)]
+        self.work_ram = bytearray(len(snes.WORK_RAM))
+        self._b_bus = BBus(machine, self.work_ram)
+        self._channels = [Channel(number, self.work_ram) for number in range(_CHANNELS)]
         self._hdma = SnesHdma(machine, self._b_bus, self._channels)
         self._pads = SerialPads(machine.pads, _BUTTONS)
         self._written = dict.fromkeys(snes.CPU_WRITE_PORTS, 0)
@@ -85,10 +85,10 @@ class SnesPorts:
     def _read_ram(self, offset: int, timed: bool) -> int:
         if timed:
             self._arbiter.charge_ram()
-        return self._work_ram[offset]
+        return self.work_ram[offset]
 
     def _write_ram(self, offset: int, value: int, timed: bool) -> None:
-        self._work_ram[offset] = value
+        self.work_ram[offset] = value
         if timed:
             self._arbiter.charge_ram()
 

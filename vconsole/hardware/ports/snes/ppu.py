@@ -19,6 +19,7 @@ from vconsole.hardware.ports.snes.line_ports import LINE_PORTS, LinePorts
 from vconsole.hardware.ports.snes.sprites import SnesOam
 from vconsole.hardware.ports.snes.vram import VramPort
 from vconsole.hardware.profiles.machines import SNES
+from vconsole.hardware.record.oam_entry import ENTRY
 from vconsole.hardware.register_map.video import NORMAL_BRIGHTNESS
 
 _FORCED_BLANK = 0x80
@@ -62,7 +63,9 @@ class SnesPpu:
     def offset(self, port: int) -> int:
         """For the event log: where in its memory the next byte for a data port goes."""
         if port == snes.OAMDATA:
-            return self.oam.address
+            address = self.oam.address
+            # Four bytes describe a sprite, and then each byte from 512 on has the high bits of four.
+            return (address // 4 if address < 512 else address % 32 * 4) * ENTRY.itemsize
         return self._color_address if port == snes.CGDATA else self.vram.offset()
 
     def write(self, port: int, value: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vconsole.cartridge.files import data_folder, spooled_file
-from vconsole.cartridge.pictures import save_png
+from vconsole.cartridge.pictures import Picture, save_png
 from vconsole.host.session.listener import Listener, SessionView
 from vconsole.host.session.session import Session
 
@@ -35,9 +35,14 @@ def _reported(session: Session, path: Path) -> Iterator[None]:
 def save_screenshot(session: Session) -> None:
     """Save what is shown, at 1x, in the data folder."""
     if (picture := session.picture()) is not None:
-        path = _new_path(session, ".png")
-        with _reported(session, path):
-            save_png(path, picture)
+        save_capture(session, picture)
+
+
+def save_capture(session: Session, picture: Picture, subject: str = "") -> None:
+    """Save a picture in the data folder. `subject` ends the file's name."""
+    path = _new_path(session, f"-{subject}.png" if subject else ".png")
+    with _reported(session, path):
+        save_png(path, picture)
 
 
 def save_recent_gif(session: Session) -> Iterator[None]:

@@ -79,6 +79,7 @@ DEFAULT_BINDINGS = Bindings(
         "F4": "menu",
         "F8": "lcd",
         "F9": "gif",
+        "F10": "restart",
         "F11": "fullscreen",
         "F12": "screenshot",
         "0": "mute",

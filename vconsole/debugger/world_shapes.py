@@ -1,0 +1,35 @@
+"""The bodies and walls among a game's variables, which the overlay draws over the picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from vconsole.debugger import values
+from vconsole.hardware.debug_port import WallsView
+from vconsole.hardware.record.annotations import WorldBox
+
+# The debugger lies beneath `bios` and cannot import it, so it knows these two classes by name.
+_BODY = "bios.geometry.body.Body"
+_WALLS = "bios.world.collision.Walls"
+
+
+@dataclass
+class WorldShapes:
+    bodies: list[WorldBox] = field(default_factory=list)
+    walls: dict[str, WallsView] = field(default_factory=dict)
+
+    def add(self, name: str, value: Any) -> None:
+        """Keep the shape of a value that is a `Body` or a `Walls`."""
+        for base in type(value).__mro__:
+            class_name = f"{base.__module__}.{base.__name__}"
+            if class_name == _WALLS:
+                self.walls[name] = vars(base)["debug_view"](value)
+            elif class_name == _BODY:
+                self._add_body(name, values.attributes(value))
+
+    def _add_body(self, name: str, stored: dict[str, Any]) -> None:
+        sides = [values.number(stored.get(side)) for side in ("x", "y", "width", "height")]
+        match sides:
+            case [float(x), float(y), float(width), float(height)]:
+                self.bodies.append(WorldBox(x, y, width, height, name, None))
