@@ -17,6 +17,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, opened):
     assert [file.read_bytes() for file in path.parent.iterdir()] == [b"old"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "real")
     write_atomically(tmp_path / "link", b"data")

@@ -99,11 +99,11 @@ def test_a_failed_move_leaves_the_earlier_build(tmp_path, monkeypatch, failing):
     def flaky(*paths):
         calls.append(paths)
         if len(calls) == failing + 1:
-            raise PermissionError
+            raise OSError("the disk has gone")
         rename(*paths)
 
     monkeypatch.setattr(os, "rename", flaky)
-    with pytest.raises(PermissionError):
+    with pytest.raises(OSError, match="disk"):
         output.put_in_place(a_build(tmp_path / "landing/game", "new"), target)
     assert (target / output.program_name("game")).read_text() == "old"
     assert (target / "README.txt").exists()

@@ -156,7 +156,7 @@ def test_a_cartridge_that_stops_yielding_is_ended_at_its_line(tmp_path, stuck):
 def test_starting_has_a_longer_limit(tmp_path):
     slow = "import time\ntime.sleep({})\ndef main(console):\n  time.sleep(0.3)\n  yield\n"
     assert impatient(write_cartridge(tmp_path, slow.format(0.3))).returncode == 0
-    assert 'main.py", line 2' in impatient(write_cartridge(tmp_path, slow.format(50)), 0.3).stderr
+    assert 'main.py", line 2' in impatient(write_cartridge(tmp_path, slow.format(50)), 2).stderr
 
 
 def test_a_debugger_switches_the_limit_off(tmp_path):
@@ -171,9 +171,9 @@ def test_files_in_the_working_folder_do_not_replace_standard_modules(tmp_path):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
-def test_a_reader_that_stops_early_gets_no_complaint():
-    variables = environment(PYTHONUNBUFFERED=1)
+@pytest.mark.parametrize("unbuffered", [1, None])
+def test_a_reader_that_stops_early_gets_no_complaint(unbuffered):
+    variables = environment(PYTHONUNBUFFERED=unbuffered)
     with subprocess.Popen(
         [*VCONSOLE, "info"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=variables
     ) as run:

@@ -1,6 +1,8 @@
-"""Where Windows differs: open files, signals, pipes and its own loops. `.ci/wine` runs these."""
+"""Where Windows differs: open files, signals and its own loops. `.ci/wine` runs these."""
 
+import ctypes
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -43,8 +45,6 @@ def test_output_can_go_to_nul(tmp_path):
 
 
 def test_the_watchdog_ends_a_sleep_and_leaves_ctrl_c_alone(tmp_path):
-    import signal
-
     game = write_cartridge(tmp_path, "import time\ndef main(console):\n    yield\n    time.sleep(60)")
     with SignalWatchdog(step_limit_s=1) as watchdog:
         session = Session(game, watchdog=watchdog)
@@ -53,15 +53,6 @@ def test_the_watchdog_ends_a_sleep_and_leaves_ctrl_c_alone(tmp_path):
         with pytest.raises(KeyboardInterrupt):
             signal.raise_signal(signal.SIGINT)
     assert "line 4" in str(session.fault)
-
-
-@pytest.mark.parametrize("unbuffered", ["", "1"])
-def test_a_closed_pipe_prints_nothing(unbuffered):
-    pipe = subprocess.PIPE
-    variables = environment(PYTHONUNBUFFERED=unbuffered)
-    with subprocess.Popen([*VCONSOLE, "info"], env=variables, stdout=pipe, stderr=pipe) as process:
-        process.stdout.close()
-        assert process.stderr.read() == b""
 
 
 def test_killing_the_command_ends_the_game_that_it_restarted(tmp_path):
@@ -100,14 +91,10 @@ def window(tmp_path, monkeypatch):
 
 
 def test_the_window_is_aware_of_dpi(window):
-    import ctypes
-
     assert ctypes.windll.user32.IsProcessDPIAware()
 
 
 def test_play_goes_on_while_windows_moves_the_window(window):
-    import ctypes
-
     user32 = ctypes.windll.user32
     handle = user32.FindWindowW(None, window.session.header.title)
     system_command, move, key_down, escape = 0x0112, 0xF010, 0x0100, 0x1B

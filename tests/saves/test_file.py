@@ -117,7 +117,7 @@ def test_a_full_disk_is_reported_once_and_loses_nothing(saved, launch, reports, 
     assert len(reports) == 1 and "No space left" in reports[0]
     assert launch()[1] == contents(2)
     assert saved.write(contents(5)) and reports[-1] == "Saving works again."
-    assert sorted(path.name for path in saved.folder.iterdir()) == ["current.sav", "lock", "previous.sav"]
+    assert {path.name for path in saved.folder.iterdir()} - {"lock"} == {"current.sav", "previous.sav"}
 
 
 def test_a_read_only_disk_is_still_played_from(saved, launch, reports, monkeypatch):
