@@ -56,7 +56,7 @@ class Edit(ABC):
     def _across(
         self, record: FrameRecord, read: Callable[[Latch], Any], change: Callable[[Latch], Latch]
     ) -> FrameRecord:
-        latches = list(record.latches)
+        latches = record.plain_latches()
         first = last = sum(latch.line <= self.line for latch in latches) - 1
         old = read(latches[first])
         while first and read(latches[first - 1]) == old:

@@ -47,6 +47,9 @@ class Machine:
         self.frame_checks: list[Callable[[], bool]] = []
         """Each is called as a frame ends, until it returns True."""
         self._penalties = DrawPenalties(profile)
+        self._steady_revision = -1
+        """The recorder's revision when a line was last planned from the state as it then was."""
+        self._scroll_slot = self.state.layout.slots["BG0_X"]
         self._can_drop_sprites = has_line_limits(profile)
         self._latches_without_drops: tuple[Latch, ...] = ()
 
@@ -90,8 +93,14 @@ class Machine:
         return RegisterFile(layout, registers)
 
     def _draw_penalty(self, line: int) -> int:
-        self.recorder.latch()
-        return self._penalties.on_line(self.beam.frame, self.recorder.latches, line)
+        recorder = self.recorder
+        penalties = self._penalties
+        if recorder.revision == self._steady_revision and line < penalties.steady_until:
+            return penalties.on_steady_line(line, recorder.word_on(self._scroll_slot, line))
+        shows_present_state = line >= recorder.lines_latched
+        recorder.latch()
+        self._steady_revision = recorder.revision if shows_present_state else -1
+        return penalties.on_line(self.beam.frame, recorder.latches, line)
 
     def _first_dropped(self) -> int:
         return first_dropped(self.renderer.planner.plan(self.recorder.record))

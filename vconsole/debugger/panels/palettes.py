@@ -109,7 +109,7 @@ class PalettesPanel(Panel):
         canvas.add(
             Control(grid, point=lambda x, y: bench.go("palettes", palette=palette, slot=slot_at(x, y))), hint
         )
-        versions = {latch.palettes[palette] for latch in bench.record.latches}
+        versions = {latch.palettes[palette] for latch in bench.record.plain_latches()}
         words = np.frombuffer(b"".join(versions), np.uint64).reshape(len(versions), -1)
         varying = (words != words[0]).any(axis=0).tolist()
         for slot, (pixel, raw) in enumerate(colors.tolist()):

@@ -3,17 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from vconsole.hardware.profiles.colors import Color, Rgba, parse_color
+from vconsole.hardware.profiles.colors import ChannelColors, Color, ColorFormat, Rgba, parse_color
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.video_state import PALETTE_ENTRY, VideoState, palette_entry
 
 _ENCODED_COLORS_KEPT = 4096
+
+
+@cache
+def _channel_words(color_format: ColorFormat) -> list[dict[int, int]]:
+    """If a format stores its channels apart: for each, the bits that every level puts in a colour's entry."""
+    if not isinstance(color_format, ChannelColors):
+        return []
+    raws = [color_format.encode((level, level, level)) for level in range(256)]
+    masks = [len(color_format.levels) - 1 << shift for shift in color_format.shifts]
+    words = {raw & mask: palette_entry(color_format, raw & mask, 255) for raw in set(raws) for mask in masks}
+    return [
+        {level: int.from_bytes(words[raw & mask], "little") for level, raw in enumerate(raws)}
+        for mask in masks
+    ]
 
 
 class PaletteRam:
@@ -24,6 +38,7 @@ class PaletteRam:
         self._format = color_format = profile.color
         self._palette_count = profile.palette_count
         self._memory = state.palettes
+        self._state = state
         self._arbiter = arbiter
 
         @lru_cache(_ENCODED_COLORS_KEPT)
@@ -31,6 +46,10 @@ class PaletteRam:
             return palette_entry(color_format, color_format.encode(rgba), alpha=rgba[3])
 
         self._nearest_entry = nearest_entry
+
+    @cached_property
+    def _channel_words(self) -> list[dict[int, int]]:
+        return _channel_words(self._format)
 
     def __len__(self) -> int:
         return self._palette_count
@@ -45,7 +64,13 @@ class PaletteRam:
     def __setitem__(self, where: int | tuple[int, int], value: Any) -> None:
         if isinstance(where, tuple):
             palette, index = where
-            self.write(palette, [value], first=index)
+            if self._state.translator:  # A port adapter may copy this colour to the backdrop.
+                self.write(palette, [value], first=index)
+            else:
+                entry = self._word_of(value)
+                self._arbiter.write_color(
+                    self._color_number(palette, index, 1), entry, self._format.size, self._memory
+                )
         else:
             self.write(where, value)
 
@@ -74,6 +99,16 @@ class PaletteRam:
             largest = 256**self._format.size - 1
             raise ValueError(f"a {self._profile.label} colour number is 0..{largest:#x}, not {color:#x}")
         return palette_entry(self._format, int(color), alpha=255)
+
+    def _word_of(self, color: Any) -> int:
+        """`entry_of` as a number. A handler may give a new colour on every line, which no cache would hold."""
+        if self._channel_words and type(color) is tuple and len(color) == 3:
+            reds, greens, blues = self._channel_words
+            try:
+                return reds[color[0]] | greens[color[1]] | blues[color[2]]
+            except (KeyError, TypeError):
+                pass
+        return int.from_bytes(self.entry_of(color), "little")
 
     def number_of(self, palette: int, index: int) -> int:
         """Internal: a colour's place, counted from the start of palette RAM."""

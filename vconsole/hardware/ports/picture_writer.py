@@ -44,6 +44,8 @@ class PictureWriter:
         self._color_format = profile.color
         self._colors = machine.state.palettes.array.data
         self._backdrop_source: int | None = None
+        self._first_line_slot = machine.state.layout.band_bytes // 8
+        self._recorder = machine.recorder
         self.latch = machine.recorder.latch
 
     def get(self, name: str) -> int:
@@ -54,7 +56,10 @@ class PictureWriter:
         """Write a register. Lines that have begun keep the old value."""
         slot = self._slots[name]
         if self._words[slot] != value:
-            self.latch()
+            if slot < self._first_line_slot:
+                self.latch()
+            else:
+                self._recorder.keep_value(self._recorder.earlier_registers, slot, self._words[slot])
             self._words[slot] = value
 
     def set_fields(self, name: str, **fields: int) -> None:

@@ -91,6 +91,17 @@ class BandCutter:
         for top, bottom in pairwise(sorted(cuts)):
             self._add_equal_lines(latch, latch.registers_on(top), top, bottom)
 
+    def next_possible_cut(self) -> int:
+        """The first line on which the last band could end, if its latch went on down the screen."""
+        band = self.bands[-1]
+        composition = band.composition
+        has_band_hdma = band.latch.hdma and 8 * min(band.latch.hdma) < self._layout.band_bytes
+        if has_band_hdma or composition.window_split or composition.wraps_lines:
+            return band.end
+        if composition.window and not self._window_armed and self._read(band.registers, "WIN_Y") >= band.end:
+            return self._read(band.registers, "WIN_Y")
+        return self._layout.profile.height
+
     def _add_equal_lines(self, latch: Latch, registers: bytes, first: int, end: int) -> None:
         layout = self._layout
         if not registers.startswith(self._composition.registers):

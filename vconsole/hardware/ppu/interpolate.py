@@ -125,7 +125,8 @@ def _with_registers(latch: Latch, eased: dict[int, Words]) -> Latch:
             tables.pop(slot, None)
         else:
             tables[slot] = LineTable(0, values)
-    return latch._replace(registers=registers.tobytes(), hdma=tables)
+    earlier = {slot: table for slot, table in latch.earlier_registers.items() if slot not in eased}
+    return latch._replace(registers=registers.tobytes(), hdma=tables, earlier_registers=earlier)
 
 
 def ease(previous: FrameRecord | None, current: FrameRecord, t: float) -> FrameRecord:

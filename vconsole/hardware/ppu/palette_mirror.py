@@ -84,8 +84,8 @@ class PaletteMirror:
         self._pages = pages
         entries, rows = self._with_later_writes(record)
         for latch in record.latches:
-            if latch.color_hdma:
-                entries, rows = self._with_hdma(record, entries, rows)
+            if latch.color_hdma or latch.earlier_colors:
+                entries, rows = self._with_tables(record, entries, rows)
                 break
         if entries is not self._entries:
             self._entries = entries
@@ -112,19 +112,15 @@ class PaletteMirror:
         rows[tuple(np.array(starts).T)] = np.arange(len(pages), len(pages) + len(later))
         return np.vstack([self._at_top, self._read(later)]), np.maximum.accumulate(rows)
 
-    def _with_hdma(
+    def _with_tables(
         self, record: FrameRecord, entries: Entries, rows: PaletteRows
     ) -> tuple[Entries, PaletteRows]:
         rows = np.broadcast_to(rows, (self._profile.height, rows.shape[1])).copy()
         by_line: dict[int, Entries] = {}
-        tables = None
         for latch in record.latches:
-            if latch.color_hdma is tables:
-                continue
-            tables = latch.color_hdma
             for palette, colors in by_line.items():
                 colors[latch.line :] = entries[rows[latch.line :, palette]]
-            for number, table in tables.items():
+            for number, table in (*latch.earlier_colors.items(), *latch.color_hdma.items()):
                 palette, index = divmod(number, self._profile.palette_size)
                 if palette not in by_line:
                     by_line[palette] = entries[rows[:, palette]]

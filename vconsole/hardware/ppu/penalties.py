@@ -71,6 +71,9 @@ class DrawPenalties:
         self._dots = 0
         self._sprites: SpriteEvaluation | None = None
         self._objects: dict[int, list[int]] = {}
+        self._window_left: int | None = None
+        self.steady_until = 0
+        """While the state stays the same, the lines before this one are like the last that was planned."""
 
     def on_line(self, frame: int, latches: Sequence[Latch], line: int) -> int:
         """The extra dots of a line whose drawing has begun. Ask about a frame's lines from the top down."""
@@ -81,6 +84,13 @@ class DrawPenalties:
         if line >= self._lines_planned:
             self._dots = self._dots_on(self._plan_through(latches, line), line)
         return self._dots
+
+    def on_steady_line(self, line: int, scroll_x: int) -> int:
+        """The extra dots of a later line than the last that was planned, before `steady_until`."""
+        objects = self._objects.get(line)
+        if objects is None and self._window_left is None:
+            return scroll_x % 8
+        return penalty_dots(scroll_x, self._window_left, objects or ())
 
     def _plan_through(self, latches: Sequence[Latch], line: int) -> Latch:
         """Returns the latch that `line` is drawn from."""
@@ -95,8 +105,11 @@ class DrawPenalties:
 
     def _dots_on(self, latch: Latch, line: int) -> int:
         band = self._cutter.bands[-1]
+        self.steady_until = 0
         if not band.composition.display_on:
             return 0
+        self.steady_until = self._cutter.next_possible_cut()
+        self._window_left = band.window_left
         if band.sprites is not self._sprites:
             self._sprites = band.sprites
             self._objects = fetched_objects(band.sprites)

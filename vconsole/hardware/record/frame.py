@@ -24,6 +24,7 @@ from vconsole.hardware.register_map.layout import layout_of
 
 _WORD = struct.Struct("<q")
 _EVENT_BYTES = 160
+_NO_TABLES: Tables = {}
 
 
 class Latch(NamedTuple):
@@ -40,6 +41,10 @@ class Latch(NamedTuple):
     fx: Mapping[int, Any]
     color_hdma: Tables
     """By a colour's number in palette RAM. The values are colours as it stores them."""
+    earlier_registers: Tables = _NO_TABLES
+    """What `Latching.LINE` registers held on the first lines, before writes that needed no latch."""
+    earlier_colors: Tables = _NO_TABLES
+    """Likewise for colours."""
 
     @property
     def entries(self) -> NDArray[np.void]:
@@ -52,31 +57,42 @@ class Latch(NamedTuple):
 
     def word(self, slot: int, line: int) -> int:
         """One whole-number register on a line, HDMA included."""
-        table = self.hdma.get(slot)
-        if table and 0 <= line - table.first < len(table.values):
-            return int(table.values[line - table.first])
+        for table in self.hdma.get(slot), self.earlier_registers.get(slot):
+            if table and 0 <= line - table.first < len(table.values):
+                return int(table.values[line - table.first])
         return int(_WORD.unpack_from(self.registers, 8 * slot)[0])
 
-    def palettes_on(self, line: int) -> Pages:
-        """Palette RAM with HDMA's colours for a line."""
-        if not self.color_hdma:
-            return self.palettes
-        colors = np.frombuffer(bytearray().join(self.palettes), np.int64)
-        for number, table in self.color_hdma.items():
-            if 0 <= line - table.first < len(table.values):
-                colors[number] = table.values[line - table.first]
-        return tuple(palette.tobytes() for palette in colors.reshape(len(self.palettes), -1))
-
     def registers_on(self, line: int) -> bytes:
-        """The snapshot with HDMA's values for a line."""
-        if not self.hdma:
-            return self.registers
-        data = bytearray(self.registers)
-        words = memoryview(data).cast("q")
-        for slot, table in self.hdma.items():
-            if 0 <= line - table.first < len(table.values):
-                words[slot] = table.values.item(line - table.first)
-        return bytes(data)
+        """The snapshot with a line's values, HDMA included."""
+        return _overlaid(_overlaid(self.registers, self.earlier_registers, line), self.hdma, line)
+
+    def on_line(self, line: int) -> Latch:
+        """A latch whose registers and palettes are simply those of one line. Registers keep their HDMA."""
+        if not (self.earlier_registers or self.earlier_colors or self.color_hdma):
+            return self
+        colors = _overlaid(
+            _overlaid(b"".join(self.palettes), self.earlier_colors, line), self.color_hdma, line
+        )
+        size = len(self.palettes[0])
+        return self._replace(
+            registers=_overlaid(self.registers, self.earlier_registers, line),
+            palettes=tuple(colors[start : start + size] for start in range(0, len(colors), size)),
+            color_hdma=_NO_TABLES,
+            earlier_registers=_NO_TABLES,
+            earlier_colors=_NO_TABLES,
+        )
+
+
+def _overlaid(words: bytes, tables: Tables, line: int) -> bytes:
+    """Words of eight bytes, with the values that some tables have for a line."""
+    if not tables:
+        return words
+    data = bytearray(words)
+    view = memoryview(data).cast("q")
+    for place, table in tables.items():
+        if 0 <= line - table.first < len(table.values):
+            view[place] = table.values.item(line - table.first)
+    return bytes(data)
 
 
 class FrameRecord(NamedTuple):
@@ -106,18 +122,34 @@ class FrameRecord(NamedTuple):
         """The event log, in order. `clock.position(event.cycle)` gives an event's line and dot."""
         return [Event(*event) for event in self.raw_events]
 
-    def spans(self) -> Iterator[tuple[Latch, int]]:
-        """Each latch, with the line after its last."""
+    def plain_latches(self) -> list[Latch]:
+        """A latch for every write and every colour of HDMA, as `Latch.on_line` gives. It is for viewers."""
         ends = [latch.line for latch in self.latches[1:]]
-        return zip(self.latches, [*ends, self.profile.height], strict=True)
+        plain = []
+        for latch, end in zip(self.latches, [*ends, self.profile.height], strict=True):
+            lines = {latch.line}
+            for tables in latch.earlier_registers, latch.earlier_colors, latch.color_hdma:
+                for table in tables.values():
+                    lines.update(table.changes_between(latch.line, end))
+            plain += [latch.on_line(line)._replace(line=line) for line in sorted(lines)]
+        return plain
+
+    def spans(self) -> Iterator[tuple[Latch, int]]:
+        """Each of `plain_latches`, with the line after its last."""
+        latches = self.plain_latches()
+        ends = [latch.line for latch in latches[1:]]
+        return zip(latches, [*ends, self.profile.height], strict=True)
 
     def latch_on(self, line: int) -> Latch:
         """The state that a line was drawn from."""
+        return self._latch_over(line).on_line(line)
+
+    def _latch_over(self, line: int) -> Latch:
         return self.latches[bisect_right(self.latches, line, key=lambda latch: latch.line) - 1]
 
     def register(self, name: str, line: int = 0) -> float:
         """A picture register as a line was drawn with it."""
-        return layout_of(self.profile).read(self.latch_on(line).registers_on(line), name)
+        return layout_of(self.profile).read(self._latch_over(line).registers_on(line), name)
 
     def footprint(self, previous: FrameRecord | None = None) -> int:
         """About how many bytes this record keeps alive that `previous` does not."""

@@ -23,13 +23,15 @@ def values_by_line(record: FrameRecord, slot: int, count: int) -> bytes | NDArra
                 values = _on_every_line(record, at_top)
             if values is not None:
                 values[latch.line :] = np.frombuffer(written, _WORD)
-        for table_slot, table in latch.hdma.items():
-            if slot <= table_slot < slot + count:
-                if values is None:
-                    values = _on_every_line(record, at_top)
-                first = max(latch.line, table.first)
-                end = table.first + len(table.values)
-                values[first:end, table_slot - slot] = table.values[first - table.first :]
+        for tables in latch.earlier_registers, latch.hdma:
+            for table_slot in tables:
+                if slot <= table_slot < slot + count:
+                    if values is None:
+                        values = _on_every_line(record, at_top)
+                    table = tables[table_slot]
+                    first = max(latch.line, table.first)
+                    end = table.first + len(table.values)
+                    values[first:end, table_slot - slot] = table.values[first - table.first :]
     return at_top if values is None else values
 
 
@@ -41,7 +43,7 @@ def _on_every_line(record: FrameRecord, registers: bytes) -> NDArray[np.int64]:
 def value_runs(record: FrameRecord, slot: int) -> list[tuple[int, int, int]]:
     """One register down the frame, as runs of (first line, line after the last, value)."""
     latches = record.latches
-    if len(latches) == 1 and slot not in latches[0].hdma:
+    if len(latches) == 1 and slot not in latches[0].hdma and slot not in latches[0].earlier_registers:
         return [(0, record.profile.height, unpack_word(latches[0].registers, 8 * slot)[0])]
     values = values_by_line(record, slot, 1)
     if isinstance(values, bytes):

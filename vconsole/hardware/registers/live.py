@@ -10,6 +10,7 @@ from vconsole.hardware.register_map.register import Register
 from vconsole.hardware.register_map.video import DISPLAY_BLANK, DISPLAY_ON
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.recorder import Recorder
+from vconsole.hardware.timing.video_state import VideoState
 
 
 class LiveRegister(Protocol):
@@ -46,12 +47,35 @@ class PictureRegister:
         return value
 
     def write(self, value: object, timed: bool) -> None:
-        # Handlers write registers on every line, so the usual value skips the full check.
         number = value if type(value) is int and 0 <= value < self._int_limit else checked(self.spec, value)
         self._recorder.latch()
         self.values[self.slot] = number
         if timed:
             self._arbiter.charge_register_write(self.spec.name, number)
+
+
+class LineRegister(PictureRegister):
+    """A `Latching.LINE` register. Handlers write these on every line, so a write takes no latch."""
+
+    __slots__ = ("_name", "_state")
+
+    def __init__(
+        self, spec: Register, values: Any, slot: int, arbiter: Arbiter, recorder: Recorder, state: VideoState
+    ) -> None:
+        super().__init__(spec, values, slot, arbiter, recorder)
+        self._name = spec.name
+        self._state = state
+
+    def write(self, value: object, timed: bool) -> None:
+        number = value if type(value) is int and 0 <= value < self._int_limit else checked(self.spec, value)
+        recorder = self._recorder
+        if self._state.translator:
+            recorder.latch()  # A port adapter may work out its own tables from this register.
+        else:
+            recorder.keep_value(recorder.earlier_registers, self.slot, self._state.words[self.slot])
+        self.values[self.slot] = number
+        if timed:
+            self._arbiter.charge_register_write(self._name, number)
 
 
 class DisplayRegister(PictureRegister):

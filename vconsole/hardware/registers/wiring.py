@@ -7,9 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from vconsole.hardware.apu import APU_REGISTERS, Apu
 from vconsole.hardware.register_map.addresses import APU_BASE
 from vconsole.hardware.register_map.layout import RegisterLayout
-from vconsole.hardware.register_map.register import Register
+from vconsole.hardware.register_map.register import Latching, Register
 from vconsole.hardware.registers.joypad import Pad
-from vconsole.hardware.registers.live import DisplayRegister, LiveRegister, PictureRegister, WiredRegister
+from vconsole.hardware.registers.live import (
+    DisplayRegister,
+    LineRegister,
+    LiveRegister,
+    PictureRegister,
+    WiredRegister,
+)
 from vconsole.hardware.registers.mirroring import Mirroring
 from vconsole.hardware.timing.arbiter import Arbiter
 from vconsole.hardware.timing.beam import Beam
@@ -24,8 +30,12 @@ def picture_registers(state: VideoState, arbiter: Arbiter, recorder: Recorder) -
     reals = memoryview(state.registers).cast("d")
     display = state.layout.by_name["DISPLAY"]
     for slot, spec in enumerate(state.layout.latched):
-        register_type = DisplayRegister if spec is display else PictureRegister
-        yield register_type(spec, reals if spec.kind == "real" else state.words, slot, arbiter, recorder)
+        values = reals if spec.kind == "real" else state.words
+        if spec.latching is Latching.LINE:
+            yield LineRegister(spec, values, slot, arbiter, recorder, state)
+        else:
+            register_type = DisplayRegister if spec is display else PictureRegister
+            yield register_type(spec, values, slot, arbiter, recorder)
 
 
 def timing_registers(

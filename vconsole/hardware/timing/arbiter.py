@@ -7,6 +7,7 @@ from typing import Literal
 
 from vconsole.hardware.profiles.profile import Mode, Profile, Rate
 from vconsole.hardware.timing.beam import Beam
+from vconsole.hardware.timing.paged_memory import PagedMemory
 from vconsole.hardware.timing.recorder import Recorder
 from vconsole.hardware.timing.scheduler import Scheduler
 
@@ -137,6 +138,19 @@ class Arbiter:
             if timed:
                 self.charge_event(cycles, "write", memory, offset + done, count)
             done += count
+
+    def write_color(self, number: int, entry: int, size: int, palettes: PagedMemory) -> None:
+        """Write one colour of `size` bytes over the bus. It is `copy` without the latch."""
+        cycles = 0
+        if self.charging:
+            mode, _ = self.wait_for("palette")
+            if self._costs.active_dma and (fifo_rate := self._active_rate(mode)):
+                self._enter_fifo("palette", fifo_rate.cycles_for(size))
+            cycles = -(-size // self._costs.bus_bytes) * self.bus_cycles
+        recorder = self._recorder
+        recorder.keep_value(recorder.earlier_colors, number, palettes.words[number])
+        palettes.write_word(number, entry)
+        self.charge_event(cycles, "write", "palette", number * size, size)
 
     def vram_dma(self, offset: int, length: int, store: Store, timed: bool) -> None:
         """Write VRAM by DMA, pausing while the PPU holds it. A machine without DMA uses the bus."""

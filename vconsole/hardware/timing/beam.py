@@ -10,6 +10,7 @@ from vconsole.hardware.record.events import EVENT_LIMIT, Event, RawEvent
 
 NEVER = 1 << 62
 """A cycle that the clock does not reach."""
+_HBLANK = Mode.HBLANK
 
 
 class Beam:
@@ -21,6 +22,11 @@ class Beam:
     def __init__(self, profile: Profile, draw_penalty: Callable[[int], int]) -> None:
         self.timing = timing = profile.timing
         self.height = profile.height
+        self.line_cycles = timing.line_cycles
+        self.has_even_lines = timing.short_line is None or timing.short_line >= profile.height
+        """Whether all the lines of the picture have the same length."""
+        self.hblank_end = 0
+        """A cycle before which the beam is known to stay in this HBlank. It saves working out the mode."""
         self.cycle = 0
         self.frame = 0
         self.display_on = False
@@ -97,6 +103,8 @@ class Beam:
 
     def mode(self) -> tuple[Mode, int]:
         """The present mode, and a later cycle before which it does not change."""
+        if self.cycle < self.hblank_end:
+            return _HBLANK, self.hblank_end
         timing = self.timing
         clock = self.clock
         vblank_end = clock.cycle(timing.vblank_lines * timing.line_cycles)

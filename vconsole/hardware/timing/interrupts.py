@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from vconsole.hardware.profiles.profile import Mode
@@ -72,7 +72,7 @@ def _as_line_handler(handler: Handler) -> _LineHandler:
     try:
         inspect.signature(function).bind()
     except (TypeError, ValueError):
-        return lambda line: function(line)
+        return partial(function)
     return lambda line: function()
 
 
@@ -83,6 +83,8 @@ class Interrupts:
         self._beam = beam
         self._handlers: dict[Source, tuple[_LineHandler, ...]] = {}
         self._points: list[_Point] = []
+        self._has_only_hblank_handlers = False
+        """Whether the points after VBlank's are just the HBlanks of the visible lines."""
         self._next_index = 0
         self._last_served = _FRAME_START
         self._in_handler = False
@@ -177,8 +179,8 @@ class Interrupts:
             due = NEVER
         self.due = due if due < self._alarm_at else self._alarm_at
 
-    def serve(self) -> None:
-        """Run the handlers of the interrupt that is due."""
+    def serve(self, limit: int) -> None:
+        """Run the handlers of the interrupt that is due. Later ones may follow, as far as the cycle `limit`."""
         if self._alarm and self._alarm_at <= self._beam.cycle:
             self._alarm_at = NEVER
             self._alarm()
@@ -190,13 +192,43 @@ class Interrupts:
             # A request made meanwhile is dropped, or a handler slower than the timer would run for ever.
             self._timer_pending = False
         elif (point := self._points[self._next_index]).kind == _HBLANK:
-            self._serve_hblank(point)
+            if not (self._has_only_hblank_handlers and self._serve_hblank_run(limit)):
+                self._serve_hblank(point)
             return
         else:
             self._pass(point)
             if point.kind == _VBLANK:
                 self._run_handlers("vblank", "vblank", point.line)
         self.reschedule()
+
+    def _serve_hblank_run(self, limit: int) -> bool:
+        """Serve line after line for as long as each handler starts on time. Returns whether any was served.
+
+        This does what `_serve_hblank` would, without a trip to the scheduler for each line.
+        """
+        beam = self._beam
+        points = self._points
+        first_index = index = self._next_index
+        line_cycles = beam.line_cycles
+        earliest = beam.timing.hblank_start
+        line_start = beam.clock.cycle(points[index].offset) - earliest
+        frame = beam.frame
+        while index < len(points) and self._points is points and beam.frame == frame:
+            line_end = line_start + line_cycles
+            has_other_work = self._alarm_at <= line_end or self._timer_pending or self.hblank_filter
+            if line_end > limit or beam.cycle > line_start + earliest or has_other_work:
+                break
+            point = points[index]
+            beam.cycle = line_start + earliest
+            start = beam.handler_start(point.line)
+            beam.cycle = line_start + (start if start < line_cycles else line_cycles)
+            beam.hblank_end = line_end
+            index = self._next_index = index + 1
+            self._last_served = point
+            self._run_handlers("hblank", "hblank", point.line)
+            line_start = line_end
+        self.reschedule()
+        return index > first_index
 
     def _serve_hblank(self, point: _Point) -> None:
         beam = self._beam
@@ -295,6 +327,9 @@ class Interrupts:
             points += self._stat_points
         points += [self._hblank_points[line] for line in hblank_lines]
         self._points = sorted(points)
+        only_hblanks = hblank_lines == set(range(beam.height)) and not self.stat_sources
+        has_line_handlers = any(isinstance(source, int) for source in self._handlers)
+        self._has_only_hblank_handlers = only_hblanks and not has_line_handlers and beam.has_even_lines
 
         # Points on lines that have gone by are skipped, unless a running handler is what held them up.
         resume_after = self._last_served

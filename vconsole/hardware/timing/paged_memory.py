@@ -16,6 +16,8 @@ class PagedMemory:
         self.array = np.tile(np.frombuffer(first_page, np.uint8), pages)
         """The live bytes. Change them only through `write` and `scatter`, which note the pages touched."""
         self._view = self.array.data
+        self.words = self._view.cast("q")
+        """The live bytes, read eight at a time."""
         self._snapshot: Pages = (first_page,) * pages
         self._dirty_pages: set[int] = set()
 
@@ -24,6 +26,11 @@ class PagedMemory:
         end = offset + len(data)
         self._view[offset:end] = data
         self._dirty_pages.update(range(offset // self.page_size, (end - 1) // self.page_size + 1))
+
+    def write_word(self, number: int, value: int) -> None:
+        """Store one of `words`."""
+        self.words[number] = value
+        self._dirty_pages.add(number * 8 // self.page_size)
 
     def scatter(self, offsets: NDArray[np.intp], data: NDArray[np.uint8]) -> None:
         """Store each byte of `data` at its own offset."""

@@ -2,20 +2,29 @@
 
 A line is drawn from the state as it was when the line's drawing began. The state is not copied on every line.
 It is copied only when something is about to change it, and that one copy, a latch, serves all the lines that
-have begun since the last.
+have begun since the last. A write to a colour or to a `Latching.LINE` register does not even need that: only
+the value that it replaces is kept.
 """
 
 from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
 
 from vconsole.hardware.debug_port import DebugPort
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.clock import FrameClock, line_offset
 from vconsole.hardware.record.frame import FrameRecord, Latch
+from vconsole.hardware.record.line_table import LineTable, Tables
 from vconsole.hardware.register_map.video import DISPLAY_HOLD
 from vconsole.hardware.timing.beam import NEVER, Beam
 from vconsole.hardware.timing.video_state import VideoState
 
 _LAG_RECORDS_KEPT = 8
+
+EarlierValues = defaultdict[int, list[int]]
+"""By a register's slot or a colour's number, its value on each line from the first that has no latch."""
 
 
 class Recorder:
@@ -31,6 +40,10 @@ class Recorder:
         self._lag_records: tuple[FrameRecord, ...] = ()
         self.latches: list[Latch] = []
         self.lines_latched = 0
+        self.earlier_registers: EarlierValues = defaultdict(list)
+        self.earlier_colors: EarlierValues = defaultdict(list)
+        self.revision = 0
+        """It rises before every change that is more than a colour or a `Latching.LINE` register."""
         self.next_latch = 0
         """The cycle at which the first line that has no latch yet starts drawing."""
         self.schedule_next_latch()
@@ -55,6 +68,7 @@ class Recorder:
     def latch(self) -> None:
         """Give the present state to every line that has started drawing. Call it before any change."""
         beam = self._beam
+        self.revision += 1
         if beam.cycle < self.next_latch:
             return
         self._append_latch()
@@ -62,6 +76,27 @@ class Recorder:
         lines_begun = since_first_draw // beam.timing.line_cycles + 1
         self.lines_latched = lines_begun if lines_begun < beam.height else beam.height
         self.schedule_next_latch()
+
+    def keep_value(self, earlier: EarlierValues, place: int, value: int) -> None:
+        """Give a value that is about to change to the lines that have started drawing, in place of `latch`."""
+        beam = self._beam
+        if beam.cycle < self.next_latch:
+            return
+        if not beam.has_even_lines:
+            self.latch()
+            return
+        lines_begun = (beam.cycle - self.next_latch) // beam.line_cycles + 1
+        values = earlier[place]
+        values += [value] * (lines_begun - len(values))
+
+    def word_on(self, slot: int, line: int) -> int:
+        """A `Latching.LINE` register on a line that has started drawing, but has no latch yet."""
+        table = self._state.hdma.get(slot)
+        if table and 0 <= line - table.first < len(table.values):
+            return int(table.values[line - table.first])
+        values = self.earlier_registers.get(slot, ())
+        place = line - self.lines_latched
+        return values[place] if place < len(values) else self._state.words[slot]
 
     def finish_frame(self, clock: FrameClock, lagged: bool) -> None:
         """Make the record of the frame that has just ended, whose clock is given."""
@@ -84,6 +119,7 @@ class Recorder:
             self._lag_records += (record._replace(latches=latches),)
         self.latches = []
         self.lines_latched = 0
+        self.revision += 1
         self.schedule_next_latch()
 
     def so_far(self) -> FrameRecord:
@@ -91,12 +127,31 @@ class Recorder:
         beam = self._beam
         latches = tuple(self.latches)
         if self.lines_latched < beam.height:
-            latches += (self._state.snapshot(self.lines_latched, ahead=True),)
+            latches += (self._snapshot(ahead=True),)
         record = self._new_record(beam.clock, latches, lagged=False)
         return record._replace(frame=beam.frame + 1, raw_events=tuple(beam.events))
 
+    def _snapshot(self, ahead: bool) -> Latch:
+        latch = self._state.snapshot(self.lines_latched, ahead)
+        if not (self.earlier_registers or self.earlier_colors):
+            return latch
+        return latch._replace(
+            earlier_registers=self._tables(self.earlier_registers),
+            earlier_colors=self._tables(self.earlier_colors),
+        )
+
+    def _tables(self, earlier: EarlierValues) -> Tables:
+        first = self.lines_latched
+        lines_left = self._beam.height - first
+        return {
+            place: LineTable(first, np.array(values[:lines_left], np.int64))
+            for place, values in earlier.items()
+        }
+
     def _append_latch(self) -> None:
-        latch = self._state.snapshot(self.lines_latched)
+        latch = self._snapshot(ahead=False)
+        self.earlier_registers.clear()
+        self.earlier_colors.clear()
         # A latch is a line and then the state. If only the line differs, the last latch serves on.
         if not self.latches or latch[1:] != self.latches[-1][1:]:
             self.latches.append(latch)

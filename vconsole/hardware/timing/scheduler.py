@@ -33,14 +33,14 @@ class Scheduler:
         while (end := beam.cycle + cycles) >= interrupts.due or end >= beam.frame_end:
             next_event = min(interrupts.due, beam.frame_end)
             cycles -= max(next_event - beam.cycle, 0)
-            self._run_next_event()
+            self._run_next_event(limit=0)
         beam.cycle = end
 
     def wait_until(self, cycle: int) -> None:
         """Let time pass while the program is busy waiting. A frame that ends meanwhile is a lag frame."""
         beam = self._beam
         while self._interrupts.due <= cycle or beam.frame_end <= cycle:
-            self._run_next_event()
+            self._run_next_event(cycle)
         if cycle > beam.cycle:
             beam.cycle = cycle
 
@@ -59,7 +59,7 @@ class Scheduler:
         self._program_is_idle = idle
         try:
             while beam.frame == frame:
-                self._run_next_event()
+                self._run_next_event(beam.frame_end)
         finally:
             self._program_is_idle = False
 
@@ -73,14 +73,17 @@ class Scheduler:
         if self._beam.switch_display(on):
             self._interrupts.reschedule()
 
-    def _run_next_event(self) -> None:
-        """Go to the next interrupt or the end of the frame, whichever is first. Either may be overdue."""
+    def _run_next_event(self, limit: int) -> None:
+        """Go to the next interrupt or the end of the frame, whichever is first. Either may be overdue.
+
+        Further interrupts may be served too, up to the cycle `limit`.
+        """
         beam = self._beam
         due = self._interrupts.due
         if due <= beam.frame_end:
             if due > beam.cycle:
                 beam.cycle = due
-            self._interrupts.serve()
+            self._interrupts.serve(limit)
         else:
             if beam.frame_end > beam.cycle:
                 beam.cycle = beam.frame_end
