@@ -12,7 +12,6 @@ simply added up, from a first edge that gives the level at which the stretch beg
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,23 +19,28 @@ from numpy.typing import NDArray
 from vconsole.hardware.apu.channels import Span
 from vconsole.hardware.apu.timing import SAMPLE_RATE, TICK_HZ, tick_at
 from vconsole.hardware.apu.waveforms import FLAT
+from vconsole.hardware.ppu import kernels
+from vconsole.hardware.ppu.kernels.interface import (
+    FRACTION_BITS,
+    HIGH_PASS_MEMORY,
+    OVERSAMPLING,
+    TAPS,
+    Jump,
+    SoundFilter,
+    Steps,
+)
 
 Floats = NDArray[np.float64]
 
-_OVERSAMPLING = 8
-_FRACTION_BITS = 12
-_GRID_PER_TICK = (SAMPLE_RATE * _OVERSAMPLING << _FRACTION_BITS) // TICK_HZ  # This is exactly 375.
-_TAPS = 32
 _CUTOFF_HZ = 20000
 _KERNEL_UNIT = 1 << 16
 # The Game Boy Color's output capacitor keeps 0.998943 of its charge on each tick.
 _HIGH_PASS = round(0.998943 ** (TICK_HZ / SAMPLE_RATE) * 65536) / 65536
-_HIGH_PASS_MEMORY = 128  # By then an edge has decayed to under a quarter of the last bit.
 _DAC_PEAK = 4096  # Four channels that swing fully at once just reach the 16-bit limit.
-_SCALE = _DAC_PEAK / (15 * 8 * _KERNEL_UNIT << _FRACTION_BITS)
+_SCALE = _DAC_PEAK / (15 * 8 * _KERNEL_UNIT << FRACTION_BITS)
 
-DELAY_SAMPLES = _TAPS // 2
-HISTORY_SAMPLES = _TAPS + _HIGH_PASS_MEMORY
+DELAY_SAMPLES = TAPS // 2
+HISTORY_SAMPLES = TAPS + HIGH_PASS_MEMORY
 BLOCK_SAMPLES = 816
 """Holds any profile's frame, and keeps the matrix product too small for BLAS to start threads."""
 
@@ -44,11 +48,11 @@ BLOCK_SAMPLES = 816
 @cache
 def _kernel() -> Floats:
     """The low-pass filter, with a row per tap and a column per grid point within a sample."""
-    size = (_TAPS - 1) * _OVERSAMPLING + 1
-    seconds = (np.arange(size) - (size - 1) / 2) / (SAMPLE_RATE * _OVERSAMPLING)
+    size = (TAPS - 1) * OVERSAMPLING + 1
+    seconds = (np.arange(size) - (size - 1) / 2) / (SAMPLE_RATE * OVERSAMPLING)
     impulse = np.sinc(2 * _CUTOFF_HZ * seconds) * np.kaiser(size, 8.0)
     # How much a filtered edge rises from one sample to the next: the impulse, summed over a sample.
-    shape = np.convolve(impulse, np.ones(_OVERSAMPLING)).reshape(_TAPS, _OVERSAMPLING)
+    shape = np.convolve(impulse, np.ones(OVERSAMPLING)).reshape(TAPS, OVERSAMPLING)
     kernel: Floats = np.rint(shape / shape.sum(axis=0) * _KERNEL_UNIT)
     return kernel
 
@@ -57,31 +61,21 @@ def _kernel() -> Floats:
 def _exact_kernel() -> Floats:
     """The same, with every column summing to exactly one unit, so that a running total never drifts."""
     kernel = _kernel().copy()
-    kernel[_TAPS // 2] += _KERNEL_UNIT - kernel.sum(axis=0)
+    kernel[TAPS // 2] += _KERNEL_UNIT - kernel.sum(axis=0)
     return kernel
+
+
+@cache
+def _filter(full_bass: bool) -> SoundFilter:
+    return (
+        SoundFilter(_exact_kernel(), 0, _SCALE) if full_bass else SoundFilter(_kernel(), _HIGH_PASS, _SCALE)
+    )
 
 
 def _centre(span: Span) -> float:
     """The mean of a span's output, on the scale of 0 to 15. Noise is high half of the time."""
     waveform = span.waveform
-    return span.volume * (0.5 if waveform.length > 32 else sum(waveform.levels) / waveform.length)
-
-
-class _SpanEdge(NamedTuple):
-    """The jump in level where one span gives way to the next."""
-
-    tick: int
-    left_height: float
-    right_height: float
-
-
-class _StepEdges(NamedTuple):
-    """The edges that a waveform makes within one span. Each side's gain scales their heights."""
-
-    ticks: NDArray[np.int64]
-    heights: Floats
-    left_gain: int
-    right_gain: int
+    return span.volume * (0.5 if waveform.length > 32 else waveform.mean)
 
 
 class _Edges:
@@ -91,12 +85,12 @@ class _Edges:
         self._centred = centred
         self._begin = begin
         self._end = end
-        self._step_edges: list[_StepEdges] = []
-        self._span_edges: list[_SpanEdge] = []
+        self.runs: list[Steps] = []
+        self.jumps: list[Jump] = []
         self.is_stereo = False
 
     def __bool__(self) -> bool:
-        return bool(self._step_edges or self._span_edges)
+        return bool(self.runs or self.jumps)
 
     def add_channel(self, spans: Sequence[Span]) -> None:
         """Add the edges of one channel's spans."""
@@ -118,7 +112,7 @@ class _Edges:
             left = first_output * span.left - left_level
             right = first_output * span.right - right_level
             if (span.start > begin or self._centred) and (left or right):
-                self._span_edges.append(_SpanEdge(max(span.start, begin), left, right))
+                self.jumps.append(Jump(max(span.start, begin), left, right))
                 self.is_stereo |= left != right
             left_level = last_output * span.left
             right_level = last_output * span.right
@@ -130,7 +124,7 @@ class _Edges:
             return 0, 0
         is_pulse_or_wave = waveform.length in (8, 32)
         if is_pulse_or_wave and waveform.length * step_ticks * SAMPLE_RATE < 2 * TICK_HZ:
-            mean = sum(waveform.levels) / waveform.length  # Only the mean of a note above 24 kHz is heard.
+            mean = waveform.mean  # Only the mean of a note above 24 kHz is heard.
             return mean, mean
         if next_step <= start:
             skipped = (start - next_step) // step_ticks + 1
@@ -138,65 +132,12 @@ class _Edges:
             next_step += skipped * step_ticks
         count = max(0, (stop - next_step) // step_ticks + 1)
         if count:
-            positions, changes = waveform.edges(position, count)
-            ticks = positions * step_ticks + (next_step - position * step_ticks)
             gain = -2 * volume
-            self._step_edges.append(_StepEdges(ticks, changes, gain * left, gain * right))
+            self.runs.append(
+                Steps(waveform.levels, position, count, next_step, step_ticks, gain * left, gain * right)
+            )
             self.is_stereo |= left != right
         return waveform.levels[position], waveform.levels[(position + count) % waveform.length]
-
-    def ticks(self) -> NDArray[np.int64]:
-        """The time of every edge."""
-        at_spans = np.array([edge.tick for edge in self._span_edges], np.int64)
-        return np.concatenate([at_spans, *(edges.ticks for edges in self._step_edges)])
-
-    def heights(self, right: bool) -> Floats:
-        """The height of every edge on one side, in the order of `ticks`."""
-        at_spans = [edge.right_height if right else edge.left_height for edge in self._span_edges]
-        at_steps = [
-            edges.heights * (edges.right_gain if right else edges.left_gain) for edges in self._step_edges
-        ]
-        return np.concatenate([np.array(at_spans, np.float64), *at_steps])
-
-
-class _GridSpline:
-    """Shares edges among grid points by a quadratic B-spline. Straight lines leave aliases at -55 dB."""
-
-    def __init__(self, places: NDArray[np.int64], size: int) -> None:
-        unit = 1 << _FRACTION_BITS
-        fractions = places & unit - 1
-        third = fractions * fractions >> _FRACTION_BITS + 1
-        first = third - fractions + unit // 2
-        self._shares = np.array([first, unit - first - third, third], np.float64)
-        self._points = np.add.outer(np.arange(3), places >> _FRACTION_BITS).ravel()
-        self._size = size
-
-    def onto_grid(self, heights: Floats) -> Floats:
-        grid = np.bincount(self._points, (self._shares * heights).ravel(), self._size)
-        return grid[: self._size].astype(np.float64, copy=False)
-
-
-def _low_pass(grid: Floats, kernel: Floats) -> Floats:
-    """Filter the grid of edges down to the differences between one output sample and the next."""
-    samples = len(grid) // _OVERSAMPLING
-    products = kernel @ grid.reshape(samples, _OVERSAMPLING).T
-    # Tap j of an output sample lies j columns to the right, so the sums run along diagonals.
-    diagonals: Floats = np.ndarray(
-        (_TAPS, samples - _TAPS + 1), np.float64, products, strides=(8 * (samples + 1), 8)
-    )
-    differences: Floats = diagonals.sum(axis=0)
-    return differences
-
-
-def _high_pass(differences: Floats) -> Floats:
-    """y[n] = k * y[n-1] + difference[n], unrolled by doubling the reach of each pass."""
-    reach = 1
-    factor = _HIGH_PASS
-    while reach < _HIGH_PASS_MEMORY:
-        differences = differences[reach:] + differences[:-reach] * factor
-        reach *= 2
-        factor *= factor
-    return differences
 
 
 def render(
@@ -206,21 +147,11 @@ def render(
     origin = first_sample - HISTORY_SAMPLES
     samples = HISTORY_SAMPLES + len(output) - 1
     # A running total needs the whole of its first edge, and the low-pass filter cuts into the first samples.
-    begin = origin + _TAPS if full_bass else origin
+    begin = origin + TAPS if full_bass else origin
     edges = _Edges(tick_at(begin), tick_at(origin + samples), centred=full_bass)
     for spans in channels:
         edges.add_channel(spans)
-    if not edges:
-        return
-    places = edges.ticks()
-    places *= _GRID_PER_TICK
-    places -= origin * _OVERSAMPLING << _FRACTION_BITS
-    spline = _GridSpline(places, samples * _OVERSAMPLING)
-    for side in range(2 if edges.is_stereo else 1):
-        grid = spline.onto_grid(edges.heights(right=side == 1))
-        levels = (
-            _low_pass(grid, _exact_kernel()).cumsum() if full_bass else _high_pass(_low_pass(grid, _kernel()))
+    if edges:
+        kernels.active.synthesize(
+            output, edges.jumps, edges.runs, origin, edges.is_stereo, _filter(full_bass)
         )
-        output[:, side] = levels[-len(output) :] * _SCALE
-    if not edges.is_stereo:
-        output[:, 1] = output[:, 0]

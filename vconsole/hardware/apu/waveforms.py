@@ -2,44 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 _DUTIES = ("00000001", "10000001", "10000111", "01111110")
 _WAVE_SHIFTS = (4, 0, 1, 2)
 """How far each NR32 level shifts a wave sample down: mute, full, half and quarter."""
 
 
-class _EdgeTable(NamedTuple):
-    """The changes of level in several cycles of a waveform."""
-
-    positions: NDArray[np.int64]
-    heights: NDArray[np.float64]
-    edges_before: NDArray[np.intp]
-    """For each position, the number of edges that come before it."""
-
-
 class Waveform:
     """A repeating run of levels, which a channel steps through."""
 
     def __init__(self, levels: Sequence[int]) -> None:
-        self.levels = levels
+        self.levels = bytes(levels)
         self.length = len(levels)
-        self._edge_table: _EdgeTable | None = None
-
-    def edges(self, position: int, count: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """The changes of level in the `count` steps after `position`: their positions and their heights."""
-        table = self._edge_table
-        if table is None or position + count >= len(table.edges_before):
-            cycle = np.array(self.levels, np.float64)
-            changes = np.tile(np.roll(cycle, -1) - cycle, 2 + count // self.length)
-            positions = np.flatnonzero(changes).astype(np.int64)
-            edges_before = np.searchsorted(positions, np.arange(len(changes) + 1))
-            table = self._edge_table = _EdgeTable(positions, changes[positions], edges_before)
-        chosen = slice(table.edges_before[position], table.edges_before[position + count])
-        return table.positions[chosen], table.heights[chosen]
+        self.mean = sum(levels) / self.length
 
 
 FLAT = Waveform((0,))

@@ -101,7 +101,7 @@ class PaletteRam:
         return palette_entry(self._format, int(color), alpha=255)
 
     def _word_of(self, color: Any) -> int:
-        """`entry_of` as a number. A handler may give a new colour on every line, which no cache would hold."""
+        """`entry_of` as a number. A handler may give a new colour on every line, so no cache is used."""
         if self._channel_words and type(color) is tuple and len(color) == 3:
             reds, greens, blues = self._channel_words
             try:

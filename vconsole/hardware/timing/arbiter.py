@@ -117,7 +117,16 @@ class Arbiter:
             mode, mode_end = self._beam.mode()
         return mode, mode_end
 
-    def copy(self, memory: Memory, offset: int, length: int, unit: int, store: Store, timed: bool) -> None:
+    def copy(
+        self,
+        memory: Memory,
+        offset: int,
+        length: int,
+        unit: int,
+        store: Store,
+        timed: bool,
+        latch: bool = True,
+    ) -> None:
         """Write `length` bytes over the bus, in units of `unit` bytes that are never split."""
         unit_cycles = -(-unit // self._costs.bus_bytes) * self.bus_cycles
         done = 0
@@ -133,7 +142,8 @@ class Arbiter:
                     units_that_fit = (mode_end - self._beam.cycle) // unit_cycles
                     count = min(count, max(units_that_fit, 1) * unit)
                 cycles = -(-count // unit) * unit_cycles
-            self._recorder.latch()
+            if latch:
+                self._recorder.latch()
             store(done, done + count)
             if timed:
                 self.charge_event(cycles, "write", memory, offset + done, count)

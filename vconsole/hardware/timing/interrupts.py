@@ -180,7 +180,7 @@ class Interrupts:
         self.due = due if due < self._alarm_at else self._alarm_at
 
     def serve(self, limit: int) -> None:
-        """Run the handlers of the interrupt that is due. Later ones may follow, as far as the cycle `limit`."""
+        """Run the handlers of the interrupt that is due. Later ones may follow, up to the cycle `limit`."""
         if self._alarm and self._alarm_at <= self._beam.cycle:
             self._alarm_at = NEVER
             self._alarm()

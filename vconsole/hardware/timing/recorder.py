@@ -78,7 +78,7 @@ class Recorder:
         self.schedule_next_latch()
 
     def keep_value(self, earlier: EarlierValues, place: int, value: int) -> None:
-        """Give a value that is about to change to the lines that have started drawing, in place of `latch`."""
+        """In place of `latch`, give a value that is about to change to the lines that have begun."""
         beam = self._beam
         if beam.cycle < self.next_latch:
             return

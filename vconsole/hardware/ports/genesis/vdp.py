@@ -72,8 +72,15 @@ class Vdp:
         self.awaits_second_word = False
         code = self._code & 15
         address = self._take_addresses(1)
+        # VSRAM is held in registers that keep their own earlier values, so a write to it needs no latch.
         self._arbiter.copy(
-            _memory_of(code), address, 2, 2, lambda *_: self._store(code, address, word), timed
+            _memory_of(code),
+            address,
+            2,
+            2,
+            lambda *_: self._store(code, address, word),
+            timed,
+            latch=code != _WRITE_VSRAM,
         )
         if self._awaits_fill_value:
             self._awaits_fill_value = False

@@ -1,4 +1,4 @@
-"""The PPU's inner loops, written twice. Call them as `kernels.active.draw_tiles(...)`."""
+"""The inner loops of the picture and the sound, written twice. Call them through `kernels.active`."""
 
 from __future__ import annotations
 

@@ -52,6 +52,14 @@ WHITE_LIGHT = 1020
 MAX_LIGHT = 16383
 KEEP_ALPHA, SCREEN_ALPHA, ADD_ALPHA = range(3)
 
+OVERSAMPLING = 8
+FRACTION_BITS = 12
+GRID_PER_TICK = 375
+"""A tick of the APU, in 4096ths of a point of a grid with OVERSAMPLING points to each output sample."""
+TAPS = 32
+HIGH_PASS_MEMORY = 128
+"""After so many samples, an edge has decayed to under a quarter of the last bit."""
+
 PLACEMENT = np.dtype([("x", "<i8"), ("y", "<i8"), ("matrix", "<f8", 9)])
 """A layer's or plane's scroll and transform: its registers X, Y and M00 to M22, as stored."""
 
@@ -130,6 +138,36 @@ class MixStyle(NamedTuple):
     half: int
     subtract: int
     shadow: int
+
+
+class Jump(NamedTuple):
+    """One change of level, by so much on each side."""
+
+    tick: int
+    left: float
+    right: float
+
+
+class Steps(NamedTuple):
+    """`length` steps through a waveform from `position`. Each side's gain scales the changes of level."""
+
+    levels: bytes
+    position: int
+    length: int
+    first_tick: int
+    step_ticks: int
+    left_gain: int
+    right_gain: int
+
+
+class SoundFilter(NamedTuple):
+    """How edges become samples."""
+
+    kernel: NDArray[np.float64]
+    """The low-pass filter, with a row for each tap and a column for each grid point within a sample."""
+    leak: float
+    """The share of a level that the high-pass filter keeps from one sample to the next. 0 keeps all of it."""
+    scale: float
 
 
 BatchArrays = tuple[NDArray[Any], ...]

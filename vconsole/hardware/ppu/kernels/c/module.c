@@ -342,15 +342,24 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-extern PyMethodDef fx_methods[];
+extern PyMethodDef fx_methods[], sound_methods[];
 
 static struct PyModuleDef module = {
-    PyModuleDef_HEAD_INIT, "_native", "The PPU's inner loops in C.", 0, methods, NULL, NULL, NULL, NULL,
+    PyModuleDef_HEAD_INIT,
+    "_native",
+    "The inner loops of the picture and the sound, in C.",
+    0,
+    methods,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
 };
 
 PyMODINIT_FUNC PyInit__native(void) {
     use_avx2 = processor_has_avx2();
     PyObject *created = PyModule_Create(&module);
     if (created && PyModule_AddFunctions(created, fx_methods) < 0) Py_CLEAR(created);
+    if (created && PyModule_AddFunctions(created, sound_methods) < 0) Py_CLEAR(created);
     return created;
 }

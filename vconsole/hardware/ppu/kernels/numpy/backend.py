@@ -5,6 +5,7 @@ from vconsole.hardware.ppu.kernels.numpy.fx import add_light, blur, combine, emi
 from vconsole.hardware.ppu.kernels.numpy.mix import mix
 from vconsole.hardware.ppu.kernels.numpy.pixels import fill, to_screen
 from vconsole.hardware.ppu.kernels.numpy.placement import limit_sprites, sprite_boxes
+from vconsole.hardware.ppu.kernels.numpy.sound import synthesize
 from vconsole.hardware.ppu.kernels.numpy.sprites import draw_sprites
 from vconsole.hardware.ppu.kernels.numpy.tiles import draw_tiles
 
@@ -21,5 +22,6 @@ __all__ = [
     "mix",
     "pack_batch",
     "sprite_boxes",
+    "synthesize",
     "to_screen",
 ]
