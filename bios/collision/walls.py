@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from bios.collision.ladders import ladder_at, update_hold
 from bios.collision.obstacles import GridAxis, Obstacles, is_set
 from bios.collision.pathfinding import cells_towards
+from bios.collision.rays import cast_ray
 from bios.collision.sight import field_of_view
 from bios.collision.trapezoids import TOUCH
 from bios.collision.walking import lift_out, walk
@@ -189,38 +190,9 @@ class Walls:
 
     def raycast(self, start: Sequence[float], end: Sequence[float]) -> Vec2 | None:
         """The first point of a segment that is in a solid cell or a slope, or None for a clear line."""
-        x, y = start
-        dx = end[0] - start[0]
-        dy = end[1] - start[1]
-        if not math.isfinite(dx + dy):
+        if not math.isfinite((end[0] - start[0]) + (end[1] - start[1])):
             raise ValueError(f"cannot cast a ray from {start} to {end}; give finite numbers")
-        times = {0.0, 1.0}
-        for position, delta, axis in (x, dx, self._obstacles.columns), (y, dy, self._obstacles.rows):
-            if delta:
-                low, high = sorted((position - axis.origin, position - axis.origin + delta))
-                last = min(math.floor(high / axis.size), axis.length)
-                lines = range(max(math.ceil(low / axis.size), 0), last + 1)
-                times.update((axis.edge(line) - position) / delta for line in lines)
-        solid, shapes = self.solid, self._obstacles.shapes
-        previous: tuple[int, int] | None = None
-        for enter, leave in pairwise(sorted(times)):
-            middle = (enter + leave) / 2
-            column, row = (
-                self._obstacles.columns.cell(x + dx * middle),
-                self._obstacles.rows.cell(y + dy * middle),
-            )
-            # Two cells that meet only at a corner leave no gap to see through.
-            pinched = previous and is_set(solid, previous[0], row) and is_set(solid, column, previous[1])
-            if pinched or is_set(solid, column, row):
-                return Vec2(x + dx * enter, y + dy * enter)
-            if (row, column) in shapes:
-                entries = (
-                    each.entry((x, y), (x + dx, y + dy)) for each in shapes[row, column] if not each.one_way
-                )
-                if (time := min((each for each in entries if each is not None), default=math.inf)) <= leave:
-                    return Vec2(x + dx * time, y + dy * time)
-            previous = column, row
-        return None
+        return cast_ray(self._obstacles, start, end)
 
     def field_of_view(
         self, eye: Sequence[float], reach: float, heading: float = 0, spread: float = 360

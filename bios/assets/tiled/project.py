@@ -57,8 +57,8 @@ class TiledProject:
             if _letters(other) == _letters(name) and name not in self._reported:
                 self._reported.add(name)
                 print(
-                    f"vconsole: warning: {self._map_path.name} uses the class {name!r}, and {found.path.name} "
-                    f"has only {other!r}, so no defaults apply. Spell them alike.",
+                    f"vconsole: warning: {self._map_path.name} uses the class {name!r}, and "
+                    f"{found.path.name} has only {other!r}, so no defaults apply. Spell them alike.",
                     file=sys.stderr,
                 )
 
