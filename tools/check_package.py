@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tools import font_samples, sound_samples
+from tools import font_samples, ldtk_samples, sound_samples
 from tools.folders import ROOT
 from tools.harness.command import VCONSOLE, environment, write_cartridge
 from tools.harness.display import Desktop
@@ -36,6 +36,7 @@ import ctypes, importlib, pathlib, zlib
 import bios, vconsole
 
 TITLE = 'Ёж "100%" \\\\ 冒険'
+EXPANDED = True
 
 def main(console):
     video = bios.Video(console)
@@ -51,6 +52,7 @@ def main(console):
         yield
         yield
         assert console.audio.any(), file
+    assert video.load_map("split.ldtk", lossy=True).view(0, 0)
     fonts = [bios.Font.load(f"tiny.{kind}", 7) for kind in ("ttf", "otf")] + [bios.Font.load("tiny.bdf")]
     assert all(font.glyph("A").any() for font in fonts)
     words = bios.Text(f"{order} {level.NAME} {vconsole.BACKEND}", 4, 4)
@@ -206,6 +208,8 @@ def check_awkward(workspace):
         Image.new("RGB", (16, 16), "orange").save(game / "art [1]" / f"dot.{kind}")
     (game / "sounds").mkdir()
     sound_samples.write_one_of_each(game / "sounds")
+    Image.new("RGB", (32, 16), "orange").save(game / "tiles.png")
+    ldtk_samples.write_one_of_everything(game)
     letter = {"A": font_samples.DRAWINGS["A"]}
     for kind in ("ttf", "otf"):
         (game / f"tiny.{kind}").write_bytes(font_samples.outline_bytes(letter, kind))
