@@ -75,7 +75,7 @@ class RecordingFile:
         packets = mp3.count_packets(data)
         if packets and packets.length > self.length:
             # The library stops at its own guess, so it must be told better.
-            self._source = mp3.with_length_header(data, packets)
+            self.source = mp3.with_length_header(data, packets)
             self.length = self.open().length
         elif packets:
             self.length = packets.length
