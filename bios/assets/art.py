@@ -47,6 +47,7 @@ class ArtOptions(TypedDict, total=False):
     color_key: Color | None
     lossy: bool
     palettes: Iterable[Palette] | None
+    layers: Iterable[str] | None
 
 
 def load_art(

@@ -41,9 +41,6 @@ LIST_TOP = 20
 FOOTER_TOP = 117
 TITLE_X = 24
 TITLE_WIDTH = 128
-# A held button starts to repeat, and then repeats, after these numbers of frames.
-REPEAT_AFTER = 18
-REPEAT_EVERY = 4
 MARQUEE_STEP_FRAMES = 7
 MARQUEE_PAUSE_STEPS = 8
 
@@ -141,33 +138,28 @@ class BootMenu:
             for profile, color in SHELL_COLORS.items()
         }
         self.tick = bios.SoundEffect(TICK)
-        self.top_row = 0
+        # The menu moves the cursor and scrolls. Its rows are drawn here, with their icons.
+        self.menu = bios.Menu(screen.console, [""], rows=ROWS, on_move=self.moved)
         self.frames_on_entry = 0
-        self.frames_held = 0
         self.cursor_y: float | None = None
+
+    def moved(self) -> None:
+        self.frames_on_entry = 0
+        self.screen.sound.play(self.tick)
 
     def update(self, shared: dict[str, Any]) -> None:
         pad = self.screen.console.pad
-        count = len(shared["entries"])
-        cursor = shared["cursor"]
+        menu = self.menu
         self.frames_on_entry += 1
-        self.frames_held = 0 if pad.pressed else self.frames_held + 1
-        repeats = self.frames_held >= REPEAT_AFTER and self.frames_held % REPEAT_EVERY == 0
-        if count and pad.pressed & (Button.UP | Button.DOWN):
-            cursor = (cursor + pad.dy) % count
-        elif count and (repeats or pad.pressed & (Button.LEFT | Button.RIGHT)):
-            cursor = min(max(cursor + pad.dy + ROWS * pad.dx, 0), count - 1)
-        if cursor != shared["cursor"]:
-            shared["cursor"] = cursor
-            self.frames_on_entry = 0
-            self.screen.sound.play(self.tick)
+        menu.items = shared["entries"]
+        menu.index = shared["cursor"]
+        menu.update()
+        shared["cursor"] = menu.index
         if pad.pressed & (Button.A | Button.START):
             shared["request"] = "play"
         elif pad.pressed & Button.SELECT:
             shared["request"] = "settings"
-        # The list moves a row early, so that what comes next is in view.
-        self.top_row = max(min(max(self.top_row, cursor - ROWS + 2), cursor - 1, count - ROWS), 0)
-        wanted = LIST_TOP + (cursor - self.top_row) * ROW_HEIGHT
+        wanted = LIST_TOP + (menu.index - menu.visible.start) * ROW_HEIGHT
         self.cursor_y = wanted if self.cursor_y is None else (self.cursor_y + wanted) / 2
 
     def backdrop(self, with_cursor: bool) -> list[int]:
@@ -190,10 +182,9 @@ class BootMenu:
             bios.Text(ellipsize(play_key, 46) + " play", 6, 133, MINT),
             bios.Text(ellipsize(settings_key, 34) + " settings", 154, 133, MINT, align="right"),
         ]
-        for index, (title, profile, _, _) in enumerate(
-            entries[self.top_row : self.top_row + ROWS], self.top_row
-        ):
-            y = LIST_TOP + (index - self.top_row) * ROW_HEIGHT
+        for row, index in enumerate(self.menu.visible):
+            title, profile, _, _ = entries[index]
+            y = LIST_TOP + row * ROW_HEIGHT
             chosen = index == cursor
             hop = chosen and self.frames_on_entry % 40 < 20
             sprites.append(

@@ -11,7 +11,7 @@ from vconsole import Button
 GROUND = 208
 
 
-class Menu(bios.Scene):
+class Page(bios.Scene):
     """Lines of text over a strip of ground, on which the mouse plays the animation named by `pose`."""
 
     backdrop = "#002a84"
@@ -47,29 +47,28 @@ class Menu(bios.Scene):
         return "PRESS  START" if self.clock % 60 < 40 else ""
 
 
-class Title(Menu):
+class Title(Page):
     def prepare(self):
         super().prepare()
         self.logo = self.video.load("title.png").layer("logo", z=1, lines=(0, 87))
-        self.level = 0
+        levels = range(self.save["furthest"] + 1)
+        self.levels = bios.Menu(self.console, levels, columns=len(levels))
         self.sound.play_music(self.sound.load_music("music/title.mml"))
 
     def update(self):
-        pressed = self.console.pad.pressed
-        self.level += (Button.RIGHT in pressed) - (Button.LEFT in pressed)
-        self.level %= self.save["furthest"] + 1
+        self.levels.update()
         super().update()
 
     def next_scene(self):
-        return Instructions(Journey(self.level))
+        return Instructions(Journey(self.levels.index))
 
     def render(self):
-        choice = f"< LEVEL {self.level + 1} >" if self.save["furthest"] else ""
+        choice = f"< LEVEL {self.levels.index + 1} >" if self.save["furthest"] else ""
         lines = ["- THE WAY HOME -", "", self.prompt(), choice, f"BEST  {self.save['best']:06}"]
         return [self.logo, self.page(88, lines)]
 
 
-class Instructions(Menu):
+class Instructions(Page):
     def __init__(self, journey):
         self.journey = journey
 
@@ -90,7 +89,7 @@ class Instructions(Menu):
         return self.page(16, lines, *self.icons)
 
 
-class Ending(Menu):
+class Ending(Page):
     speed = 0
 
     def __init__(self, journey):

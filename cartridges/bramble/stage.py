@@ -217,13 +217,11 @@ class Retry(bios.Scene):
 
     def __init__(self, stage):
         self.stage = stage
-        self.ticks_left = 20
 
     def update(self):
-        self.ticks_left -= 1
-        if not self.ticks_left:
-            self.stage.start_at_checkpoint()
-            self.stack.pop(fade=8)
+        yield from bios.wait(19)
+        self.stage.start_at_checkpoint()
+        self.stack.pop(fade=8)
 
     def render(self):
         return self.stage.bar.view(self.stage.journey, HEARTS, "TRY AGAIN!")

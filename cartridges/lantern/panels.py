@@ -1,46 +1,31 @@
-"""The status bar and the dialogue box. They take turns on the hardware's window layer."""
+"""The status bar, the hints, and the colours that all the game's text shares with them."""
 
 import bios
 
 CREAM, GOLD, INK = "#f8e0b0", "#f8c838", "#181020"
+PANEL = {"color": CREAM, "background": INK, "border": GOLD}
 BLANK, HEART, LOST_HEART, LIT_LAMP, COLD_LAMP = range(5)
 HEARTS = 3
-SPEAKERS = ["wick", "moth", "baron"]
 BAR_TOP = 136
-BOX_TOP = 96
+BOX_TOP = 106
 
 
-class Panels:
-    def __init__(self, console, video):
-        self.bar = video.load("icons.png", frame_size=(8, 8)).layer("bar", z=3, window=(0, BAR_TOP))
-        self.box = video.load("box.png").layer("box", z=3, window=(0, BOX_TOP))
-        self.faces = video.load("faces.png", frame_size=(24, 24))
-        style = {"x": 38, "y": 106, "width": 118, "padding": 0, "color": CREAM}
-        self.dialogue = bios.Dialogue(console, background=None, border=None, **style)
-        self.speaker = 0
-        self.waiting = []
+def status_bar(icons, room, hearts):
+    left = [BLANK] + [HEART] * hearts + [LOST_HEART] * (HEARTS - hearts)
+    right = [LIT_LAMP] * len(room.lit_lamps) + [COLD_LAMP] * len(room.unlit_lamps) + [BLANK]
+    return icons.tilemap([left + [BLANK] * (20 - len(left) - len(right)) + right], z=3, window=(0, BAR_TOP))
 
-    @property
-    def talking(self):
-        return bool(self.waiting) or not self.dialogue.done
 
-    def say(self, lines):
-        """Each line is `speaker: words`."""
-        self.waiting += [line.split(": ", 1) for line in lines.splitlines()]
-        self.update()
-
-    def update(self):
-        self.dialogue.update()
-        if self.dialogue.done and self.waiting:
-            speaker, words = self.waiting.pop(0)
-            self.speaker = SPEAKERS.index(speaker)
-            self.dialogue.say(words)
-
-    def layers(self, room, hearts):
-        if self.talking:
-            face = self.faces.sprite("face", self.speaker, x=8, y=BOX_TOP + 12)
-            return [self.box, bios.SpriteLayer("face", [face], z=4), *self.dialogue.view()]
-        left = [BLANK] + [HEART] * hearts + [LOST_HEART] * (HEARTS - hearts)
-        right = [LIT_LAMP] * len(room.lit_lamps) + [COLD_LAMP] * len(room.unlit_lamps) + [BLANK]
-        self.bar.tiles = [left + [BLANK] * (20 - len(left) - len(right)) + right]
-        return [self.bar]
+def hint(room):
+    """What a new player most needs to know just now, if anything."""
+    if any(guard.state == "chase" for guard in room.guards):
+        words = "Run! Get out of sight."
+    elif room.near_wick(room.unlit_lamps, 30):
+        words = "Stay by the lamp." if room.wick.lantern_open else "B opens the lantern."
+    elif room.wick.lantern_open and room.near_wick([guard.position for guard in room.guards], 64):
+        words = "B shuts the lantern."
+    elif not room.unlit_lamps:
+        words = "The gate is open!"
+    else:
+        return None
+    return bios.Text(words, 80, 0, CREAM, align="center", background=INK)

@@ -3,7 +3,7 @@
 import screens
 import sounds
 from lighting import darkness_layer
-from panels import BAR_TOP, BOX_TOP, HEARTS, Panels
+from panels import BAR_TOP, BOX_TOP, HEARTS, PANEL, hint, status_bar
 from room import LANTERN_RADIUS, Room
 from sprites import RoomSprites
 
@@ -11,6 +11,7 @@ import bios
 from vconsole import Button
 
 ROOMS = ["garden", "court", "cistern", "library", "hall", "roof"]
+SPEAKERS = ["wick", "moth", "baron"]
 SHUT_LANTERN_RADIUS = 14
 
 
@@ -21,7 +22,10 @@ class Play(bios.Scene):
         self.level = self.video.load_map(f"rooms/{ROOMS[self.save['room']]}.tmx")
         self.room = Room(self.level)
         self.sprites = RoomSprites(self.video)
-        self.panels = Panels(self.console, self.video)
+        self.icons = self.video.load("icons.png", frame_size=(8, 8))
+        self.faces = self.video.load("faces.png", frame_size=(24, 24))
+        self.talk = bios.Dialogue(self.console, **PANEL)
+        self.shows_hints = self.save["room"] == 0
         self.talk_triggers = self.level.find(kind="talk")
         self.hearts = HEARTS
         self.ticks = 0
@@ -44,18 +48,22 @@ class Play(bios.Scene):
         self.save.update(frames=self.save["frames"] + self.ticks, alarms=self.save["alarms"] + self.alarms)
 
     def update(self):
-        if self.panels.talking:
-            self.panels.update()
-            if self.panels.dialogue.typing and self.console.steps % 4 == 0:
-                self.sound.play(sounds.VOICES[self.panels.speaker])
-        elif Button.START in self.console.pad.pressed:
+        if Button.START in self.console.pad.pressed:
             self.stack.push(screens.Pause(self.level.properties["title"]))
         else:
             self.update_room()
+        self.follow_wick()
+
+    def during_cut_scene(self):
+        if self.talk.typing and self.console.steps % 4 == 0:
+            self.sound.play(sounds.VOICES[self.talk.portrait.frame])
+        self.follow_wick()
+
+    def follow_wick(self):
         wanted_radius = LANTERN_RADIUS if self.room.wick.lantern_open else SHUT_LANTERN_RADIUS
         self.lantern_radius += (wanted_radius - self.lantern_radius) / 4
         # The dialogue box covers the bottom of the screen, so the view shrinks to keep Wick above it.
-        self.camera.size = (160, BOX_TOP if self.panels.talking else BAR_TOP)
+        self.camera.size = (160, BOX_TOP if self.in_cut_scene else BAR_TOP)
         self.camera.follow(self.room.wick.position)
 
     def update_room(self):
@@ -81,8 +89,15 @@ class Play(bios.Scene):
         for trigger in self.talk_triggers:
             if self.room.wick.body.overlaps(bios.Body(trigger.x, trigger.y, trigger.width, trigger.height)):
                 self.talk_triggers.remove(trigger)
-                self.panels.say(trigger.properties["lines"])
+                self.start_cut_scene(self.converse(trigger.properties["lines"]))
                 break
+
+    def converse(self, lines):
+        """Each line is `speaker: words`."""
+        for line in lines.splitlines():
+            speaker, words = line.split(": ", 1)
+            self.talk.portrait = self.faces.sprite("face", SPEAKERS.index(speaker))
+            yield from self.talk.tell(words)
 
     def handle(self, event):
         if event in ("flare", "gate"):
@@ -106,9 +121,11 @@ class Play(bios.Scene):
         self.level.set_tile(column, row, kind)
 
     def render(self):
+        is_playing = self.stack.scenes[-1] is self and not self.in_cut_scene
         return [
             self.level.view(*self.camera.scroll),
             self.sprites.layers(self.room, self.camera),
             darkness_layer(self.room, self.camera, round(self.lantern_radius)),
-            self.panels.layers(self.room, self.hearts),
+            None if self.in_cut_scene else status_bar(self.icons, self.room, self.hearts),
+            hint(self.room) if self.shows_hints and is_playing else None,
         ]

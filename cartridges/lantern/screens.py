@@ -1,9 +1,9 @@
-"""Every scene but play: the title, the instructions, the pause and the two endings."""
+"""Every scene but play: the title, the pause and the two endings."""
 
 import play
 import sounds
 from panels import CREAM, GOLD, INK
-from sprites import ALARM, LANTERN, PEBBLE, QUESTION, RoomSprites
+from sprites import RoomSprites
 
 import bios
 from bios import Text, Vec2
@@ -56,59 +56,30 @@ class Title(Hilltop):
 
     def prepare(self):
         super().prepare()
-        self.choices = ["Continue"] * (self.save["room"] > 0) + ["New game"]
-        self.choice = 0
+        choices = ["Continue"] * (self.save["room"] > 0) + ["New game"]
+        style = {"color": CREAM, "highlight": GOLD, "align": "center", "background": None, "border": None}
+        self.menu = bios.Menu(
+            self.console, choices, 80, 112, on_move=lambda: self.sound.play("select"), **style
+        )
 
     def update(self):
-        pad = self.console.pad
-        if pad.pressed & (Button.UP | Button.DOWN):
-            self.choice = (self.choice + 1) % len(self.choices)
-            self.sound.play("select")
-        elif pad.pressed & CONFIRM:
+        index = self.menu.update()
+        if index is not None:
+            if self.menu.items[index] == "New game":
+                self.save.update(NEW_GAME)
             self.sound.play(sounds.EFFECTS["open"])
-            self.stack.replace(
-                play.Play() if self.choices[self.choice] == "Continue" else Instructions(), fade=14
-            )
+            self.stack.replace(play.Play(), fade=14)
 
     def render(self):
-        lines = [
-            centered(f"▶ {name} ◀", 112 + 10 * row, GOLD)
-            if row == self.choice
-            else centered(name, 112 + 10 * row)
-            for row, name in enumerate(self.choices)
-        ]
         footer = f"Best time {clock(self.save['best'])}" if self.save["best"] else "Press Start"
-        return [self.scenery(), lines, centered(footer, 134, "#7888c8")]
-
-
-class Instructions(bios.Scene):
-    backdrop = "#283060"
-    RULES = (
-        (LANTERN, "B opens or shuts the lantern.\nOpen, it lights cold lamps."),
-        (PEBBLE, "A throws a pebble. Guards\ngo to look at any noise."),
-        (QUESTION, "They notice light, too. Shut\nit, and hide in grass or straw."),
-        (ALARM, "If they give chase, run and\nget out of their sight!"),
-    )
-
-    def prepare(self):
-        sprites = RoomSprites(self.video)
-        self.add(centered("Light every lamp, unseen", 8, GOLD))
-        for row, (icon, words) in enumerate(self.RULES):
-            self.add(sprites.icon(f"icon {row}", icon, Vec2(5, 31 + 26 * row)))
-            self.add(Text(words, 18, 26 + 26 * row, CREAM))
-        self.add(centered("Start begins, and pauses", 131, GOLD))
-
-    def update(self):
-        if self.console.pad.pressed & CONFIRM:
-            open_save(self.console).update(NEW_GAME)
-            self.stack.replace(play.Play(), fade=14)
+        return [self.scenery(), self.menu.view(), centered(footer, 134, "#7888c8")]
 
 
 class Pause(bios.Scene):
     overlay = True
 
     def __init__(self, place):
-        self.add(notice(f"{place}\nPaused\nSelect quits"))
+        self.add(notice(f"{place}\nPaused\nA throws, B is the lantern\nSelect quits"))
 
     def prepare(self):
         bios.Sound(self.console).pause_music()

@@ -9,7 +9,7 @@ ICE = "#a8fcf8"
 PINK = "#fc68ac"
 GREY = "#a0a8cc"
 # These frames follow the three stars in stars.png.
-CORE, FULL_BAR, EMPTY_BAR = range(3, 6)
+CORE = 3
 
 
 @cache

@@ -128,7 +128,7 @@ class Boss:
         self.hull.y += (wanted_y - self.hull.y) * 0.06
         self.position = self.hull.anchor("eye", Space.LAYER)
         self.eye.x, self.eye.y = self.position
-        self.eye.tile = self.limbs.frames[TIDE_EYE if in_tide else CALM_EYE].tile
+        self.eye.frame = TIDE_EYE if in_tide else CALM_EYE
 
     def touches(self, point):
         if not self.health:

@@ -1,9 +1,9 @@
 """What is drawn over the action: the status line, banners, the nova's wave and the pause screen."""
 
-from assets import EMPTY_BAR, FULL_BAR, GOLD, GREY, WIDTH, art
+from assets import GOLD, GREY, PINK, WIDTH
 
 import bios
-from bios import BlendMode, Text, Transform
+from bios import BlendMode, Text
 from vconsole import Button
 
 MIDDLE = WIDTH // 2
@@ -33,18 +33,9 @@ def status(mission):
         second_player.color = PLAYER_COLORS[1]
     items = [first_player, centered(f"{mission.score:07}", 2), second_player]
     if mission.boss:
-        items.append(health_bar(mission.video, mission.boss.health / mission.boss.full_health))
+        health = mission.boss.health / mission.boss.full_health
+        items.append(bios.Bar(MIDDLE - BAR_WIDTH / 2, 14, BAR_WIDTH, 4, health, PINK, background=INK, z=5))
     return items
-
-
-def health_bar(video, share_left):
-    """Each part of the bar is one 8x8 sprite, stretched to its length."""
-    sheet = art(video, "stars", (8, 8))
-    parts = []
-    for frame, share in ((EMPTY_BAR, 1), (FULL_BAR, share_left)):
-        stretch = Transform.scale(share * BAR_WIDTH / 8, 1)
-        parts.append(sheet.sprite(f"bar {frame}", frame, x=MIDDLE - BAR_WIDTH / 2, y=13, transform=stretch))
-    return bios.SpriteLayer("health", parts, z=5)
 
 
 def shock_wave(center, radius):

@@ -3,19 +3,18 @@
 import math
 
 from assets import CORE, GOLD, GREY, ICE, PINK, art, music
-from hud import centered, dimmed
+from hud import INK, MIDDLE, centered, dimmed
 from mission import Mission
 from scenery import Scenery
 from ship import Ship
 
 import bios
 from bios import Text
-from vconsole import Button
 
-CONFIRM = Button.START | Button.A
+MENU_STYLE = {"align": "center", "background": None, "border": None, "outline": INK, "line_height": 13}
 
 
-class Menu(bios.Scene):
+class MenuScreen(bios.Scene):
     """Scenery, a tune and a list of choices, each a label and the function that it calls."""
 
     sky = 1
@@ -29,28 +28,20 @@ class Menu(bios.Scene):
         if self.sound.music is not (tune := music(self.sound, self.tune)):
             self.sound.play_music(tune, loop=self.tune != "over")
         self.scenery = Scenery(self.video, self.sky)
-        self.chosen = 0
+        style = MENU_STYLE | {"highlight": GOLD, "on_move": lambda: self.sound.play("select")}
+        self.menu = bios.Menu(self.console, self.choices(), MIDDLE, self.top, players=2, **style)
         self.ticks = 0
 
     def update(self):
         self.ticks += 1
         self.scenery.update()
-        pressed = self.console.pads[0].pressed | self.console.pads[1].pressed
-        if step := (Button.DOWN in pressed) - (Button.UP in pressed):
-            self.chosen = (self.chosen + step) % len(self.choices())
-            self.sound.play("select")
-        elif pressed & CONFIRM and self.ticks > self.ignore_input_ticks:
+        index = self.menu.update()
+        if index is not None and self.ticks > self.ignore_input_ticks:
             self.sound.play("coin")
-            list(self.choices().values())[self.chosen]()
+            self.choices()[self.menu.items[index]]()
 
     def render(self):
-        lines = [
-            centered(f"▶ {label} ◀", self.top + 13 * row, GOLD)
-            if row == self.chosen
-            else centered(label, self.top + 13 * row)
-            for row, label in enumerate(self.choices())
-        ]
-        return [self.scenery.layers, self.picture(), lines]
+        return [self.scenery.layers, self.picture(), self.menu.view()]
 
     def start(self, players, stage=1):
         ships = [Ship(self.video, player) for player in range(players)]
@@ -65,7 +56,7 @@ class Menu(bios.Scene):
         return sheet.sprite(f"escort {player}", 2 + self.ticks // 3 % 2, x=x, y=y + bob)
 
 
-class Title(Menu):
+class Title(MenuScreen):
     def choices(self):
         return {
             "ONE PLAYER": lambda: self.start(1),
@@ -82,7 +73,7 @@ class Title(Menu):
         return [logo, self.escort(0, 84, 104), self.escort(1, 48, 124), centered(record, 208, ICE)]
 
 
-class Instructions(Menu):
+class Instructions(MenuScreen):
     top = 206
 
     def choices(self):
@@ -116,7 +107,7 @@ class Instructions(Menu):
         ]
 
 
-class Ending(Menu):
+class Ending(MenuScreen):
     ignore_input_ticks = 30  # The player may still be firing, which must not choose anything.
 
     def __init__(self, mission):

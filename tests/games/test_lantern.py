@@ -40,7 +40,7 @@ def states(console, guard, frames):
 
 
 def test_a_night_is_won_unseen_and_without_lag():
-    moments = {696: "garden", 2110: "court", 2555: "cistern", 4340: "library", 6756: "hall", 7800: "roof"}
+    moments = {640: "garden", 2050: "court", 2495: "cistern", 4275: "library", 6690: "hall", 7730: "roof"}
     heard = []
 
     def watch(console):
@@ -65,7 +65,7 @@ def test_being_caught_three_times_loses():
 def test_the_dialogue_box_is_the_window():
     console = play(continued(CISTERN), wait(60))
     assert_picture(console, GOLDEN / "dialogue.png")
-    assert console.reg.WIN_Y == 96
+    assert console.reg.WIN_Y == 106
 
 
 def test_a_pebble_draws_a_sentry_off_and_he_returns_to_his_post():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import bios
+from tools.bots.scenes import scene_of
 from tools.bots.starwake import ONE_PLAYER, TWO_PLAYERS
 from vconsole import Button
 from vconsole.testing import assert_picture, hold, play, random_play, replay, tap, wait
@@ -22,8 +23,20 @@ def in_flight(menu=ONE_PLAYER):
     return console, bios.SceneStack.of(console).scenes[-1]
 
 
-def test_two_players_win():
+def test_two_players_win(monkeypatch):
     moments, most_sprites = {2950: "wave", 3700: "nautilus", 8500: "manta", 12800: "tide"}, 0
+
+    every = 500
+    submit = bios.Video.submit
+
+    def submit_if_looked_at(video, frame):
+        """Submitting is half of this test's time, and an expanded console plays the same without it."""
+        step = video.console.steps + 1
+        # A fade shows the last frame that was submitted before it, so a sample needs those before it too.
+        if -step % every < 40 or step in moments or not hasattr(scene_of(video.console), "bullets"):
+            submit(video, frame)
+
+    monkeypatch.setattr(bios.Video, "submit", submit_if_looked_at)
 
     def watch(console):
         nonlocal most_sprites
@@ -31,7 +44,7 @@ def test_two_players_win():
             assert_picture(console, GOLDEN / f"{moments[console.steps]}.png")
             most_sprites = max(most_sprites, len(console.record.latches[-1].entries))
 
-    console = replay("starwake", HERE / "recordings" / "starwake_win.vrec", watch, every=120)
+    console = replay("starwake", HERE / "recordings" / "starwake_win.vrec", watch, every=every)
     assert_picture(console, GOLDEN / "daybreak.png")
     assert saved(console) == {"best": 282140, "wins": 1}
     assert most_sprites > 3000 and console.lag_frames == 0

@@ -173,14 +173,11 @@ def plan(start):
 
 
 def start_game(console):
-    for _ in range(2):
-        yield from wait(50) + tap(Button.START)
-    yield from wait(28)
+    yield from wait(50) + tap(Button.START) + wait(28)
 
 
 def read_dialogue(console):
-    panels = scene_of(console).panels
-    while panels.talking:
+    while scene_of(console).in_cut_scene:
         yield from [*wait(8), Button.A]
 
 
@@ -190,7 +187,7 @@ def win(console):
         yield from read_dialogue(console)
         for held in plan(scene.room):
             yield held
-            if scene.panels.talking:
+            if scene.in_cut_scene:
                 yield from read_dialogue(console)
         print(f"{scene.level.properties['title']}: {scene.ticks / 60:.0f} s")
         while scene_of(console) is scene:

@@ -3,7 +3,7 @@
 from tools.pictures.publishing import publish, publish_film, screens_of_the_win
 from vconsole import GBC
 
-STILL, FILM = 6756, range(6561, 6810, 3)
+STILL, FILM = 6690, range(6495, 6744, 3)
 
 
 def main():

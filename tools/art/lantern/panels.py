@@ -1,11 +1,11 @@
-"""The status bar's icons, the dialogue box and the speakers' portraits."""
+"""The status bar's icons and the speakers' portraits."""
 
 import numpy as np
 
 from tools.art.lantern import cast
-from tools.art.pixels import blank, draw, save, sheet
+from tools.art.pixels import draw, save, sheet
 
-# One palette serves the bar, the box and all text. Text cannot use colour 0, so red goes there.
+# One palette serves the bar and all text. Text cannot use colour 0, so red goes there.
 LEGEND = {"r": "#c04838", ".": "#181020", "y": "#f8c838", "f": "#f8e0b0"}
 ICONS = [
     "........ ........ ........ ........ ........ ........ ........ ........",
@@ -14,7 +14,6 @@ ICONS = [
     "....y... ...yy... ..yyyy.. .yyffy.. .yyffyy. ..yffy.. .rrrrrr. ..rrrr..",  # lit lamp
     "........ ....r... ...r.r.. ..r..r.. ..r...r. ...r.r.. .rrrrrr. ..rrrr..",  # cold lamp
 ]
-CORNER = ".yy..... y..y.rrr y.yy.... .yy..... ........ .r...... .r...... .r......"
 
 # The left halves.
 WICK = """
@@ -34,18 +33,7 @@ BARON = """
 """
 
 
-def box():
-    pixels = blank(160, 48, 1)
-    pixels[[1, -2], 5:-5] = pixels[5:-5, [1, -2]] = 0
-    corner = draw(CORNER, LEGEND)
-    pixels[:8, :8], pixels[:8, -8:] = corner, corner[:, ::-1]
-    pixels[-8:] = pixels[7::-1]
-    pixels[10:38, [6, 33]] = pixels[[10, 37], 6:34] = 2
-    return pixels
-
-
 def write(folder):
     save(folder / "icons.png", sheet([draw(rows, LEGEND) for rows in ICONS]), LEGEND, transparent=False)
-    save(folder / "box.png", box(), LEGEND, transparent=False)
     halves = [draw(rows, cast.LEGEND) for rows in (WICK, MOTH, BARON)]
     save(folder / "faces.png", sheet([np.hstack([half, half[:, ::-1]]) for half in halves]), cast.LEGEND)

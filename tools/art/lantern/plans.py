@@ -11,7 +11,7 @@ KEY = {
 }  # fmt: skip
 
 GARDEN = {
-    "title": "The Garden", "night": "#6068c0", "start": (3, 9),
+    "title": "The Garden", "night": "#8088d0", "start": (3, 9),
     "plan": """
         ###W####W###NGN##W##
         H..*..H....,,,,,,.vH

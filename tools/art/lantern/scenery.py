@@ -5,7 +5,7 @@ import numpy as np
 from tools.art.pixels import blank, draw, save, sheet
 
 PALETTES = {
-    "green": ["#102820", "#286040", "#488848", "#a8d068"],
+    "green": ["#081818", "#205838", "#70b050", "#d0e880"],
     "wall": ["#181020", "#403860", "#706890", "#b0a8c8"],
     "stone": ["#403040", "#988478", "#b8a490", "#f0e0c0"],
     "wood": ["#281820", "#784830", "#a87040", "#f0c868"],
@@ -14,6 +14,7 @@ PALETTES = {
     "red": ["#281820", "#802838", "#b84048", "#f0c868"],
 }
 COLUMNS = 8
+HEDGE_RIM = (0, 1)  # Hedges keep to the dark shades and grass to the light, so that they differ at night too.
 
 
 def shades(rows):
@@ -44,11 +45,11 @@ def shadowed(pixels):
     return pixels
 
 
-def edged(top, sides):
+def edged(top, sides, rim=(0, 3, 2)):
     """The top of a wall, with a rim on each open side: 1 left, 2 right, 4 above."""
     pixels = top.copy()
     rims = [view for bit, view in ((1, pixels.T), (2, pixels.T[::-1]), (4, pixels)) if sides & bit]
-    for line, shade in ((2, 2), (1, 3), (0, 0)):
+    for line, shade in reversed(list(enumerate(rim))):
         for view in rims:
             view[line] = np.where(np.arange(16) % 4 < 3, shade, min(shade, 2))
     return pixels
@@ -61,11 +62,11 @@ TALL_GRASS = np.tile(
 )
 TALL_GRASS[8:] = np.roll(TALL_GRASS[8:], 3, 1)
 LEAVES = scatter(
-    blank(16, 16, 1), ["_++_ +__+ _.._", "_#+ +__ _._"], [(0, 1), (8, 0), (4, 6), (12, 5), (1, 12), (9, 10)]
+    blank(16, 16, 0), ["_::_ :::: _::_", "_+: ::: _:_"], [(0, 1), (8, 0), (4, 6), (12, 5), (1, 12), (9, 10)]
 )
 HEDGE_FACE = scatter(blank(16, 16, 0), ["_::_ :__:", ":: _:"], [(0, 9), (5, 11), (8, 9), (13, 12)])
 HEDGE_FACE[:7] = LEAVES[:7]
-HEDGE_FACE[6:9] = np.tile(shades("#++##+++ +::++::+ :..::..:"), 2)
+HEDGE_FACE[6:9] = np.tile(shades("+::++::+ ::.:::.: :..::..:"), 2)
 FLAGS = shades("""
     +++++++++:++++++ +++++++++:++++++ +++++++++:++++++ +++++++++:++++++
     +++++++++:++++++ +++++++++:++++++ ++++++++::++++++ ::::::::::::::::
@@ -177,11 +178,11 @@ def tiles():
         found[f"{name} shadow"] = palette, shadowed(pixels), "", {}
     for sides in range(8):
         found[f"wall {sides}"] = "wall", edged(WALL_TOP, sides), "", wall
-        found[f"hedge {sides}"] = "green", edged(LEAVES, sides), "", wall
+        found[f"hedge {sides}"] = "green", edged(LEAVES, sides, HEDGE_RIM), "", wall
     found |= {
         "wall": ("wall", WALL_FACE, "", wall),
         "hedge": ("green", HEDGE_FACE, "", wall),
-        "hedge low": ("green", edged(HEDGE_FACE, 4), "", wall),
+        "hedge low": ("green", edged(HEDGE_FACE, 4, HEDGE_RIM), "", wall),
         "window": ("wall", WINDOW, "", wall),
         "banner": ("red", BANNER, "", wall),
         "pillar": ("wall", PILLAR, "", wall),

@@ -10,14 +10,12 @@ from tools.art.starwake.metal import GOLD, LAMP, PAINT, WHITE, palette, save
 BALL = "..aaaa.. .acddca. acdWWdca adWWWWda adWWWWda acdWWdca .acddca. ..aaaa.."
 BEAD = "........ ...bb... ..cddc.. .bdWWdb. .bdWWdb. ..cddc.. ...bb... ........"
 SHOT = "......mmnnooppo. mmnnooppqqrrWWWq mmnnooppqqrrWWWq ......mmnnooppo."
-# Three sizes of star, a ship's core, and a health bar full and empty.
+# Three sizes of star, and a ship's core.
 STARS = [
     "...j.... ...k.... ..jWj... jkWWWkj. ..jWj... ...k.... ...j.... ........",
     "........ ........ ...k.... ..kWk... ...k.... ........ ........ ........",
     "........ ........ ........ ...k.... ........ ........ ........ ........",
     "........ ...##... ..#WW#.. .#WppW#. .#WppW#. ..#WW#.. ...##... ........",
-    "eeeeeeee dddddddd cccccccc ........ ........ ........ ........ ........",
-    "######## 11111111 11111111 ........ ........ ........ ........ ........",
 ]
 FIRE = ["#000000", "#301c38", "#64243c", "#b03030", "#ec6428", "#fca838", "#fce478", "#ffffff"]
 

@@ -5,8 +5,9 @@ from PIL import Image, ImageDraw
 
 from tools.art import pixels
 from tools.art.shading import dither, grid, lit
+from tools.folders import CARTRIDGES
 
-FOLDER = pixels.CARTRIDGES / "starwake" / "art"
+FOLDER = CARTRIDGES / "starwake" / "art"
 
 INK, WHITE = 1, 2
 STEEL, PAINT, GOLD, LAMP = (list(range(first, first + 6)) for first in (3, 9, 15, 21))
