@@ -61,7 +61,9 @@ def colonnade():
         picture[shaft] = np.clip(4 - (across + 12) // 9 - (across % 4 == 0), 1, 4)[shaft]
         slab = (abs(across + 0.5) < 16) & (((y >= top) & (y < top + 8)) | (y >= FLOOR - 8))
         picture[slab] = np.select([y % 8 == 0, y % 8 == 7], [4, 1], 3)[slab]
-    blocks = np.select([(y % 16 == 15) | ((x + y // 16 * 16) % 32 == 31), y % 16 == 0, y % 16 > 11], [1, 4, 2], 3)
+    blocks = np.select(
+        [(y % 16 == 15) | ((x + y // 16 * 16) % 32 == 31), y % 16 == 0, y % 16 > 11], [1, 4, 2], 3
+    )
     is_wall = (y >= FLOOR) | ((y // 16 == 3) & (x >= 16) & (x < 176))
     picture[is_wall] = blocks[is_wall]
     picture[64:72, 32:64] = picture[64:72, 128:160] = 2

@@ -20,6 +20,7 @@ PLANE_A_MAP = 0xC000
 PLANE_B_MAP = 0xE000
 SPRITE_TABLE = 0xF000
 SCROLL_TABLE = 0xFC00
+SCROLL_BUFFER = 0xFFFC00  # In work RAM, where the table is built before DMA sends it.
 
 DISPLAY_OFF, DISPLAY_ON = 0x14, 0x54  # For MODE2. Both allow DMA.
 LINE_INTERRUPT = 0x10  # In MODE1.
@@ -44,8 +45,10 @@ class Tour:
     def line_scroll(self, time):
         """The scroll table has a word for each plane on each line. Nearer lines of the sea move faster."""
         set_register(self.console, ports.MODE3, BY_LINE)
-        words = [word for speed in art.SPEEDS for word in (-2 * time, -round(speed * time))]
-        write_words(self.console, VRAM, SCROLL_TABLE, words)
+        for line, speed in enumerate(art.SPEEDS):
+            self.console.poke16(SCROLL_BUFFER + 4 * line, -2 * time & 0x3FF)
+            self.console.poke16(SCROLL_BUFFER + 4 * line + 2, -round(speed * time) & 0x3FF)
+        ports.dma(self.console, VRAM, SCROLL_TABLE, SCROLL_BUFFER, 4 * len(art.SPEEDS))
 
     def column_scroll(self, time):
         """VSRAM has a word for each plane in each column of 16 pixels. Here the ground heaves."""
@@ -92,7 +95,13 @@ class Tour:
         console = self.console
         if self.line_handler:
             self.line_handler.remove()
-        plain = {ports.MODE1: 0x04, ports.MODE3: 0, ports.MODE4: WIDE, ports.WINDOW: WINDOW_MAP >> 10, ports.WINX: 0}
+        plain = {
+            ports.MODE1: 0x04,
+            ports.MODE3: 0,
+            ports.MODE4: WIDE,
+            ports.WINDOW: WINDOW_MAP >> 10,
+            ports.WINX: 0,
+        }
         for number, value in plain.items():
             set_register(console, number, value)
         ports.dma(console, CRAM, 0, self.dry_colors, 128)
@@ -155,6 +164,7 @@ def write_caption(console, number):
 
 
 def main(console):
+    console.debug.report_drops = False  # One page hides sprites on purpose.
     tour = Tour(console)
     upload(console, tour.rom)
     number = 0

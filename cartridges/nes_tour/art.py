@@ -61,7 +61,16 @@ def level():
     for left, base in (16, 64), (144, 80), (232, 56), (352, 72), (448, 88):
         for across, radius in (8, 8), (24, 15), (40, 11), (52, 6):
             picture[(np.hypot(x - left - across, y - base + 3) < radius) & (y < base)] = 3
-    for peak, top in (160, 120), (288, 128), (440, 120), (64, 104), (224, 112), (368, 104), (512, 128), (0, 128):
+    for peak, top in (
+        (160, 120),
+        (288, 128),
+        (440, 120),
+        (64, 104),
+        (224, 112),
+        (368, 104),
+        (512, 128),
+        (0, 128),
+    ):
         inside = (y >= top + abs(x - peak)) & (y < BUSHES)
         zigzag = abs(y % 8 - 4) - 2
         picture[inside] = np.where((x - peak < zigzag) & (y < 148 + abs(x % 8 - 4)), 2, 1)[inside]

@@ -23,7 +23,7 @@ GREYSCALE, RED, GREEN, BLUE = 0x01, 0x20, 0x40, 0x80  # In PPUMASK.
 
 def split_at_sprite_0(console, x):
     """Sprite 0 hides behind the status bar's last row. A flag rises when the beam draws the two together."""
-    yield console.line(art.BAR_END - 3)  # Polling from the top would work too, but sleeping costs less.
+    yield console.line(art.BAR_END - 1)  # Polling from the top would work too, but sleeping costs less.
     while not console.peek(PPUSTATUS) & ports.SPRITE_0_HIT:
         pass
     ports.scroll_x(console, x)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 SHORE = 176
-RIPPLE_LINES = 16
+WAVE_LINES = 32
 REPEAT = 0x80
 
 SKY = ("181858", "6040a0", "e07098", "ffb878", "ffe0a0")
@@ -98,7 +98,9 @@ def balloon():
 def island():
     """Mode 7's 128x128 map in the even bytes, and its tiles, a byte to a pixel, in the odd ones."""
     y, x = np.indices((128, 128)) * 2
-    height = waves(x, (2, 1, 0), (5, 0.5, 1)) + waves(y, (3, 1, 2)) + waves(x + 2 * y, (2, 0.7, 0), (7, 0.3, 4))
+    height = (
+        waves(x, (2, 1, 0), (5, 0.5, 1)) + waves(y, (3, 1, 2)) + waves(x + 2 * y, (2, 0.7, 0), (7, 0.3, 4))
+    )
     cells = np.digitize(height, [-1.1, -0.5, -0.2, 0.1, 0.8, 1.4, 2.0, 2.4])
     speckles = np.random.default_rng(7).random((9, 64)) < 0.12
     tiles = 49 + np.clip(np.arange(9)[:, None] + speckles, 0, 8)
@@ -114,8 +116,8 @@ def sky_table():
     return b"".join(bytes([5, 0, 0]) + word.tobytes() for word in color_words(np.transpose(shades))) + b"\0"
 
 
-def ripples():
-    return np.rint(4 * np.sin(np.arange(80) * 2 * np.pi / RIPPLE_LINES)).astype("<i2").tobytes()
+def sine():
+    return np.rint(4 * np.sin(np.arange(160) * 2 * np.pi / WAVE_LINES)).astype("<i2").tobytes()
 
 
 def perspective_table(horizon, turns):

@@ -4,6 +4,7 @@ Nothing here runs while the picture is drawn. Each page sets its ports in VBlank
 reads a table from memory, and writes a few bytes to the PPU before each line.
 """
 
+import cmath
 import math
 
 import art
@@ -37,8 +38,10 @@ class Tour:
         self.console = console
         rom = ports.Rom(console, 0x7F0000)
         self.sky = rom.add(art.sky_table())
-        self.ripples = rom.add(art.ripples())
-        self.perspective = [rom.add(art.perspective_table(HORIZON, angle / ANGLES)) for angle in range(ANGLES)]
+        self.sine = rom.add(art.sine())
+        self.perspective = [
+            rom.add(art.perspective_table(HORIZON, angle / ANGLES)) for angle in range(ANGLES)
+        ]
         self.haze = rom.add(art.haze_table(HORIZON))
         self.modes = rom.add([HORIZON, MODE_1, 1, 7, 0])
         self.layers = rom.add([HORIZON, BG2 | BG3 | SPRITES, 1, BG1 | SPRITES, 0])
@@ -48,14 +51,12 @@ class Tour:
         """The sky is colour 0, rewritten as the beam goes down. Every page keeps it."""
         return 0
 
-    def water(self, time):
-        """Sliding a pointer along a fixed sine wave animates it, with no data to rewrite."""
-        pointer = self.ripples + 2 * (time // 2 % art.RIPPLE_LINES)
-        above = [*self.ripples.to_bytes(3, "little")[:2]]
-        table = [100, *above, art.SHORE - 100, *above, REPEAT | 224 - art.SHORE, pointer & 0xFF, pointer >> 8 & 0xFF]
-        self.build_table([*table, 0])
+    def waves(self, time):
+        """This table points to its data. Sliding a pointer along a fixed sine wave is all the animation."""
+        pointer = (self.sine + 2 * (time // 2 % art.WAVE_LINES)).to_bytes(3, "little")[:2]
+        self.build_table([100, *pointer, REPEAT | 124, *pointer, 0])
         set_channel(self.console, 1, ports.INDIRECT | ports.ONE_PORT_TWICE, ports.BG1HOFS, TABLE)
-        self.console.poke(0x4317, self.ripples >> 16)
+        self.console.poke(0x4317, self.sine >> 16)  # The bank that the pointers lead into.
         return 1 << 1
 
     def ghost(self, time):
@@ -84,16 +85,16 @@ class Tour:
 
     def mosaic(self, time):
         """The classic way out of a scene: the blocks grow as the light goes."""
-        size = abs(time // 6 % 24 - 12)
+        size = 1 + abs(time // 6 % 24 - 12)
         self.console.poke(ports.MOSAIC, size << 4 | BG1 | BG2)
         self.console.poke(ports.INIDISP, 15 - size // 2)
         return 0
 
     def mode_7(self, time):
-        """One matrix can only turn and scale a flat map. A larger scale on each higher line makes it a floor."""
+        """One matrix can only turn and scale a map. A larger scale on each higher line makes it a floor."""
         console = self.console
         angle = time // 4 % ANGLES
-        self.camera += 2 * -1j * 1j ** (4 * angle / ANGLES)
+        self.camera += cmath.rect(2, math.tau * (angle / ANGLES - 0.25))  # At angle 0, ahead is up.
         x = round(self.camera.real) % 1024
         y = round(self.camera.imag) % 1024
         write_twice(console, ports.M7X, x)
@@ -119,7 +120,7 @@ class Tour:
 
 PAGES = (
     (Tour.gradient, "A SKY FROM ONE COLOUR", "HDMA TO $2121 AND $2122"),
-    (Tour.water, "RIPPLES", "INDIRECT HDMA TO $210D"),
+    (Tour.waves, "WAVES", "INDIRECT HDMA TO $210D"),
     (Tour.ghost, "COLOUR MATH", "THE SUB SCREEN, ADDED, HALVED"),
     (Tour.spotlight, "A WINDOW AS A SPOTLIGHT", "HDMA TO $2126 AND $2127"),
     (Tour.mosaic, "MOSAIC AND BRIGHTNESS", "$2106 AND $2100"),

@@ -69,7 +69,6 @@ def set_channel(console, channel, pattern, port, address):
     console.poke(ports + 1, port & 0xFF)
     console.poke16(ports + 2, address & 0xFFFF)
     console.poke(ports + 4, address >> 16)
-    console.poke(ports + 7, address >> 16)  # The bank that an indirect table points into.
 
 
 def dma(console, pattern, port, address, length):

@@ -6,7 +6,7 @@ The file has eight bytes for each of the 64 characters from the space, a byte to
 import numpy as np
 
 import bios
-from tools.folders import ROOT
+from tools.folders import CARTRIDGES
 
 
 def font_bytes() -> bytes:
@@ -20,4 +20,4 @@ def font_bytes() -> bytes:
 
 if __name__ == "__main__":
     for machine in "nes", "snes", "genesis":
-        (ROOT / "cartridges" / f"{machine}_tour" / "font.1bpp").write_bytes(font_bytes())
+        (CARTRIDGES / f"{machine}_tour" / "font.1bpp").write_bytes(font_bytes())

@@ -16,7 +16,8 @@ from vconsole.cartridge.replay import power_on_as_recorded
 from vconsole.hardware.ppu import kernels
 from vconsole.testing import play, random_play, tap, wait
 
-SHOWING_EFFECTS = {"crab", "effects", "floor"}
+TARGETS = {"crab": 3, "effects": 3, "floor": 3, "nes_tour": 5, "snes_tour": 5, "genesis_tour": 5}
+"""Those that show effects or drive a machine's ports have lower targets than the usual 10."""
 AVOIDED = {"islands": Button.A | Button.START, "swarm": Button.UP | Button.DOWN | Button.A}
 """Buttons that pause, or make a new world or new schools of fish. That is not play, so none is pressed."""
 STRETCH = {"native": 16, "numpy": 2}
@@ -66,7 +67,7 @@ def run() -> list[Row]:
         means, period = _seconds_a_frame(name)
         for backend, seconds in means.items():
             mean = statistics.mean(seconds)
-            target = 1 if backend == "numpy" else 3 if name in SHOWING_EFFECTS else 10
+            target = 1 if backend == "numpy" else TARGETS.get(name, 10)
             detail = f"{mean * 1e3:.2f} ms a frame; {max(seconds) * 1e3:.1f} ms in the slowest stretch"
             rows.append(Row(f"{name} / real time, {backend}", period / mean, target, detail=detail))
     return rows

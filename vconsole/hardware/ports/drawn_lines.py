@@ -62,5 +62,5 @@ class LineWatch:
         if not lines:
             return None
         self._lines_taken = lines.stop
-        record = machine.recorder.record if is_finished else machine.recorder.so_far()
+        record = machine.recorder.record if is_finished else machine.recorder.so_far(ahead=False)
         return DrawnLines(machine.renderer.planner.plan(record), lines)

@@ -12,6 +12,7 @@ from vconsole.hardware.machine import Machine
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
+from vconsole.hardware.register_map.layout import RegisterLayout
 from vconsole.hardware.register_map.video import DISPLAY_BLANK, DISPLAY_ON
 from vconsole.hardware.timing.video_state import PALETTE_ENTRY, palette_entry
 
@@ -21,6 +22,18 @@ _VIDEO_FIELDS = (
 )
 """What a machine's video ports take for granted about a profile."""
 _palette_entry = lru_cache(4096)(palette_entry)
+
+
+@lru_cache(1024)
+def _field_masks(layout: RegisterLayout, name: str, fields: tuple[tuple[str, int], ...]) -> tuple[int, int]:
+    """The bits of a register that writing some fields keeps, and those that it sets."""
+    kept = -1
+    written = 0
+    for field_name, bits in fields:
+        field = layout.by_name[name].field(field_name)
+        kept = field.written(kept, 0)
+        written = field.written(written, bits)
+    return kept, written
 
 
 class PictureWriter:
@@ -68,11 +81,8 @@ class PictureWriter:
 
     def with_fields(self, name: str, **fields: int) -> int:
         """A register's value with some fields replaced."""
-        register = self._state.layout.by_name[name]
-        value = self.get(name)
-        for field, bits in fields.items():
-            value = register.field(field).written(value, bits)
-        return value
+        kept, written = _field_masks(self._state.layout, name, tuple(fields.items()))
+        return self.get(name) & kept | written
 
     def store(self, name: str, value: int) -> None:
         """Write a register without latching, as a `Translator` must while a latch is being made."""

@@ -122,12 +122,15 @@ class Recorder:
         self.revision += 1
         self.schedule_next_latch()
 
-    def so_far(self) -> FrameRecord:
-        """The frame in progress, as it would end if nothing else changed."""
+    def so_far(self, ahead: bool = True) -> FrameRecord:
+        """The frame in progress, as it would end if nothing else changed.
+
+        Without `ahead` it is quicker to make, but right only for the lines that have begun.
+        """
         beam = self._beam
         latches = tuple(self.latches)
         if self.lines_latched < beam.height:
-            latches += (self._snapshot(ahead=True),)
+            latches += (self._snapshot(ahead),)
         record = self._new_record(beam.clock, latches, lagged=False)
         return record._replace(frame=beam.frame + 1, raw_events=tuple(beam.events))
 
