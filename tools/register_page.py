@@ -18,7 +18,7 @@ INTRODUCTION = """\
 # Registers and memory map
 
 `python -m tools.register_page` makes this page from the tables that the console itself uses.
-[The hardware](hardware.md) explains how the parts work together, and lists the Game Boy Color's own ports.
+[The hardware](hardware.md) explains how the parts work together, and leads to each real machine's own ports.
 
 Every register is an attribute of `console.reg`, and is on the bus a byte at a time, low byte first. Signed
 registers round a fraction and wrap at 32 bits. Real ones are IEEE doubles. Others refuse a value that does
