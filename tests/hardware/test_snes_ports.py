@@ -209,6 +209,18 @@ def test_hdma_goes_on_during_a_handler_and_takes_time():
     assert cost(console, lambda: console.poke(0x2126, 0)) == 6 + 16
 
 
+def test_colour_0_is_the_backdrop_however_it_is_written():
+    console = Console(SNES)
+    console.poke(0x2100, 15)
+    console.run_to(9, 300)
+    console.palette_ram[0, 0] = "#ff0000"
+    console.run_to(19, 300)
+    for value in 0x00, 0x7C:
+        console.poke(0x2122, value)
+    console.step()
+    assert console.screen[[9, 10, 19, 20], 0].tolist() == [[0, 0, 0], [255, 0, 0], [255, 0, 0], [0, 0, 255]]
+
+
 def test_the_pads():
     console = Console(SNES)
     console.step(buttons=(Button.B | Button.RIGHT | Button.R, Button.A | Button.START))

@@ -14,14 +14,15 @@ from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
 from vconsole.hardware.register_map.layout import RegisterLayout
 from vconsole.hardware.register_map.video import DISPLAY_BLANK, DISPLAY_ON
-from vconsole.hardware.timing.video_state import PALETTE_ENTRY, palette_entry
+from vconsole.hardware.timing.video_state import palette_entry
 
 _VIDEO_FIELDS = (
     *("width", "height", "timing", "color", "vram_bytes", "tile_formats", "map_format", "map_sizes"),
     *("tile_layers", "has_window", "palette_count", "palette_size", "oam_entries", "real_encodings"),
 )
 """What a machine's video ports take for granted about a profile."""
-_palette_entry = lru_cache(4096)(palette_entry)
+_RAW_SHIFT = 32
+"""A word of palette RAM has the encoded colour above the pixel that it shows."""
 
 
 @lru_cache(1024)
@@ -55,7 +56,7 @@ class PictureWriter:
         self._words = machine.state.words
         self._slots = machine.state.layout.slots
         self._color_format = profile.color
-        self._colors = machine.state.palettes.array.data
+        self._palettes = machine.state.palettes
         self._backdrop_source: int | None = None
         self._first_line_slot = machine.state.layout.band_bytes // 8
         self._recorder = machine.recorder
@@ -103,23 +104,31 @@ class PictureWriter:
 
     def color(self, number: int) -> int:
         """A colour of palette RAM, in the machine's encoding."""
-        raw: int = PALETTE_ENTRY.unpack_from(self._colors, number * PALETTE_ENTRY.size)[1]
-        return raw
+        return self._palettes.words[number] >> _RAW_SHIFT
 
     def set_color(self, number: int, raw: int) -> None:
-        """Write a colour of palette RAM."""
-        if self.color(number) != raw:
-            self.latch()
-            self._state.palettes.write(
-                number * PALETTE_ENTRY.size, _palette_entry(self._color_format, raw, 255)
+        """Write a colour of palette RAM. Lines that have begun keep the old one."""
+        old = self._palettes.words[number]
+        if raw != old >> _RAW_SHIFT:
+            self._recorder.keep_value(self._recorder.earlier_colors, number, old)
+            self._palettes.write_word(
+                number, int.from_bytes(palette_entry(self._color_format, raw, 255), "little")
             )
 
     def follow_backdrop(self, number: int) -> None:
-        """Copy a colour to BACKDROP if it has changed, by a port or otherwise. That change has latched."""
+        """Copy a colour to BACKDROP if it has changed, by a port or otherwise."""
         raw = self.color(number)
         if raw != self._backdrop_source:
             self._backdrop_source = raw
             self.store("BACKDROP", raw)
+
+    def translate_backdrop(self, number: int) -> None:
+        """For a `Translator`: give BACKDROP the values that a colour has had on the lines being latched."""
+        self.follow_backdrop(number)
+        if earlier := self._recorder.earlier_colors.get(number):
+            self._recorder.earlier_registers[self._slots["BACKDROP"]] = [
+                word >> _RAW_SHIFT for word in earlier
+            ]
 
 
 def sprite_table(count: int, **fields: NDArray[Any] | int) -> bytes:

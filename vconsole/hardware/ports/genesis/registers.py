@@ -71,6 +71,11 @@ class VdpRegisters:
         """The column of the screen at which the picture starts."""
         return 0 if self.is_wide else _NARROW_BORDER
 
+    @property
+    def backdrop(self) -> int:
+        """The number of the colour that lies behind everything."""
+        return self.values[BGCOL] & 63
+
     def write(self, number: int, value: int) -> None:
         """Set a register. Those from 24 up do not exist, and ignore it."""
         if number >= len(NAMES) or self.values[number] == value:
@@ -85,7 +90,7 @@ class VdpRegisters:
         if number == MODE2:
             self._picture.set_blank(not value & _DISPLAY)
         if number == BGCOL:
-            self.show_backdrop()
+            self._picture.follow_backdrop(self.backdrop)
         if number in (PLANEA, PLANEB, MODE3, MODE4, SIZE):
             self._show_planes()
         if number in (WINDOW, MODE4, WINX, WINY):
@@ -96,10 +101,6 @@ class VdpRegisters:
         if index < VSRAM_WORDS:
             self.vsram[index] = value & 0x7FF
             self._show_vertical_scroll(index)
-
-    def show_backdrop(self) -> None:
-        """Follow the colour that BGCOL names."""
-        self._picture.follow_backdrop(self.values[BGCOL] & 63)
 
     def _show_vertical_scroll(self, index: int) -> None:
         column, plane = divmod(index, 2)

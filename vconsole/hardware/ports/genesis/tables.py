@@ -66,7 +66,7 @@ class VramTables:
     def translate_lines(self, first: int, ahead: bool) -> None:
         """Work out the backdrop, and each plane's horizontal scroll."""
         registers = self._registers
-        registers.show_backdrop()
+        self._picture.translate_backdrop(registers.backdrop)
         start = (registers.values[HSCROLL] & 63) << 10
         line_mask = _SCROLL_LINE_MASKS[registers.values[MODE3] & 3]
         table = self._vram[start : start + _SCROLL_BYTES * (len(self._lines) if line_mask else 1)].tobytes()

@@ -73,15 +73,11 @@ class Vdp:
         code = self._code & 15
         address = self._take_addresses(1)
         # VSRAM is held in registers that keep their own earlier values, so a write to it needs no latch.
-        self._arbiter.copy(
-            _memory_of(code),
-            address,
-            2,
-            2,
-            lambda *_: self._store(code, address, word),
-            timed,
-            latch=code != _WRITE_VSRAM,
-        )
+
+        def store(start: int, stop: int) -> None:
+            self._store(code, address, word)
+
+        self._arbiter.copy(_memory_of(code), address, 2, 2, store, timed, latch=code == _WRITE_VRAM)
         if self._awaits_fill_value:
             self._awaits_fill_value = False
             self._fill(word, timed)
@@ -114,7 +110,7 @@ class Vdp:
             self._vram.write(address & ~1, word.to_bytes(2, "little" if address & 1 else "big"))
         elif code == _WRITE_CRAM:
             self._picture.set_color(address >> 1 & 63, word & _COLOR_BITS)
-            self.registers.show_backdrop()
+            self._picture.follow_backdrop(self.registers.backdrop)
         elif code == _WRITE_VSRAM:
             self.registers.write_vsram(address >> 1 & 63, word)
 

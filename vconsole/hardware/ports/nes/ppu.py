@@ -122,7 +122,7 @@ class NesPpu:
 
     def translate_lines(self, first: int, ahead: bool) -> None:
         """Work out the backdrop, and each line's scroll."""
-        self._picture.follow_backdrop(0)
+        self._picture.translate_backdrop(0)
         self.scroll.translate_lines(first, ahead)
 
     def _write_register(self, port: int, value: int) -> None:
@@ -180,7 +180,7 @@ class NesPpu:
             self._picture.set_color(number, value & 0x3F)
             self._picture.follow_backdrop(0)
 
-        self._arbiter.copy("palette", number, 1, 1, store, timed)
+        self._arbiter.copy("palette", number, 1, 1, store, timed, latch=False)
 
     def _read_data(self, timed: bool) -> int:
         """VRAM comes one read late, through a buffer. A colour comes at once."""

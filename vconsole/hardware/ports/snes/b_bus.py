@@ -67,9 +67,7 @@ class BBus:
             if not timed:
                 ppu.write(port, value)
             elif port in MEMORIES:
-                self._arbiter.copy(
-                    MEMORIES[port], ppu.offset(port), 1, 1, lambda *_: ppu.write(port, value), True
-                )
+                self._write_when_open(ppu, port, value)
             else:
                 ppu.write(port, value)
                 self._arbiter.charge_register_write(snes.PORT_NAMES[port], value)
@@ -83,6 +81,12 @@ class BBus:
             raise unmapped(self._machine.profile, port)
         if timed:
             self._arbiter.charge()
+
+    def _write_when_open(self, ppu: SnesPpu, port: int, value: int) -> None:
+        def store(start: int, stop: int) -> None:
+            ppu.write(port, value)
+
+        self._arbiter.copy(MEMORIES[port], ppu.offset(port), 1, 1, store, timed=True, latch=False)
 
     def _take_work_ram_address(self) -> int:
         address = self._work_ram_address

@@ -91,7 +91,7 @@ class SnesPpu:
 
     def translate_lines(self, first: int, ahead: bool) -> None:
         """The backdrop is colour 0, however that was written."""
-        self._picture.follow_backdrop(0)
+        self._picture.translate_backdrop(0)
 
     def _write_display(self, port: int, value: int) -> None:
         is_blank = bool(value & _FORCED_BLANK)
