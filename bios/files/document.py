@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -79,6 +80,12 @@ class DocumentNode:
         if not isinstance(value, str):
             raise self.wrong(key, "text")
         return value
+
+    def choice(self, key: str, choices: Sequence[str], default: str = "") -> str:
+        """One of a format's keywords, or `default` if it is left out."""
+        if key in self and self.text(key) not in choices:
+            raise self.wrong(key, "one of " + ", ".join(choices))
+        return self.text(key, default)
 
     def texts(self, key: str) -> list[str]:
         items = self.values[key] if key in self else []

@@ -286,6 +286,15 @@ def test_a_project_from_before_version_0_8(load):
         (layer("A", "Tiles", (1, 1), gridTiles=[tile(0, 0, 32)]), "pixel .32, 0. of tileset 'Set1'"),
         (layer("A", "Tiles", (1, 1), gridTiles=[tile(0, 0, 0)], __tilesetDefUid=4), "project's tilesets"),
         (layer("A", "Tiles", (1, 1), 1, gridTiles=[tile(0, 0, 0)] * 20_000), "tiles or more in one level"),
+        (
+            layer(
+                "A",
+                "Entities",
+                (1, 1),
+                entityInstances=[entity("B", 0, 0, fieldInstances=[field("c", "color", "#ffffff")])],
+            ),
+            "field 'c' is of the unknown type 'color'",
+        ),
         (layer("A", "Voxels", (1, 1)), "Voxels"),
         (layer("A", "Entities", (1, 1), entityInstances=[entity("B", 0, 0, px=[1])]), "entity 'B' has px"),
     ],

@@ -144,6 +144,15 @@ def test_a_class_that_is_spelt_a_little_differently_is_reported(load, tmp_path, 
     assert "'bat', and a.tiled-project has only 'Bat'" in report and level.object("bat").properties == {}
 
 
+@pytest.mark.parametrize("keyword", ["class", "int"])
+def test_a_misspelt_keyword_in_a_project_is_refused(load, tmp_path, keyword):
+    project = tmp_path / "a.tiled-project"
+    write_project(project, Bat=[("hp", "int", 5)])
+    project.write_text(project.read_text().replace(keyword, keyword.upper()))
+    with pytest.raises(bios.AssetError, match=f"type = '{keyword.upper()}', which is not one of .*{keyword}"):
+        load(group('<object type="Bat"/>'))
+
+
 def test_a_class_that_holds_itself_is_refused(load, tmp_path):
     write_project(tmp_path / "a.tiled-project", Bat=[("child", "class", {}, "Bat")])
     with pytest.raises(bios.AssetError, match="levels of properties"):

@@ -115,8 +115,9 @@ class EntityReader:
             case "Tile":
                 source = self._tile_rect(field, key)
                 return source and self._gid_of(source, "Stretch", source.rect[2:], Vec2(0, 0), ())
-        is_text = kind in ("String", "Multilines") or "Enum" in kind
-        return field.text(key) if is_text else field.values[key]
+        if kind in ("String", "Multilines") or kind.startswith(("LocalEnum.", "ExternEnum.", "Enum")):
+            return field.text(key)
+        raise field.refuse(f"is of the unknown type {kind!r}", "give it another type in LDtk")
 
     def _tile_rect(self, holder: DocumentNode, key: str) -> _TileRect | None:
         if key not in holder:

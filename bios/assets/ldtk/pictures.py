@@ -81,7 +81,7 @@ def render_background(level: DocumentNode, picture: Pixels, images: MapImages) -
     """A level's background picture as it is shown, and its top-left corner."""
     level_size = level.integer("pxWid"), level.integer("pxHei")
     picture_height, picture_width = picture.shape[:2]
-    if level.text("bgPos") == "Repeat":
+    if level.choice("bgPos", ("Unscaled", "Contain", "Cover", "CoverDirty", "Repeat")) == "Repeat":
         width, height = level_size
         images.count_made(width, height)
         left = round_half_up((width - picture_width) * level.number("bgPivotX", 0))

@@ -98,7 +98,7 @@ class LdtkProject:
         return DocumentNode(self.path, node.where, node.values).file(key)
 
     def _list_levels(self, world: DocumentNode, prefix: str) -> None:
-        layout = world.text("worldLayout")
+        layout = world.choice("worldLayout", ("Free", "GridVania", "LinearHorizontal", "LinearVertical"))
         end = Vec2(0, 0)
         for node in world.children("levels", "level"):
             position = Vec2(node.integer("worldX", 0, least=None), node.integer("worldY", 0, least=None))

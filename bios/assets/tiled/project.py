@@ -17,6 +17,8 @@ from bios.files.reading import AssetError, join_path, read_bytes, read_text
 
 PROJECT_SUFFIX = ".tiled-project"
 
+_MEMBER_TYPES = ("string", "int", "float", "bool", "color", "file", "object", "class", "list")
+
 
 class TiledClass(NamedTuple):
     members: dict[str, TiledNode]  # Each has the form of a property, whose value is the default.
@@ -67,7 +69,7 @@ class TiledProject:
         classes: dict[str, list[TiledClass]] = {}
         for project in [self._chosen] if self._chosen else self._nearest_projects():
             for node in project.children("propertyTypes", "type"):
-                if node.text("type") == "class":
+                if node.choice("type", ("class", "enum"), "enum") == "class":
                     classes.setdefault(node.text("name"), []).append(_read_class(node, "members"))
             for node in _object_types(project):
                 classes.setdefault(node.text("name"), []).append(_read_class(node, "properties"))
@@ -116,9 +118,10 @@ def _read_class(node: TiledNode, members_key: str) -> TiledClass:
         raise node.wrong("name", "a name")
     members = {}
     for member in node.children(members_key, "member"):
+        member.choice("type", _MEMBER_TYPES)
         values = member.values | ({"value": member.values["default"]} if "default" in member else {})
         members[member.text("name")] = TiledNode(node.path, f"{member.where} of {node.where}", values)
-    return TiledClass(members, node.texts("useAs"), node.path)
+    return TiledClass(members, [_letters(use) for use in node.texts("useAs")], node.path)
 
 
 def _definition(kind: TiledClass) -> dict[str, object]:
