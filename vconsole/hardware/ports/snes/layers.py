@@ -3,17 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from vconsole.hardware.ports.picture_writer import PictureWriter
 from vconsole.hardware.ports.snes import addresses as snes
 from vconsole.hardware.profiles.machines import SNES
+from vconsole.hardware.register_map.layout import layout_of
 
 Written = Mapping[int, int]
 """The last byte written to each port."""
 
-LAYER_PORTS = frozenset([*range(snes.BGMODE, snes.BG1HOFS), snes.M7SEL, snes.TM, snes.TS])
-SCREEN_PORTS = frozenset([snes.BGMODE, *range(snes.W12SEL, snes.WH0), *range(snes.WBGLOG, snes.COLDATA)])
+SETTING_PORTS = (
+    *range(snes.BGMODE, snes.BG1HOFS),
+    snes.M7SEL,
+    *range(snes.W12SEL, snes.WH0),
+    *range(snes.WBGLOG, snes.COLDATA),
+    snes.SETINI,
+)
+_SETTINGS_KEPT = 256
+
+
+class _Values(dict[str, int]):
+    """Whole values for named registers. A field that is not given is 0."""
+
+    def set_fields(self, name: str, **fields: int) -> None:
+        register = layout_of(SNES).by_name[name]
+        self[name] = sum(register.field(field).written(0, bits) for field, bits in fields.items())
 
 
 class _BgMode(NamedTuple):
@@ -59,51 +74,61 @@ def check_mode(port: int, value: int) -> None:
                 raise ValueError(f"{feature} is not supported: clear bit {bit.bit_length() - 1} of $2133")
 
 
+@lru_cache(_SETTINGS_KEPT)
+def named_settings(settings: bytes) -> Mapping[str, int]:
+    """The named registers for a byte at each of `SETTING_PORTS`. A game goes round the same few."""
+    written = dict(zip(SETTING_PORTS, settings, strict=True))
+    values = _Values()
+    _add_layers(values, written)
+    _add_screens(values, written)
+    return values
+
+
 def _mode(written: Written) -> _BgMode:
     value = written[snes.BGMODE]
     return _MODE_1_WITH_LAYER_3_IN_FRONT if value & 15 == 9 else _MODES[value & 7]
 
 
-def show_layers(picture: PictureWriter, written: Written) -> None:
-    """Follow `LAYER_PORTS`: where each layer's cells are, and the order of everything."""
+def _add_layers(values: _Values, written: Written) -> None:
+    """Where each layer's cells are, and the order of everything."""
     mode = _mode(written)
     mode_number = written[snes.BGMODE] & 7
     depths = {name: depth for depth, name in enumerate(reversed(mode.order.split()))}
     shown = written[snes.TM] | written[snes.TS]
     for number, layer in enumerate(_LAYERS):
         if number >= len(mode.bits):
-            picture.set_fields(f"{layer}_CONTROL", enabled=0)
+            values.set_fields(f"{layer}_CONTROL", enabled=0)
             continue
         screen = written[snes.BG1SC + number]
-        picture.set_fields(
+        values.set_fields(
             f"{layer}_CONTROL",
             enabled=shown >> number & 1,
             big_cells=written[snes.BGMODE] >> 4 + number & 1,
             size=_MAP_SIZES[screen & 3],
             format=_FORMATS[mode.bits[number]],
         )
-        picture.set(f"{layer}_MAP", (screen >> 2 & 31) * 0x800)
-        picture.set(f"{layer}_TILES", (written[snes.BG12NBA + number // 2] >> number % 2 * 4 & 7) * 0x2000)
-        picture.set(f"{layer}_PALETTE", 8 * number if mode_number == 0 else 0)
-        picture.set(
-            f"{layer}_MOSAIC", (written[snes.MOSAIC] >> 4) + 1 if written[snes.MOSAIC] >> number & 1 else 0
+        values[f"{layer}_MAP"] = (screen >> 2 & 31) * 0x800
+        values[f"{layer}_TILES"] = (written[snes.BG12NBA + number // 2] >> number % 2 * 4 & 7) * 0x2000
+        values[f"{layer}_PALETTE"] = 8 * number if mode_number == 0 else 0
+        values[f"{layer}_MOSAIC"] = (
+            (written[snes.MOSAIC] >> 4) + 1 if written[snes.MOSAIC] >> number & 1 else 0
         )
-        picture.set(f"{layer}_DEPTH", depths[f"{number + 1}L"])
-        picture.set(f"{layer}_HIGH_DEPTH", depths[f"{number + 1}H"])
-    picture.set_fields("PLANE0_CONTROL", enabled=shown >> _SPRITES & 1, levels=1)
-    picture.set_fields("PLANE0_DEPTHS", **{f"priority_{level}": depths[f"S{level}"] for level in range(4)})
+        values[f"{layer}_DEPTH"] = depths[f"{number + 1}L"]
+        values[f"{layer}_HIGH_DEPTH"] = depths[f"{number + 1}H"]
+    values.set_fields("PLANE0_CONTROL", enabled=shown >> _SPRITES & 1, levels=1)
+    values.set_fields("PLANE0_DEPTHS", **{f"priority_{level}": depths[f"S{level}"] for level in range(4)})
     select = written[snes.M7SEL]
-    picture.set_fields(
+    values.set_fields(
         "M7_CONTROL", enabled=mode_number == 7, flip_x=select & 1, flip_y=select >> 1 & 1, outside=select >> 6
     )
 
 
-def show_screens(picture: PictureWriter, written: Written) -> None:
-    """Follow `SCREEN_PORTS`: the main and sub screens, the windows and colour math."""
+def _add_screens(values: _Values, written: Written) -> None:
+    """The main and sub screens, the windows and colour math."""
     select = written[snes.CGWSEL]
     math = written[snes.CGADSUB]
     for number, name in enumerate([*_LAYERS, "PLANE0"]):
-        picture.set_fields(
+        values.set_fields(
             f"{name}_SCREEN",
             main=written[snes.TM] >> number & 1,
             sub=written[snes.TS] >> number & 1,
@@ -112,9 +137,9 @@ def show_screens(picture: PictureWriter, written: Written) -> None:
             math_palette=_FIRST_MATH_PALETTE if number == _SPRITES else 0,
         )
         screens = (written[snes.TMW] >> number & 1) << 6 | (written[snes.TSW] >> number & 1) << 7
-        picture.set(f"{name}_MASK", _window_area(written, number) | screens)
-    picture.set("MATH_MASK", _window_area(written, _COLOR_WINDOW))
-    picture.set_fields(
+        values[f"{name}_MASK"] = _window_area(written, number) | screens
+    values["MATH_MASK"] = _window_area(written, _COLOR_WINDOW)
+    values.set_fields(
         "MATH",
         backdrop=math >> 5 & 1,
         half=math >> 6 & 1,

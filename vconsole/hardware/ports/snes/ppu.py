@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from vconsole.hardware.machine import Machine
 from vconsole.hardware.ports.bus import PortValue
 from vconsole.hardware.ports.picture_writer import PictureWriter
 from vconsole.hardware.ports.snes import addresses as snes
-from vconsole.hardware.ports.snes.layers import (
-    LAYER_PORTS,
-    SCREEN_PORTS,
-    check_mode,
-    show_layers,
-    show_screens,
-)
+from vconsole.hardware.ports.snes.layers import SETTING_PORTS, check_mode, named_settings
 from vconsole.hardware.ports.snes.line_ports import LINE_PORTS, LinePorts
 from vconsole.hardware.ports.snes.sprites import SnesOam
 from vconsole.hardware.ports.snes.vram import VramPort
@@ -35,12 +29,13 @@ class SnesPpu:
         self._color_address = 0
         """It counts bytes, so its lowest bit says which half of a colour comes next."""
         self._color_low_byte = 0
+        self._shown_settings: Mapping[str, int] = {}
         picture.latch()
         self.vram = VramPort(machine)
         self.oam = SnesOam(machine)
         self.lines = LinePorts(picture)
         self._writers: dict[int, Callable[[int, int], None]] = {
-            **dict.fromkeys(LAYER_PORTS | SCREEN_PORTS | {snes.SETINI}, self._write_setting),
+            **dict.fromkeys(SETTING_PORTS, self._write_setting),
             **dict.fromkeys(LINE_PORTS, self.lines.write),
             **dict.fromkeys(range(snes.OBJSEL, snes.OAMDATA + 1), self.oam.write),
             **dict.fromkeys(range(snes.VMAIN, snes.VMDATAH + 1), self.vram.write),
@@ -50,8 +45,7 @@ class SnesPpu:
         }
         picture.set_fields("QUIRKS", wrap_tiles=1, wrap_lines=1, far_left=1)
         picture.set("FIXED_COLOR", 0)
-        show_layers(picture, self._written)
-        show_screens(picture, self._written)
+        self._show_settings()
         self.write(snes.INIDISP, _FULL_BRIGHTNESS if machine.beam.display_on else _FORCED_BLANK)
         machine.state.translator = self
 
@@ -105,10 +99,13 @@ class SnesPpu:
             return
         check_mode(port, value)
         self._written[port] = value
-        if port in LAYER_PORTS:
-            show_layers(self._picture, self._written)
-        if port in SCREEN_PORTS:
-            show_screens(self._picture, self._written)
+        self._show_settings()
+
+    def _show_settings(self) -> None:
+        settings = named_settings(bytes([self._written[port] for port in SETTING_PORTS]))
+        for name, value in settings.items() - self._shown_settings.items():
+            self._picture.set(name, value)
+        self._shown_settings = settings
 
     def _write_fixed_color(self, port: int, value: int) -> None:
         channels = 0x1F * (value >> 5 & 1 | (value >> 6 & 1) << 5 | value >> 7 << 10)
