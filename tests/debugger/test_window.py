@@ -1,8 +1,14 @@
 """The overlay in a real window, with real keys and a real mouse."""
 
+import shlex
+import sys
+
 import pygame
 
+from tools.harness.command import write_cartridge
 from tools.harness.debugger import User, write_faults
+from vconsole import Button
+from vconsole.cartridge.recording import read_recording
 from vconsole.debugger.ui import font, theme
 
 
@@ -71,3 +77,93 @@ def test_the_manuals_walk_through_in_a_real_window(desktop, tmp_path):
     app.key("Escape")
     app.wait_for(lambda: app.geometry()[2:] == (320, 288))
     assert app.finish() == 0 and "Traceback" not in app.output
+
+
+WALKER = """
+import bios
+
+def main(console):
+    video = bios.Video(console)
+    console.reg.update({"NR12": 0xF0, "NR11": 0x80, "NR13": 0xD6, "NR14": 0x86})
+    console.sram[0:5] = b"SAVED"
+    presses = 0
+    while True:
+        if console.pad.pressed:
+            presses += 1
+            console.reg.BRIGHTNESS = 200
+        console.debug.watch(presses=presses)
+        video.submit(bios.Frame([], backdrop="#004000"))
+        yield
+"""
+
+
+def test_the_new_panels_a_breakpoint_and_the_editor_in_a_real_window(desktop, tmp_path):
+    cartridge = write_cartridge(tmp_path / "walker", WALKER)
+    opened = tmp_path / "opened.txt"
+    editor = shlex.join([sys.executable, "-c", "import sys; open(sys.argv[1], 'w').write(sys.argv[2])"])
+    editor += f" {shlex.quote(str(opened))} {{file}}:{{line}}"
+    model = User(cartridge, 2, "breaks")
+    model.play(2)
+    app = desktop.launch("run", cartridge, "--debug", "breaks", VCONSOLE_EDITOR=editor)
+    app.wait_for(lambda: app.grab().shape[1::-1] == model.overlay.size)
+
+    def expect(text, color):
+        model.look()
+        place = next(rect for rect, shown in reversed(model.canvas.texts) if shown == text)
+        app.wait_for(lambda: shows(app, place, text, color))
+
+    def click(place):
+        model.click_at(place)
+        app.click(*place)
+
+    def key(name):
+        model.key(name.upper())
+        app.key(name)
+
+    expect("What to type", theme.TEXT)
+    app.click(*model.control("breakpoint").center)
+    app.key(*"brightness", "Return")
+    model.fill_in("breakpoint", "brightness")
+    expect("1 breakpoint", theme.TEXT)
+    key("p")
+    expect("Pause  ", theme.TEXT)
+    app.key("z")
+    model.play(1, Button.A)
+    expect("Breakpoint: BRIGHTNESS", theme.RED)
+    expect("console.reg.BRIGHTNESS = 200", theme.TEXT)
+    app.key("f")
+    app.wait_for(lambda: opened.exists() and opened.read_text() == f"{model.session.cartridge.main}:11")
+
+    key("v")
+    expect("1", theme.TEXT)
+    expect("main()", theme.VIOLET)
+    key("r")
+    click(model.control("show save").center)
+    expect("SAVED...........", theme.QUIET)
+    key("y")
+    expect("A4 -1", theme.YELLOW)
+    mute = model.control("mute pulse 1")
+    click(mute.center)
+    app.wait_for(lambda: tuple(app.grab()[mute.y + 1, mute.x + 1]) == theme.CHOSEN)
+    key("t")
+    expect("video.submit", theme.TEXT)
+
+    key("v")
+    app.key("F10")
+    model.session.restart()
+    model.play(2)
+    expect("0", theme.TEXT)
+    app.key("F1")
+    assert app.finish() == 0 and "Traceback" not in app.output
+
+
+def test_watch_can_start_afresh(desktop, tmp_path):
+    source = "def main(console):\n    print('start', flush=True)\n    for _ in range(5):\n        yield\n"
+    source += "    print('old end', flush=True)\n"
+    cartridge = write_cartridge(tmp_path, source)
+    app = desktop.launch("run", cartridge, "--watch", "--fresh", "--record", tmp_path / "run.vrec")
+    app.wait_for(lambda: len(read_recording(tmp_path / "run.vrec").inputs) > 60)
+    app.key("p")
+    write_cartridge(tmp_path, source.replace("old", "new") + "    raise SystemExit\n")
+    assert app.process.wait(40) == 0
+    assert app.output.count("start") == 2 and len(read_recording(tmp_path / "run.vrec").inputs) == 6

@@ -16,11 +16,11 @@ PATIENCE_S = 40  # Only a failure waits this long.
 
 
 class Desktop:
-    def __init__(self, folder):
+    def __init__(self, folder, screen=SCREEN):
         self.folder = Path(folder)
         self._processes = []
         reader, writer = os.pipe()
-        size = f"{SCREEN[0]}x{SCREEN[1]}x24"
+        size = f"{screen[0]}x{screen[1]}x24"
         server = [
             "Xvfb",
             "-displayfd",
