@@ -1,5 +1,7 @@
 """What the state, memory, sound and events panels show, and the exports and the editor."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,6 +12,7 @@ from vconsole.cartridge.files import data_folder
 from vconsole.debugger.editor import editor_command, open_in_editor
 from vconsole.debugger.panels.sound import note_name
 from vconsole.debugger.ui import theme
+from vconsole.debugger.variables import path_text, read_tree
 from vconsole.hardware.record.code_line import CodeLine
 
 STATE = """
@@ -98,6 +101,31 @@ def test_the_tree_has_each_generator_and_scene_and_marks_what_changed(cave):
     assert "since step 3" in cave.look() and "depth\n3" in cave.look()
     cave.click("globals")
     assert "lives\n3" in cave.look()
+
+
+def test_an_object_with_two_names_is_marked_under_both():
+    body = SimpleNamespace(speed=1)
+    roots = {"scene": SimpleNamespace(hero=body, party=[body], guard=SimpleNamespace(target=body))}
+    before = read_tree(roots)
+    body.speed = 2
+    changed = {path_text(path) for path in read_tree(roots).changes_since(before)}
+    assert changed == {"scene", "hero", "hero.speed", "party", "party[0]", "guard.target"}
+
+
+def test_a_rewound_frames_variables_come_from_the_latest_checkpoint(tmp_path):
+    source = """
+        def main(console):
+            count = 0
+            played = 0
+            while True:
+                count = console.debug.checkpoint(count) + 1
+                played += 1
+                yield
+    """
+    user = User(write_cartridge(tmp_path, source), 1000, "state")
+    for step, played in (130, 10), (990, 30), (70, 10):
+        user.session.seek(step)
+        assert f"count\n{step}\nplayed\n{played}\n" in user.look()
 
 
 def test_looking_runs_none_of_the_games_code(cave):

@@ -1,5 +1,6 @@
 """The overlay in a real window, with real keys and a real mouse."""
 
+import contextlib
 import shlex
 import sys
 
@@ -7,6 +8,7 @@ import pygame
 
 from tools.harness.command import write_cartridge
 from tools.harness.debugger import User, write_faults
+from tools.harness.display import Desktop
 from vconsole import Button
 from vconsole.cartridge.recording import read_recording
 from vconsole.debugger.ui import font, theme
@@ -155,6 +157,16 @@ def test_the_new_panels_a_breakpoint_and_the_editor_in_a_real_window(desktop, tm
     expect("0", theme.TEXT)
     app.key("F1")
     assert app.finish() == 0 and "Traceback" not in app.output
+
+
+def test_on_a_4k_screen_opening_the_overlay_enlarges_the_window(desktop, tmp_path):
+    with contextlib.closing(Desktop(tmp_path, (3840, 2160))) as large:
+        app = large.launch("run", "hello")
+        app.key("F1")
+        app.wait_for(lambda: app.geometry()[2:] == (3840, 2064))
+        tab = User("hello", 1).control("time")
+        app.click(3 * tab.centerx, 3 * tab.centery)
+        app.wait_for(lambda: tuple(app.grab()[3 * tab.y + 2, 3 * tab.x + 2]) == theme.CHOSEN)
 
 
 def test_watch_can_start_afresh(desktop, tmp_path):

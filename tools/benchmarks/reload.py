@@ -1,4 +1,4 @@
-"""How soon an edit is back on screen after play with checkpoints and without, and how far the history reaches."""
+"""How soon an edit is back on screen with checkpoints and without, and how far the history reaches."""
 
 import argparse
 import contextlib
@@ -65,7 +65,9 @@ def template_with_a_checkpoint(folder: Path) -> float:
 def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         seconds = template_with_a_checkpoint(Path(folder) / "orchard")
-    rows = [Row("seconds to reload the template after 30 minutes, with a checkpoint", seconds, 2, at_most=True)]
+    rows = [
+        Row("seconds to reload the template after 30 minutes, with a checkpoint", seconds, 2, at_most=True)
+    ]
     seconds = seconds_to_reload(played("patrol", Setup()))
     rows.append(Row("seconds to reload patrol after a minute, with none", seconds, 2, at_most=True))
     for name, profile in PROFILES.items():

@@ -23,6 +23,13 @@ Question = Callable[[RunningGame], Answer]
 _STEPS_KEPT = 60
 _QUESTIONS_KEPT = 8
 _SLICE_S = 0.03
+_FAR_STEPS = 600
+
+
+def _should_start_again(twin: Rerun, target: int) -> bool:
+    """A twin cannot go back. Nor can it skip to a later checkpoint than those that it started with."""
+    could_skip = twin.checkpoints.resumed_at is not None and target > twin.target + _FAR_STEPS
+    return twin.done > target or could_skip
 
 
 class Past:
@@ -79,7 +86,7 @@ class Past:
 
     def _work_towards(self, target: int, question: Question[Any]) -> None:
         deadline = time.perf_counter() + _SLICE_S
-        if self._twin is None or self._twin.done > target:
+        if self._twin is None or _should_start_again(self._twin, target):
             self._twin = self._session.new_twin(target)
             self._twin_sources = EventSources()
         twin = self._twin
@@ -99,7 +106,7 @@ class Past:
                 self._answer(twin, question)
             if time.perf_counter() > deadline:
                 break
-        self.busy = self.busy or twin.done < target
+        self.busy = self.busy or twin.done != target
         self.waiting = f"Running the input again to reach this frame: {twin.done / target:.0%}"
 
     def _answer(self, twin: Rerun, question: Question[Any]) -> None:

@@ -151,6 +151,8 @@ def summary(value: Any, depth: int = 0) -> str:
     if kind is FunctionType or kind is MethodType:
         function = value if kind is FunctionType else value.__func__
         return f"function {function.__qualname__}" if type(function) is FunctionType else "method"
+    if issubclass(kind, type):
+        return f"class {value.__name__}"
     for scalar in (int, float, str):
         if issubclass(kind, scalar):
             return f"{kind.__name__}({scalar.__repr__(value)[:_MOST_LETTERS]})"

@@ -39,6 +39,8 @@ class Variable:
     children: list[Variable] | None
     source: CodeLine | None = None
     """For a function, the line that it has come to."""
+    same_as: Path | None = None
+    """Where the same object was met first, and so was read."""
 
 
 @dataclass
@@ -58,6 +60,13 @@ class VariableTree:
                 differs = parent is not None and parent.children is not None
             if differs:
                 changed.update(path[:length] for length in range(1, len(path) + 1))
+        for path, variable in self.by_path.items():
+            if variable.same_as in changed:
+                changed.add(path)
+                # This goes up only through collections, or every object that knows the hero would be marked.
+                while path[-1].startswith("["):
+                    path = path[:-1]
+                    changed.add(path)
         return changed
 
 
@@ -120,12 +129,17 @@ def read_variable(roots: Mapping[str, Any], path: Path) -> Reading | None:
     return Reading(values.fingerprint(holder[path[-1]]), values.summary(holder[path[-1]]))
 
 
+class _Visit(NamedTuple):
+    path: Path
+    value: object
+    """It is held so that it cannot be freed, and pass its id to another."""
+
+
 def read_tree(roots: Mapping[str, Any], opened: frozenset[Path] = frozenset()) -> VariableTree:
     """Read breadth first, up to a limit. What is in `opened` is read whatever it is."""
     tree = VariableTree()
     waiting: deque[tuple[Variable, object]] = deque()
-    # This holds the objects themselves, or one that has been freed could pass its id to another.
-    visited: dict[int, object] = {}
+    visited: dict[int, _Visit] = {}
 
     def add(path: Path, value: Any) -> Variable:
         if type(value) is FrameType:
@@ -144,9 +158,11 @@ def read_tree(roots: Mapping[str, Any], opened: frozenset[Path] = frozenset()) -
     while waiting:
         variable, value = waiting.popleft()
         is_new = id(value) not in visited
-        visited[id(value)] = value
         if is_new:
+            visited[id(value)] = _Visit(variable.path, value)
             tree.shapes.add(path_text(variable.path), value)
+        else:
+            variable.same_as = visited[id(value)].path
         has_room = len(tree.by_path) < _NODES_READ_UNASKED
         if variable.path in opened or (is_new and has_room and _is_game_state(value)):
             named = _members(value).items()
@@ -161,4 +177,5 @@ def _is_game_state(value: object) -> bool:
         return False
     if kind is _Globals or not str(kind.__module__).startswith(_LIBRARIES):
         return True
-    return "__dataclass_fields__" in vars(kind) or issubclass(kind, tuple | list | dict)
+    is_plain_data = "__dataclass_fields__" in vars(kind) or "__slots__" in vars(kind)
+    return is_plain_data or issubclass(kind, tuple | list | dict)

@@ -9,10 +9,6 @@ from vconsole.debugger import values
 from vconsole.hardware.debug_port import WallsView
 from vconsole.hardware.record.annotations import WorldBox
 
-# The debugger lies beneath `bios` and cannot import it, so it knows these two classes by name.
-_BODY = "bios.geometry.body.Body"
-_WALLS = "bios.world.collision.Walls"
-
 
 @dataclass
 class WorldShapes:
@@ -21,12 +17,14 @@ class WorldShapes:
 
     def add(self, name: str, value: Any) -> None:
         """Keep the shape of a value that is a `Body` or a `Walls`."""
-        for base in type(value).__mro__:
-            class_name = f"{base.__module__}.{base.__name__}"
-            if class_name == _WALLS:
-                self.walls[name] = vars(base)["debug_view"](value)
-            elif class_name == _BODY:
-                self._add_body(name, values.attributes(value))
+        # The debugger lies beneath `bios` and cannot import it, so it knows the two classes by name.
+        library_classes = {
+            base.__name__: base for base in type(value).__mro__ if str(base.__module__).startswith("bios.")
+        }
+        if walls := library_classes.get("Walls"):
+            self.walls[name] = vars(walls)["debug_view"](value)
+        elif "Body" in library_classes:
+            self._add_body(name, values.attributes(value))
 
     def _add_body(self, name: str, stored: dict[str, Any]) -> None:
         sides = [values.number(stored.get(side)) for side in ("x", "y", "width", "height")]

@@ -175,7 +175,7 @@ class PalettesPanel(Panel):
         canvas.fill((x, strip.y - 3, 1, strip.height + 6), theme.YELLOW)
         choose = Control(strip, point=lambda x, y: bench.set_line(x * height // strip.width))
         canvas.add(choose, "Choose a line.")
-        text = f"{decode.counted(len(colors), 'value')} down the frame, in {self.profile.color.name}."
+        text = f"{decode.counted(len(colors), 'value')} down the frame. Colours: {self.profile.color.name}."
         canvas.text(strip.x, strip.bottom + 5, text, theme.ORANGE if len(colors) > 1 else theme.QUIET)
 
     def draw_on_game(self, screen: Screen) -> None:

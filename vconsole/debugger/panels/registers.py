@@ -30,7 +30,6 @@ from vconsole.hardware.register_map.register import Latching, Register
 from vconsole.hardware.register_map.video import PLANE_NAMES, layer_names
 
 _ROW_HEIGHT = 18
-_GROUP_HEIGHT = 17
 _GROUPS_WIDTH = 58
 _TABLE_WIDTH = 258
 _OWN_NAME_WIDTH = 70
@@ -133,8 +132,9 @@ class RegistersPanel(Panel):
 
     def _draw_groups(self, canvas: Canvas, rect: Rect) -> None:
         bench = self.bench
+        height = min(_ROW_HEIGHT, rect.height // len(self._groups))
         for row, name in enumerate(self._groups):
-            place = Rect(rect.x, rect.y + row * _GROUP_HEIGHT, rect.width, _GROUP_HEIGHT)
+            place = Rect(rect.x, rect.y + row * height, rect.width, height)
             list_row(canvas, place, name == self._group, partial(self._open, name))
             control = f"{name}_CONTROL"
             is_on = control not in self._group_of or int(bench.record.register(control, bench.line)) & 1

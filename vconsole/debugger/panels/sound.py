@@ -32,13 +32,18 @@ _SAMPLE_PEAK = 32768
 class _ChannelSound(NamedTuple):
     status: ChannelStatus
     samples: NDArray[np.float64]
-    """The step's sound from this channel alone, as mono."""
+    """The step's sound from this channel alone, as mono and with no offset."""
 
 
 def _listen(game: RunningGame) -> list[_ChannelSound]:
     apu = game.console.apu
     named = zip(CHANNEL_NAMES, apu.statuses(), strict=True)
-    return [_ChannelSound(status, apu.mix([name]).mean(axis=1)) for name, status in named]
+    return [_ChannelSound(status, _centred(apu.mix([name]))) for name, status in named]
+
+
+def _centred(sound: NDArray[np.int16]) -> NDArray[np.float64]:
+    mono: NDArray[np.float64] = sound.mean(axis=1)
+    return mono - mono.mean() if len(mono) else mono
 
 
 def note_name(hertz: float) -> str:

@@ -118,6 +118,7 @@ _STROKES = {
     "▼": "15 55 38 15|26 46|37",
     "▶": "23 29 56 23|34 38|45 47",
 }
+_SOLID_SHAPES = "◀▼▶"
 _CURVE_STEPS = 6
 
 
@@ -168,6 +169,8 @@ def _glyph(letter: str, width: int) -> NDArray[np.uint8]:
             along = ((pixels - start) / (end - start)).real.clip(0, 1) if end != start else 0
             distance = np.minimum(distance, np.abs(pixels - start - along * (end - start)))
     reach = (scale + 1) / 2
+    if letter in _SOLID_SHAPES and scale > 1:  # Their strokes must still touch.
+        reach += 0.5
     return np.asarray(np.clip(1.2 * (reach - distance), 0, 1) * 255, np.uint8)
 
 

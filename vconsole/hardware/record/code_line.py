@@ -38,7 +38,13 @@ _sites_by_instruction: dict[int, tuple[_CallSite, ...]] = {}
 def is_game_code(frame: FrameType) -> bool:
     """Whether a frame runs the game's own code, and not that of a library or a generated method."""
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return package not in _LIBRARIES and not frame.f_code.co_filename.startswith("<")
+    file = frame.f_code.co_filename
+    if package in _LIBRARIES or file.startswith("<"):
+        return False
+    # The bundled cartridges are installed among the libraries, but the console loads them itself.
+    return "site-packages" not in file or type(frame.f_globals.get("__loader__")).__module__.startswith(
+        "vconsole."
+    )
 
 
 def calling_line() -> CodeLine | None:
