@@ -1,3 +1,6 @@
+import random
+from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -295,3 +298,30 @@ def test_an_overlays_box_covers_the_text_beneath():
     console = play(scene_running(stage), wait(1))
     stage.stack.push(Bag())
     assert (play(console, wait(2)).screen == (0, 0, 255)).all()
+
+
+@pytest.mark.parametrize("profile", [SNES, None], ids=str)
+def test_boxes_and_layers_always_show_in_order_of_depth(profile):
+    rng = random.Random(5)
+    studio = Studio(profile or GBC, expanded=profile is None)
+    colors = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)]
+    blocks = {color: studio.block("block", color, size=(24, 16)) for color in colors}
+    for _ in range(40):
+        items = []
+        rectangles = []
+        for z in rng.sample(range(9), 2):
+            x, y, color = rng.randrange(50), rng.randrange(50), rng.choice(colors)
+            items.append(bios.SpriteLayer(f"layer {z}", [replace(blocks[color], key=f"s{z}", x=x, y=y)], z=z))
+            rectangles.append((z, np.s_[y : y + 16, x : x + 24], color))
+        for _ in range(6):
+            x, y, width, height = (rng.randrange(1, 50) for _ in range(4))
+            box = bios.Box(x, y, width, height, rng.choice(colors), z=rng.choice([None, *range(9)]))
+            items.append(box)
+            rectangles.append(
+                (99 if box.z is None else box.z, np.s_[y : y + height, x : x + width], box.color)
+            )
+        screen = studio.show(*items)
+        expected = np.zeros_like(screen)
+        for _, area, color in sorted(rectangles, key=itemgetter(0)):
+            expected[area] = color
+        assert (screen == expected).all()
