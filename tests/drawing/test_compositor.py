@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.machine_states import random_frame
 from vconsole.hardware import GBC, PROFILES
-from vconsole.hardware.ppu.fx import WHITE_LIGHT, Box, Halo, PixelProgram, Shaded
+from vconsole.hardware.ppu.fx import WHITE_LIGHT, Halo, PixelBox, PixelProgram, Shaded
 from vconsole.hardware.ppu.interpolate import ease
 from vconsole.hardware.ppu.renderer import render
 from vconsole.hardware.register_map.layout import layout_of
@@ -13,12 +13,12 @@ from vconsole.hardware.register_map.layout import layout_of
 
 class Copy(PixelProgram):
     def shade(self, art):
-        return Shaded(art.copy(), Box(0, 0, *art.shape[::-1]))
+        return Shaded(art.copy(), PixelBox(0, 0, *art.shape[::-1]))
 
 
 class Shine(PixelProgram):
     def shade(self, art):
-        box = Box(-3, -1, art.shape[1], art.shape[0])
+        box = PixelBox(-3, -1, art.shape[1], art.shape[0])
         return Shaded(
             np.zeros(box.shape, np.uint32), box, (Halo(np.full((4, *box.shape), WHITE_LIGHT), box, 2, 0),)
         )

@@ -329,7 +329,7 @@ def test_extreme_parameters_still_draw(studio):
 
 
 def test_a_circle_covers_the_same_pixels_from_the_cache_of_moved_ones():
-    screen = fx.Box(0, 0, 40, 30)
+    screen = fx.PixelBox(0, 0, 40, 30)
     for center in [(20, 15), (3.25, 28.25), (-4.7, 0.3), (41.1, -6), (300, 300)]:
         for stroke_width, feather in [(0, 0), (0, 7), (3, 0)]:
             circle = bios.ShapePoints([center], 9.5, stroke_width)

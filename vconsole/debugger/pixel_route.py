@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vconsole.hardware.ppu.bands import Band
-from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.fx.lenses import lenses_of
 from vconsole.hardware.ppu.fx.program import PixelProgram
 from vconsole.hardware.ppu.fx.sprites import FxPlane, FxSprite
@@ -57,7 +57,7 @@ def _origin(pixel: np.uint32, shape: tuple[int, ...]) -> Point | None:
     return (x, y) if pixel >= FAINTEST_PIXEL and y < shape[0] else None
 
 
-def _contains(box: Box, point: Point) -> bool:
+def _contains(box: PixelBox, point: Point) -> bool:
     return box.left <= point[0] < box.right and box.top <= point[1] < box.bottom
 
 

@@ -15,7 +15,7 @@ from bios.submit.checks import blend_number
 from bios.submit.effects.displacement import Displacement, enlarged
 from bios.submit.effects.programs import ArtProgram, ImageProgram, LensProgram
 from bios.submit.effects.steps import EFFECT_TYPES, Step
-from vconsole.hardware.api import MAX_SPRITE_PIXELS, WHOLE, BlendMode, Box, PixelProgram
+from vconsole.hardware.api import MAX_SPRITE_PIXELS, WHOLE, BlendMode, PixelBox, PixelProgram
 
 MAX_STEPS = 256
 MAX_LENS_STEPS = 64
@@ -90,7 +90,7 @@ def _sprite_program(steps: tuple[Step, ...]) -> PixelProgram:
                 stacklevel=1,
             )
         return LensProgram(below)
-    box = Box(0, 0, 0, 0)
+    box = PixelBox(0, 0, 0, 0)
     for step in steps:
         if step.in_chain and isinstance(step.effect, Displacement):
             box = enlarged(step.effect, box)

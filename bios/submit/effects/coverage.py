@@ -9,9 +9,9 @@ import numpy as np
 
 from bios.geometry.shapes import ON_OUTLINE, Floats, ShapePoints, outer_box
 from bios.geometry.transform import IDENTITY, inverse_or_none
-from vconsole.hardware.api import WHOLE, Box, Weights, kernels
+from vconsole.hardware.api import WHOLE, PixelBox, Weights, kernels
 
-_DISC_BOUNDS = Box(-80, -80, 80, 80)
+_DISC_BOUNDS = PixelBox(-80, -80, 80, 80)
 
 _HAIRLINE_BIAS = 1e-4
 
@@ -48,32 +48,32 @@ def weights_at(shape: ShapePoints, x: Floats, y: Floats, feather: float) -> Weig
     return WHOLE - weights if shape.invert else weights
 
 
-def _clip_to_shape(shape: ShapePoints, box: Box, feather: float) -> Box:
+def _clip_to_shape(shape: ShapePoints, box: PixelBox, feather: float) -> PixelBox:
     around = outer_box(shape, feather / 2)
     if around is None:
         return box
     left, top, right, bottom = [min(max(value, -1e9), 1e9) for value in around]
-    return box.clipped(Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)))
+    return box.clipped(PixelBox(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)))
 
 
 @lru_cache(maxsize=48)
-def _disc(x: float, y: float, radius: float, stroke_width: float, feather: float) -> tuple[Box, Weights]:
+def _disc(x: float, y: float, radius: float, stroke_width: float, feather: float) -> tuple[PixelBox, Weights]:
     shape = ShapePoints(((x, y),), radius, stroke_width)
     near = _clip_to_shape(shape, _DISC_BOUNDS, feather)
     return near, weights_at(shape, *near.centers(), feather)
 
 
-def _moved_disc(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Weights]:
+def _moved_disc(shape: ShapePoints, box: PixelBox, feather: float) -> tuple[PixelBox, Weights]:
     """A circle that moves by whole pixels, as a light does when the view scrolls, keeps its coverage."""
     (part_x, x), (part_y, y) = map(math.modf, shape.points[0])
     (left, top, right, bottom), weights = _disc(part_x, part_y, shape.radius, shape.stroke_width, feather)
-    whole = Box(left + int(x), top + int(y), right + int(x), bottom + int(y))
+    whole = PixelBox(left + int(x), top + int(y), right + int(x), bottom + int(y))
     near = box.clipped(whole)
     return near, weights[:0, :0] if near.is_empty else weights[near.within(whole)]
 
 
 @lru_cache(maxsize=48)
-def weights_over(shape: ShapePoints, box: Box, feather: float) -> tuple[Box, Weights]:
+def weights_over(shape: ShapePoints, box: PixelBox, feather: float) -> tuple[PixelBox, Weights]:
     """The part of `box` that the shape may cover, and the coverage of its pixels. Do not change the array."""
     is_circle = len(shape.points) == 1 and shape.transform is IDENTITY and not shape.invert
     if is_circle and 1 <= shape.radius + (shape.stroke_width + feather) / 2 < _DISC_BOUNDS.right - 1:

@@ -13,7 +13,7 @@ from bios.effects.stock import Axis, Custom, Ripple, RowDisplacement, Swirl
 from bios.geometry.primitives import Edge
 from bios.geometry.shapes import Floats
 from bios.submit.effects.sources import Carrier, Site, Source
-from vconsole.hardware.api import TIE_BIAS, Box, Image
+from vconsole.hardware.api import TIE_BIAS, Image, PixelBox
 
 Displacement: TypeAlias = RowDisplacement | Ripple | Swirl
 
@@ -32,13 +32,15 @@ def _stretches(effect: Displacement | Custom, site: Site) -> bool:
     return effect.edge is Edge.STRETCH or site.carrier is Carrier.LENS
 
 
-def disc_of(effect: Swirl) -> Box:
+def disc_of(effect: Swirl) -> PixelBox:
     x, y = effect.center
     radius = effect.radius
-    return Box(math.floor(x - radius), math.floor(y - radius), math.ceil(x + radius), math.ceil(y + radius))
+    return PixelBox(
+        math.floor(x - radius), math.floor(y - radius), math.ceil(x + radius), math.ceil(y + radius)
+    )
 
 
-def enlarged(effect: Displacement, box: Box) -> Box:
+def enlarged(effect: Displacement, box: PixelBox) -> PixelBox:
     """A sprite's working image after a displacement in its chain."""
     if isinstance(effect, Swirl):
         return box.joined(disc_of(effect)) if effect.radius else box
@@ -50,7 +52,7 @@ def enlarged(effect: Displacement, box: Box) -> Box:
 
 @lru_cache(maxsize=4)
 def _rings(
-    center: tuple[float, float], box: Box, height: int, frequency: float, decay: float
+    center: tuple[float, float], box: PixelBox, height: int, frequency: float, decay: float
 ) -> list[Floats]:
     """What a ripple keeps while only its phase and amplitude move: sin, cos and the damped direction."""
     x, y = box.centers()
@@ -61,7 +63,7 @@ def _rings(
     return [np.sin(angle), np.cos(angle), x * damping, y * damping]
 
 
-def _read_points(effect: Displacement, box: Box, site: Site) -> tuple[Floats, Floats]:
+def _read_points(effect: Displacement, box: PixelBox, site: Site) -> tuple[Floats, Floats]:
     # From a pixel's centre, adding an offset and taking the pixel is the same as adding the rounded offset.
     x, y = box.centers()
     if isinstance(effect, RowDisplacement):
@@ -85,13 +87,13 @@ def _read_points(effect: Displacement, box: Box, site: Site) -> tuple[Floats, Fl
     return center_x + x * cosine + y * sine, center_y + y * cosine - x * sine
 
 
-def displace(effect: Displacement, source: Source, box: Box, site: Site) -> Image:
+def displace(effect: Displacement, source: Source, box: PixelBox, site: Site) -> Image:
     with np.errstate(all="ignore"):
         x, y = _read_points(effect, box, site)
     return source.gather(_pixel(x), _pixel(y), _stretches(effect, site))
 
 
-def run_custom(effect: Custom, source: Source, box: Box, site: Site) -> Image:
+def run_custom(effect: Custom, source: Source, box: PixelBox, site: Site) -> Image:
     def sample(xs: ArrayLike, ys: ArrayLike) -> NDArray[Any]:
         columns, rows = _pixel(np.asarray(xs, np.float64)), _pixel(np.asarray(ys, np.float64))
         pixels = source.gather(columns, rows, _stretches(effect, site))

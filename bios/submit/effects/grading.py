@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from bios.effects.stock import ColorFill, ColorSaturation, Gleam
 from bios.submit.effects.sources import Carrier, Site, Source
-from vconsole.hardware.api import Box, Image, parse_color
+from vconsole.hardware.api import Image, PixelBox, parse_color
 
 Channel = NDArray[np.floating[Any]]
 
 ALPHA = np.uint32(0xFF000000)
 
 
-def fill(effect: ColorFill, source: Source, box: Box, site: Site) -> Image:
+def fill(effect: ColorFill, source: Source, box: PixelBox, site: Site) -> Image:
     """`fill_intensity` is left to the blending, where it can take a colour past white."""
     pixels = source.crop(box)
     red, green, blue, _ = parse_color(effect.fill)
@@ -38,12 +38,12 @@ def _regrade(pixels: Image, keep: Channel | float, grey: Callable[[Channel], Cha
     return result
 
 
-def saturate(effect: ColorSaturation, source: Source, box: Box, site: Site) -> Image:
+def saturate(effect: ColorSaturation, source: Source, box: PixelBox, site: Site) -> Image:
     share = float(effect.saturation) / 255
     return _regrade(source.crop(box), share, lambda luma: (1 - share) * luma)
 
 
-def gleam(effect: Gleam, source: Source, box: Box, site: Site) -> Image:
+def gleam(effect: Gleam, source: Source, box: PixelBox, site: Site) -> Image:
     x, y = box.centers()
     offset = np.abs(x / site.width + (effect.slant * y / site.height - effect.sweep))
     nearness = (np.maximum(effect.width - offset, 0) / effect.width).astype(np.float32)
@@ -51,9 +51,9 @@ def gleam(effect: Gleam, source: Source, box: Box, site: Site) -> Image:
     return _regrade(source.crop(box), 1 + light, lambda luma: 0.6 * light * luma)
 
 
-def band_of(effect: Gleam, box: Box, site: Site) -> Box:
+def band_of(effect: Gleam, box: PixelBox, site: Site) -> PixelBox:
     """The part of `box` that a gleam crosses."""
     middles = [effect.sweep - effect.slant * y / site.height for y in (box.top, box.bottom)]
     left, right = (min(middles) - effect.width) * site.width, (max(middles) + effect.width) * site.width
     left, right = (min(max(edge, box.left), box.right) for edge in (left, right))
-    return Box(math.floor(left), box.top, math.ceil(right), box.bottom)
+    return PixelBox(math.floor(left), box.top, math.ceil(right), box.bottom)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bios.effects.stock import Bloom, Glow
 from bios.submit.effects.sources import Carrier, Site, Source
-from vconsole.hardware.api import Box, Halo, Image, LensView, Light, fx, kernels, parse_color
+from vconsole.hardware.api import Halo, Image, LensView, Light, PixelBox, fx, kernels, parse_color
 
 Radiant: TypeAlias = Bloom | Glow
 
@@ -21,8 +21,8 @@ class _BlurredLight(NamedTuple):
     """`light` covers `bounds`, but is exact only within `valid`, because a blur reads around itself."""
 
     light: Light
-    bounds: Box
-    valid: Box
+    bounds: PixelBox
+    valid: PixelBox
 
 
 class _BlurKey(NamedTuple):
@@ -67,13 +67,13 @@ def is_dark(effect: Radiant) -> bool:
     return not effect.radius or not effect.intensity
 
 
-def halo_of(effect: Radiant, pixels: Image, box: Box) -> Halo:
+def halo_of(effect: Radiant, pixels: Image, box: PixelBox) -> Halo:
     gains = np.array(_gains(effect), np.int64)[:, None, None]
     light = (_emission(effect, pixels, opaque=False) * gains + fx.UNIT_GAIN // 2) // fx.UNIT_GAIN
     return Halo(np.minimum(light, fx.MAX_LIGHT).astype(np.int32), box, effect.radius, _alpha_rule(effect))
 
 
-def _blurred_light(effect: Radiant, source: Source, box: Box, opaque: bool) -> _BlurredLight:
+def _blurred_light(effect: Radiant, source: Source, box: PixelBox, opaque: bool) -> _BlurredLight:
     blur = fx.blur_of(effect.radius)
     around = box.grown(blur.reach, blur.reach).clipped(source.bounds)
     light = _emission(effect, source.crop(around), opaque)
@@ -81,7 +81,7 @@ def _blurred_light(effect: Radiant, source: Source, box: Box, opaque: bool) -> _
     return _BlurredLight(light, around, valid=box)
 
 
-def _light_under_lens(effect: Radiant, lens: LensView, bounds: Box, box: Box) -> _BlurredLight:
+def _light_under_lens(effect: Radiant, lens: LensView, bounds: PixelBox, box: PixelBox) -> _BlurredLight:
     """The lenses of a layer share one blur of the scene."""
     key = _BlurKey(isinstance(effect, Glow), effect.radius, effect.threshold)
     blurred: _BlurredLight | None = lens.shared.get(key)
@@ -92,7 +92,7 @@ def _light_under_lens(effect: Radiant, lens: LensView, bounds: Box, box: Box) ->
     return blurred
 
 
-def radiate(effect: Radiant, source: Source, box: Box, site: Site) -> Image:
+def radiate(effect: Radiant, source: Source, box: PixelBox, site: Site) -> Image:
     """`box` of the source with its light added."""
     if is_dark(effect):
         return source.crop(box).copy()

@@ -16,9 +16,9 @@ from bios.submit.effects.steps import Step, kept_share, run_step
 from vconsole.hardware.api import (
     WHOLE,
     BlendMode,
-    Box,
     Image,
     LensView,
+    PixelBox,
     PixelProgram,
     Shaded,
     Weights,
@@ -29,7 +29,7 @@ from vconsole.hardware.api import (
 
 def _source_and_site(image: Image, carrier: Carrier, lens: LensView | None = None) -> tuple[Source, Site]:
     height, width = image.shape
-    return Source(image, Box(0, 0, width, height)), Site(carrier, width, height, lens)
+    return Source(image, PixelBox(0, 0, width, height)), Site(carrier, width, height, lens)
 
 
 def _names(steps: tuple[Step, ...]) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.api import Box, Image, LensView
+from vconsole.hardware.api import Image, LensView, PixelBox
 
 
 class Carrier(Enum):
@@ -33,12 +33,12 @@ class Site(NamedTuple):
 class Source:
     """An image over `bounds` that is all in memory."""
 
-    def __init__(self, pixels: Image, bounds: Box) -> None:
+    def __init__(self, pixels: Image, bounds: PixelBox) -> None:
         self.bounds = bounds
         self._pixels = pixels
         self._held = bounds
 
-    def crop(self, box: Box) -> Image:
+    def crop(self, box: PixelBox) -> Image:
         """A view of the pixels in a box, which must lie within `bounds`."""
         return self._pixels[box.within(self._held)]
 
@@ -65,20 +65,20 @@ class Source:
 class DeferredSource(Source):
     """An image computed only where it is read, so that a lens's chain costs its footprint."""
 
-    def __init__(self, compute: Callable[[Box], Image], bounds: Box, likely: Box) -> None:
+    def __init__(self, compute: Callable[[PixelBox], Image], bounds: PixelBox, likely: PixelBox) -> None:
         self.bounds = bounds
         self._compute = compute
         self._held = likely
         self._computed = False
 
-    def crop(self, box: Box) -> Image:
+    def crop(self, box: PixelBox) -> Image:
         self._hold(box)
         return super().crop(box)
 
     def _prepare(self, columns: NDArray[Any], rows: NDArray[Any]) -> None:
-        self._hold(Box(int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1))
+        self._hold(PixelBox(int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1))
 
-    def _hold(self, box: Box) -> None:
+    def _hold(self, box: PixelBox) -> None:
         if not self._computed or not self._held.holds(box):
             self._held = self._held.joined(box)
             self._pixels = self._compute(self._held)

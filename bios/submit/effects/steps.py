@@ -13,10 +13,10 @@ from bios.geometry.shapes import ShapePoints
 from bios.submit.effects import displacement, grading, light
 from bios.submit.effects.coverage import weights_at, weights_over
 from bios.submit.effects.sources import Carrier, Site, Source
-from vconsole.hardware.api import WHOLE, BlendMode, Box, Image, Weights, fx, kernels
+from vconsole.hardware.api import WHOLE, BlendMode, Image, PixelBox, Weights, fx, kernels
 
 # A renderer returns its effect's output over a box, in a new array. `run_step` applies shape and blending.
-Renderer = Callable[[Any, Source, Box, Site], Image]
+Renderer = Callable[[Any, Source, PixelBox, Site], Image]
 
 RENDERERS: dict[type[ScreenSpaceEffect], Renderer] = {
     stock.Bloom: light.radiate,
@@ -43,7 +43,7 @@ class Step(NamedTuple):
     in_chain: bool = True
 
 
-def _coverage(step: Step, box: Box, site: Site, feather: float = 0) -> tuple[Box, Weights | None]:
+def _coverage(step: Step, box: PixelBox, site: Site, feather: float = 0) -> tuple[PixelBox, Weights | None]:
     """The part of `box` that the step's shape may cover, and how much. None stands for all of it."""
     if step.shape is None:
         return box, None
@@ -52,7 +52,7 @@ def _coverage(step: Step, box: Box, site: Site, feather: float = 0) -> tuple[Box
     return weights_over(step.shape, box, feather)
 
 
-def kept_share(step: Step, effect: Transparency, box: Box, site: Site) -> Weights:
+def kept_share(step: Step, effect: Transparency, box: PixelBox, site: Site) -> Weights:
     """What a Transparency leaves of each pixel's alpha, 0..WHOLE."""
     near, weights = _coverage(step, box, site, effect.feather)
     removed = np.zeros(box.shape, np.int32)
@@ -63,7 +63,7 @@ def kept_share(step: Step, effect: Transparency, box: Box, site: Site) -> Weight
     return (WHOLE - ((removed * step.opacity + WHOLE // 2) >> 10)).astype(np.uint16)
 
 
-def _apply_stencil(step: Step, effect: Transparency, pixels: Image, box: Box, site: Site) -> None:
+def _apply_stencil(step: Step, effect: Transparency, pixels: Image, box: PixelBox, site: Site) -> None:
     if effect.stencil is StencilMode.TRANSPARENT_INSIDE and step.opacity == WHOLE:
         # The usual stencil changes nothing outside its shape's box, so only that box is visited.
         near, removed = _coverage(step, box, site, effect.feather)
@@ -83,7 +83,7 @@ def _renderer_of(kind: type) -> Renderer:
     return RENDERERS.get(kind) or next(RENDERERS[base] for base in kind.__mro__ if base in RENDERERS)
 
 
-def _changed_part(step: Step, box: Box, site: Site) -> Box:
+def _changed_part(step: Step, box: PixelBox, site: Site) -> PixelBox:
     """The part of `box` that is worth rendering."""
     # Any other blend mode also changes the pixels that the effect leaves alone.
     if step.blend is BlendMode.NORMAL:
@@ -94,7 +94,7 @@ def _changed_part(step: Step, box: Box, site: Site) -> Box:
     return box
 
 
-def run_step(step: Step, source: Source, box: Box, site: Site, *, in_place: bool) -> Image:
+def run_step(step: Step, source: Source, box: PixelBox, site: Site, *, in_place: bool) -> Image:
     """`box` of the source after the step: in the source's own memory, or in a copy."""
     effect = step.effect
     if isinstance(effect, Transparency):

@@ -1,7 +1,7 @@
 """The FX unit: the interface of its pixel programs, and the tools that they are written with."""
 
 from vconsole.hardware.ppu.fx.blur import Blur, blur_of
-from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.fx.pixels import gain_of, multiply_weights
 from vconsole.hardware.ppu.fx.program import MAX_SPRITE_PIXELS, Halo, LensView, PixelProgram, Shaded, Weights
 from vconsole.hardware.ppu.kernels.interface import (
@@ -28,7 +28,7 @@ __all__ = [
     "WHITE_LIGHT",
     "WHOLE",
     "Blur",
-    "Box",
+    "PixelBox",
     "Halo",
     "Image",
     "LensView",

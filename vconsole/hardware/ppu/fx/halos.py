@@ -9,7 +9,7 @@ import numpy as np
 
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.fx.blur import Blur, blur_of
-from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.fx.pixels import opacity_of
 from vconsole.hardware.ppu.fx.program import Halo
 from vconsole.hardware.ppu.fx.sprites import FxPlane, FxSprite
@@ -28,7 +28,7 @@ def _scale_of(plane: FxPlane, sprite: FxSprite) -> float:
     return math.sqrt(abs(a * d - b * c))
 
 
-def _on_screen(plane: FxPlane, sprite: FxSprite, halo: Halo, channels: int) -> tuple[Box, Light] | None:
+def _on_screen(plane: FxPlane, sprite: FxSprite, halo: Halo, channels: int) -> tuple[PixelBox, Light] | None:
     """A halo's light as it lies on the screen, before the blur."""
     light = halo.light[:channels]
     if not plane.is_plain(sprite):
@@ -44,7 +44,7 @@ def _on_screen(plane: FxPlane, sprite: FxSprite, halo: Halo, channels: int) -> t
 def add_halos(image: Image, planes: list[FxPlane], isolated: bool) -> None:
     """On the opaque scene alpha plays no part, so there even halos with different rules share a blur."""
     channels = 4 if isolated else 3
-    groups: dict[tuple[Blur, int], list[tuple[Box, Light]]] = defaultdict(list)
+    groups: dict[tuple[Blur, int], list[tuple[PixelBox, Light]]] = defaultdict(list)
     for plane in planes:
         for sprite in plane.sprites:
             for halo in sprite.art.shaded.halos:
@@ -62,10 +62,10 @@ def add_halos(image: Image, planes: list[FxPlane], isolated: bool) -> None:
 
 
 def _add_blurred(
-    image: Image, sources: list[tuple[Box, Light]], channels: int, blur: Blur, alpha_rule: int
+    image: Image, sources: list[tuple[PixelBox, Light]], channels: int, blur: Blur, alpha_rule: int
 ) -> None:
-    screen = Box.of(image)
-    around = Box.around([box for box, _ in sources]).grown(blur.reach, blur.reach).clipped(screen)
+    screen = PixelBox.of(image)
+    around = PixelBox.around([box for box, _ in sources]).grown(blur.reach, blur.reach).clipped(screen)
     total = np.zeros((channels, *around.shape), np.int32)
     x, y = around.left, around.top
     for (left, top, right, bottom), light in sources:

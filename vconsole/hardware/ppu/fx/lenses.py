@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vconsole.hardware.ppu import kernels
-from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.fx.pixels import multiply_weights, opacity_of
 from vconsole.hardware.ppu.fx.program import LensView, PixelProgram, Points, Weights
 from vconsole.hardware.ppu.fx.sprites import FxPlane, FxSprite, ScreenMapping
@@ -31,7 +31,7 @@ class Lens(NamedTuple):
         return opacity_of(self.sprite.alpha, self.plane.draw_pass.alpha)
 
     def refract(
-        self, program: PixelProgram, scene: Image, all_lenses: Box, shared: dict[Hashable, Any]
+        self, program: PixelProgram, scene: Image, all_lenses: PixelBox, shared: dict[Hashable, Any]
     ) -> tuple[Image, Weights]:
         """What a program shows over the mapping's box, and how strongly. The art's alpha is the shape."""
         view = LensView(scene, self.mapping.box, partial(_quad_points, self), all_lenses, shared)
@@ -40,7 +40,7 @@ class Lens(NamedTuple):
         return pixels.copy(), weights if strength is None else multiply_weights(weights, strength)
 
 
-def _quad_points(lens: Lens, box: Box) -> Points:
+def _quad_points(lens: Lens, box: PixelBox) -> Points:
     warp = lens.plane.warp_of(lens.sprite)
     if warp is None:
         return np.full(box.shape, np.nan), np.full(box.shape, np.nan)
@@ -67,7 +67,7 @@ def apply_lenses(scene: Image, planes: list[FxPlane]) -> None:
     lenses = lenses_of(planes)
     if not lenses:
         return
-    all_lenses = Box.around([lens.mapping.box for lens in lenses])
+    all_lenses = PixelBox.around([lens.mapping.box for lens in lenses])
     shared: dict[Hashable, Any] = {}
     before = scene.view()
     before.flags.writeable = False

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.kernels.interface import Image, Light
 
 MAX_SPRITE_PIXELS = 1024 * 1024
@@ -23,7 +23,7 @@ class Halo(NamedTuple):
     """Light that a sprite gives off: four planes over `box` of its quad, to be blurred once placed."""
 
     light: Light
-    box: Box
+    box: PixelBox
     radius: float
     alpha_rule: int
 
@@ -32,7 +32,7 @@ class Shaded(NamedTuple):
     """A sprite after its program: pixels over `box`, which may reach past the quad, and its halos."""
 
     pixels: Image
-    box: Box
+    box: PixelBox
     halos: tuple[Halo, ...] = ()
 
 
@@ -41,11 +41,11 @@ class LensView:
     """What one lens sees. `scene` is the screen as it stood before the lens's plane, and is read-only."""
 
     scene: Image
-    box: Box
+    box: PixelBox
     """The pixels that are wanted."""
-    quad_points: Callable[[Box], Points]
+    quad_points: Callable[[PixelBox], Points]
     """For screen pixels, gives the centre of the quad pixel that is shown at each."""
-    all_lenses: Box
+    all_lenses: PixelBox
     """The box around every lens of the plane."""
     shared: dict[Hashable, Any]
     """A place for work that those lenses can share."""
@@ -80,7 +80,7 @@ class PixelProgram:
 
     def shade(self, art: Image) -> Shaded:
         """Work on a sprite's oriented art, which is read-only."""
-        return Shaded(art, Box.of(art))
+        return Shaded(art, PixelBox.of(art))
 
     def refract(self, view: LensView) -> tuple[Image, Weights | None]:
         """A lens's opaque pixels for `view.box`, and how strongly each shows (of 1024; None for fully)."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.fx.program import PixelProgram, Shaded
 from vconsole.hardware.ppu.kernels.interface import Image
 from vconsole.hardware.record.pages import Pages
@@ -40,7 +40,7 @@ class ShadedArt:
 
     def __init__(self, art: Image, program: PixelProgram) -> None:
         self.art = art
-        self.shaded = Shaded(art, Box.of(art)) if program.is_lens else program.shade(art)
+        self.shaded = Shaded(art, PixelBox.of(art)) if program.is_lens else program.shade(art)
         pixels, box, halos = self.shaded
         if pixels.shape != box.shape:
             raise ValueError(f"{program!r} shaded pixels of shape {pixels.shape} for {box}")

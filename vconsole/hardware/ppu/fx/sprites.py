@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.bands import Band
-from vconsole.hardware.ppu.fx.box import Box
+from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.fx.program import MAX_SPRITE_PIXELS, PixelProgram, program_in
 from vconsole.hardware.ppu.fx.shading import ArtKey, ShadedArt, ShadingCache, sheet_of
 from vconsole.hardware.ppu.kernels.interface import OPAQUE_ALPHA, PLACEMENT, Image, PriorityBuffer
@@ -36,7 +36,7 @@ class FxSprite:
     number: int
     program: PixelProgram
     art: ShadedArt
-    box: Box
+    box: PixelBox
     """Its quad's box on the screen."""
     untransformed: bool
     """Whether neither it nor its plane has a transform."""
@@ -46,7 +46,7 @@ class FxSprite:
 class ScreenMapping(NamedTuple):
     """Where an image appears: for each screen pixel in `box`, which of its pixels shows there, if any."""
 
-    box: Box
+    box: PixelBox
     places: NDArray[np.integer[Any]]
     shown: NDArray[np.bool_]
 
@@ -66,7 +66,7 @@ def _numbered_sheet(height: int, width: int) -> Sheet:
     return sheet_of(places | np.uint32(OPAQUE_ALPHA))
 
 
-def _show_sheet(entry: np.void, source: int, box: Box) -> None:
+def _show_sheet(entry: np.void, source: int, box: PixelBox) -> None:
     """Make an entry show a whole sheet, unturned, over `box` of its old quad."""
     height, width = box.shape
     entry["source"] = source
@@ -95,7 +95,7 @@ class FxPlane:
         self.draw_pass = draw_pass
         self.entries = band.latch.entries
         self.placement = np.frombuffer(painter.placement(band, draw_pass), PLACEMENT)[0]
-        self.area = Box(0, band.first, painter.profile.width, band.end)
+        self.area = PixelBox(0, band.first, painter.profile.width, band.end)
         self._clips = self._clips_with_overhang()
         self.sprites = list(self._find_sprites(numbers[::-1]))
 
@@ -117,7 +117,7 @@ class FxPlane:
             numbers.tolist(),
             entries["effect"].tolist(),
             shadings,
-            map(Box._make, self.band.sprites.boxes[numbers].tolist()),
+            map(PixelBox._make, self.band.sprites.boxes[numbers].tolist()),
             untransformed.tolist(),
             alphas.tolist(),
             strict=True,
@@ -200,7 +200,7 @@ class FxPlane:
         profile = self._painter.profile
         return warp(self.entries[sprite.number], self.placement, profile.width, profile.height)
 
-    def map_to_screen(self, sprite: FxSprite, box: Box) -> ScreenMapping | None:
+    def map_to_screen(self, sprite: FxSprite, box: PixelBox) -> ScreenMapping | None:
         """Where an image over `box` of a sprite's quad appears, exactly as art would. None if nowhere."""
         if not self.is_plain(sprite):
             return self._map_by_drawing(sprite, box)
@@ -216,7 +216,7 @@ class FxPlane:
         profile = self._painter.profile
         return np.empty((profile.height, profile.width), np.uint32)
 
-    def _map_by_drawing(self, sprite: FxSprite, box: Box) -> ScreenMapping | None:
+    def _map_by_drawing(self, sprite: FxSprite, box: PixelBox) -> ScreenMapping | None:
         """The sprite kernel does the mapping: it draws an image whose pixels are numbered."""
         only = slice(sprite.number, sprite.number + 1)
         entries = np.frombuffer(bytearray(self.entries[only].tobytes()), ENTRY)
@@ -225,7 +225,7 @@ class FxPlane:
         entry["blend"] = 0
         _show_sheet(entry, 1, box)
         oam = entries.tobytes()
-        seen = Box._make(self.band.sprites.boxes_of(oam)[0].tolist()).clipped(self.area)
+        seen = PixelBox._make(self.band.sprites.boxes_of(oam)[0].tolist()).clipped(self.area)
         if seen.is_empty:
             return None
         drawn = self._scratch[seen.top : seen.bottom, seen.left : seen.right]
