@@ -124,6 +124,10 @@ class WebPlayer:
         self._latch.release_all(lambda source: True)
         self.session.devices.leave()
 
+    def type_text(self, text: str) -> None:
+        # The script cannot call this itself, because Pyodide gives every Python object a `type` of its own.
+        self.session.devices.type(text)
+
     def press_editing_key(self, name: str) -> None:
         self.session.devices.type(Key[name])
 

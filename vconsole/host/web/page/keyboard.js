@@ -67,7 +67,7 @@ export class Keyboard {
 
   #takeText() {
     if (field.value === "") this.#player.press_editing_key("BACKSPACE");
-    else this.#player.session.devices.type(field.value.replace(PLACEHOLDER, ""));
+    else this.#player.type_text(field.value.replace(PLACEHOLDER, ""));
     field.value = PLACEHOLDER;
   }
 }

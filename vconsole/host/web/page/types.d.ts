@@ -23,7 +23,6 @@ interface Devices {
   point(x: number, y: number, buttons: number): void;
   leave(): void;
   turn_wheel(notches: number): void;
-  type(text: string): void;
 }
 
 /** The `WebPlayer` of vconsole/host/web/player.py. */
@@ -34,6 +33,7 @@ interface Player {
   uses(device: "pointer" | "keyboard"): boolean;
   hold(source: string, pad: number, buttons: number): void;
   release_all(): void;
+  type_text(text: string): void;
   press_editing_key(name: string): void;
   /** Returns whether the game takes typing. */
   tick(now: number): boolean;
