@@ -19,6 +19,12 @@ const soundCard = new SoundCard();
 let state = "loading";
 let noticeTimer = 0;
 
+/** A notice's time runs only during play, so that one given while the game loads is not missed. */
+function clearNoticeLater() {
+  clearTimeout(noticeTimer);
+  if (state === "playing") noticeTimer = setTimeout(() => element("notice").replaceChildren(), NOTICE_MS);
+}
+
 /**
  * @param {State} next
  * @param {string} [status]
@@ -28,6 +34,7 @@ function enter(next, status = "", action = "") {
   document.body.dataset.state = state = next;
   element("status").textContent = status;
   element("play").textContent = action;
+  clearNoticeLater();
   if (action) element("play").focus({ preventScroll: true });
 }
 
@@ -61,8 +68,7 @@ const page = {
   /** @param {string} text */
   notify(text) {
     element("notice").textContent = text;
-    clearTimeout(noticeTimer);
-    noticeTimer = setTimeout(() => element("notice").replaceChildren(), NOTICE_MS);
+    clearNoticeLater();
   },
   /** @param {string} fault */
   stop: (fault) => stop(fault ? "The game has stopped because of a fault." : "The game has ended.", fault),
