@@ -25,7 +25,8 @@ export async function loadBytecode(hash) {
 export async function keepBytecode(hash, files) {
   try {
     const cache = await caches.open(CACHE);
-    await cache.put(`/${hash}`, new Response(makeBundle(compiledUnder(BYTECODE_FOLDER, files))));
+    // The hash does not cover the game's own modules, so nothing outside /lib is kept.
+    await cache.put(`/${hash}`, new Response(makeBundle(compiledUnder(`${BYTECODE_FOLDER}/lib`, files))));
     for (const old of (await cache.keys()).slice(0, -MAX_ENTRIES)) await cache.delete(old);
   } catch (error) {
     console.info("The next start will be no quicker:", error);

@@ -72,8 +72,9 @@ export async function startPython(info, report) {
 }
 
 /**
- * Pyodide fetches its WebAssembly itself, shows no progress, and waits for ever if that fails or if the
- * server gives the wrong type. So while it starts, that request is answered with what has been downloaded.
+ * Pyodide fetches its WebAssembly itself, shows no progress, and waits for ever if the server gives the wrong
+ * type or the browser cannot compile it. So while it starts, its request is answered with what has been
+ * downloaded, and a failure to compile is passed on.
  * @template Result
  * @param {Response} wasm
  * @param {() => Promise<Result>} start
@@ -84,9 +85,19 @@ async function withWasm(wasm, start) {
   const typed = wasm.headers.get("Content-Type") === headers["Content-Type"] ? wasm : new Response(wasm.body, { headers });
   const realFetch = globalThis.fetch;
   globalThis.fetch = async (url, options) => (String(url).endsWith(".wasm") ? typed : realFetch(url, options));
+  const instantiate = WebAssembly.instantiateStreaming;
+  /** @type {Promise<never>} */
+  const failure = new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (source, imports) => {
+      const instance = instantiate(source, imports);
+      instance.catch((error) => reject(new Error(`This browser cannot run the game. Try a newer one.\n${error}`)));
+      return instance;
+    };
+  });
   try {
-    return await start();
+    return await Promise.race([start(), failure]);
   } finally {
+    WebAssembly.instantiateStreaming = instantiate;
     globalThis.fetch = realFetch;
   }
 }
