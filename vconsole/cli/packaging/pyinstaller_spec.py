@@ -15,6 +15,7 @@ from vconsole.cli.packaging.trimming import stripped, without_spare_freetype
 
 # PyInstaller cannot see imports that are made by name, so every module in these is listed for it.
 _OUR_FOLDERS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
+_WEB_FOLDERS = ("bios/predecoded", "vconsole/host/web")
 _PILLOW_FORMATS = ("Bmp", "Gif", "Jpeg", "Mpo", "Png", "Tiff")  # The JPEG reader needs MPO and TIFF.
 # Some import statement reaches these, but play never uses them. A game that imports one still gets it.
 _UNUSED = """
@@ -43,7 +44,8 @@ def _report(text: str) -> None:
 def _our_files() -> Iterator[Path]:
     for folder in _OUR_FOLDERS:
         for path in sorted((CHECKOUT / folder).rglob("*")):
-            if path.is_file() and path.suffix not in (".pyc", ".c", ".h"):
+            is_for_the_web = any(path.is_relative_to(CHECKOUT / part) for part in _WEB_FOLDERS)
+            if path.is_file() and path.suffix not in (".pyc", ".c", ".h") and not is_for_the_web:
                 yield path.relative_to(CHECKOUT)
 
 
