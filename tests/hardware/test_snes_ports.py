@@ -196,6 +196,27 @@ def test_hdma_does_what_writes_before_each_line_do(seed):
         assert np.flatnonzero((by_hdma.screen != by_hand.screen).any(axis=(1, 2))).tolist() == []
 
 
+@pytest.mark.parametrize("color", [0, 18])
+def test_a_gradient_by_hdma_gives_way_to_a_write_within_the_frame(color):
+    by_hdma, by_hand = noisy_console(), noisy_console()
+    units = {line: [0, color, line, 255 - line] for line in range(0, 200, 10)}
+    fill(by_hdma, RAM, [*(byte for unit in units.values() for byte in (10, *unit)), 0])
+    set_channel(by_hdma, 0, 3, 0x2121, RAM)
+    by_hdma.poke(0x420C, 1)
+    for own_line in None, 55, None:
+        for line in range(224):
+            for console in by_hdma, by_hand:
+                console.run_to((line - 1) % 262, 300)
+            writes = [(by_hand, units[line])] if line in units else []
+            writes += [(console, [0, color, 1, 2]) for console in (by_hdma, by_hand) if line == own_line]
+            for console, unit in writes:
+                for port, value in zip([0x2121, 0x2121, 0x2122, 0x2122], unit, strict=True):
+                    console.poke(port, value, timed=False)
+        by_hdma.step()
+        by_hand.step()
+        assert np.array_equal(by_hdma.screen, by_hand.screen)
+
+
 def test_hdma_goes_on_during_a_handler_and_takes_time():
     console = Console(SNES)
     console.poke(0x2100, 15)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vconsole.hardware.machine import Machine
+from vconsole.hardware.profiles.colors import ColorFormat
 from vconsole.hardware.profiles.profile import Profile
-from vconsole.hardware.record.line_table import LineTable
+from vconsole.hardware.record.line_table import LineTable, Tables
 from vconsole.hardware.record.oam_entry import BLANK_ENTRY, ENTRY
 from vconsole.hardware.register_map.layout import RegisterLayout
 from vconsole.hardware.register_map.video import DISPLAY_BLANK, DISPLAY_ON
@@ -89,12 +90,13 @@ class PictureWriter:
         """Write a register without latching, as a `Translator` must while a latch is being made."""
         self._words[self._slots[name]] = value
 
-    def store_table(self, name: str, table: LineTable | None) -> None:
-        """Give a register a value on each line, without latching. A table from `console.hdma` wins."""
-        slot = self._slots[name]
-        if self._state.hdma.get(slot) is not table and name not in self._machine.hdma.above:
-            others = {other: kept for other, kept in self._state.hdma.items() if other != slot}
-            self._state.hdma = {**others, slot: table} if table else others
+    def store_table(self, target: str | int, table: LineTable | None) -> None:
+        """Give a register, or a colour by its number, a value on each line, without latching."""
+        state = self._state
+        if isinstance(target, int):
+            state.color_hdma = _with_table(state.color_hdma, target, table)
+        elif target not in self._machine.hdma.above:  # A table from `console.hdma` wins.
+            state.hdma = _with_table(state.hdma, self._slots[target], table)
 
     def set_blank(self, blank: bool) -> None:
         """Blank the picture or show it. The display stays on, so transfers take time either way."""
@@ -111,9 +113,7 @@ class PictureWriter:
         old = self._palettes.words[number]
         if raw != old >> _RAW_SHIFT:
             self._recorder.keep_value(self._recorder.earlier_colors, number, old)
-            self._palettes.write_word(
-                number, int.from_bytes(palette_entry(self._color_format, raw, 255), "little")
-            )
+            self._palettes.write_word(number, _color_word(self._color_format, raw))
 
     def follow_backdrop(self, number: int) -> None:
         """Copy a colour to BACKDROP if it has changed, by a port or otherwise."""
@@ -129,6 +129,23 @@ class PictureWriter:
             self._recorder.earlier_registers[self._slots["BACKDROP"]] = [
                 word >> _RAW_SHIFT for word in earlier
             ]
+
+
+def _with_table(tables: Tables, place: int, table: LineTable | None) -> Tables:
+    """Records hold the mapping itself, so a change makes a new one."""
+    if tables.get(place) is table:
+        return tables
+    others = {other: kept for other, kept in tables.items() if other != place}
+    return {**others, place: table} if table else others
+
+
+def _color_word(color_format: ColorFormat, raw: int) -> int:
+    return int.from_bytes(palette_entry(color_format, raw, alpha=255), "little")
+
+
+def color_words(color_format: ColorFormat, raws: list[int]) -> NDArray[np.int64]:
+    """Encoded colours as palette RAM stores them, for `store_table`."""
+    return np.array([_color_word(color_format, raw) for raw in raws], np.int64)
 
 
 def sprite_table(count: int, **fields: NDArray[Any] | int) -> bytes:

@@ -138,10 +138,11 @@ class Painter:
         return self._line_values[slot]
 
     def column_scrolls(self, layer: LayerPass) -> NDArray[np.int64] | None:
-        """A layer's COLUMN registers as [line, column], if it uses them."""
+        """A layer's COLUMN registers as [line, column], if it uses them and they are not all 0."""
         if layer.column_slot is None:
             return None
-        return self._by_line(layer.column_slot, scroll_columns(self.profile))
+        scrolls = self._by_line(layer.column_slot, scroll_columns(self.profile))
+        return scrolls if scrolls.any() else None
 
     def _by_line(self, slot: int, count: int) -> NDArray[np.int64]:
         if slot not in self._line_values:

@@ -184,7 +184,8 @@ class Arbiter:
                 open_cycles -= self._refresh_cycles_within(open_cycles)
                 count = min(count, max(rate.bytes_in(open_cycles), unit))
                 cycles = self._with_refresh(rate.cycles_for(count))
-            self._recorder.latch()
+            if memory != "palette":  # The ports keep each colour's earlier value, which needs no latch.
+                self._recorder.latch()
             store(done, done + count)
             if timed:
                 self.charge_event(cycles, "dma", memory or "ports", offset + done, count)

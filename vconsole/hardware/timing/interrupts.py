@@ -215,7 +215,7 @@ class Interrupts:
         frame = beam.frame
         while index < len(points) and self._points is points and beam.frame == frame:
             line_end = line_start + line_cycles
-            has_other_work = self._alarm_at <= line_end or self._timer_pending or self.hblank_filter
+            has_other_work = self._alarm_at <= line_end or self._timer_pending
             if line_end > limit or beam.cycle > line_start + earliest or has_other_work:
                 break
             point = points[index]
@@ -225,7 +225,8 @@ class Interrupts:
             beam.hblank_end = line_end
             index = self._next_index = index + 1
             self._last_served = point
-            self._run_handlers("hblank", "hblank", point.line)
+            if self.hblank_filter is None or self.hblank_filter(point.line):
+                self._run_handlers("hblank", "hblank", point.line)
             line_start = line_end
         self.reschedule()
         return index > first_index

@@ -1,7 +1,7 @@
 """The Super NES's HDMA: tables in work RAM that write a few bytes to the PPU's ports before each line.
 
-Every table is read just before line 0. One that only sets `LINE_PORTS` becomes a table of values for the
-named registers, and runs no Python for each line. The others make their writes as the beam comes to them.
+Every table is read just before line 0. One that only sets `LINE_PORTS`, or one colour, becomes tables of
+values, and runs no Python for each line. The others make their writes as the beam comes to them.
 """
 
 from __future__ import annotations
@@ -11,17 +11,25 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vconsole.hardware.machine import Machine
+from vconsole.hardware.ports.picture_writer import color_words
+from vconsole.hardware.ports.snes import addresses as snes
 from vconsole.hardware.ports.snes.b_bus import BBus
 from vconsole.hardware.ports.snes.dma import A1B, A1T, DASB, DMAP, TO_WORK_RAM, Channel
 from vconsole.hardware.ports.snes.line_ports import EDGE_PORTS, LINE_PORTS, named_values
+from vconsole.hardware.profiles.machines import SNES
 from vconsole.hardware.record.clock import line_offset
 from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.timing.beam import NEVER
 
 _INDIRECT = 0x40  # In DMAP.
 _REPEAT = 0x80  # In an entry's first byte.
+_ONE_COLOR = [snes.CGADD, snes.CGADD, snes.CGDATA, snes.CGDATA]
+
+_Values = dict[str | int, NDArray[np.int64]]
+"""By a register's name or a colour's number, its value for each unit of a script."""
 
 
 class _Script(NamedTuple):
@@ -36,10 +44,23 @@ class _Script(NamedTuple):
         size = len(self.targets)
         return self.data[index * size : (index + 1) * size]
 
-    def sets_whole_line_ports(self) -> bool:
-        """Whether each unit gives every port that it touches a whole value, and they are all `LINE_PORTS`."""
-        whole = [port for port in dict.fromkeys(self.targets) for _ in range(1 if port in EDGE_PORTS else 2)]
-        return whole == self.targets and LINE_PORTS.issuperset(whole)
+    def as_values(self) -> _Values:
+        """What each unit sets, if it is one colour or whole values for `LINE_PORTS`. Otherwise nothing."""
+        columns = np.frombuffer(self.data, np.uint8).reshape(-1, len(self.targets)).astype(np.int64).T
+        if self.targets == _ONE_COLOR and not np.ptp(columns[1]):
+            number = int(columns[1, 0])
+            raws = (columns[3] & 0x7F) << 8 | columns[2]
+            colors: _Values = {number: color_words(SNES.color, raws.tolist())}
+            return colors | {"BACKDROP": raws} if number == 0 else colors
+        ports = dict.fromkeys(self.targets)
+        whole = [port for port in ports for _ in range(1 if port in EDGE_PORTS else 2)]
+        values: _Values = {}
+        if whole == self.targets and LINE_PORTS.issuperset(ports):
+            for port in ports:
+                low = self.targets.index(port)
+                value = columns[low] if port in EDGE_PORTS else columns[low + 1] << 8 | columns[low]
+                values.update(named_values(port, value).items())
+        return values
 
 
 def _read_script(channel: Channel, last_line: int) -> _Script:
@@ -83,6 +104,8 @@ class SnesHdma:
         self._is_scheduled = False
         self._tabled: dict[int, _Script] = {}
         """By port, the script that a table of values stands in for."""
+        self._tables: dict[int, _Values] = {}
+        """By channel, what those tables are."""
         self._units: defaultdict[int, list[tuple[_Script, int]]] = defaultdict(list)
         """By line, each script that has yet to write before it, and the index of its unit."""
 
@@ -137,8 +160,8 @@ class SnesHdma:
         for script in scripts:
             indices = range(len(script.lines))
             is_alone = all(writers[port] == 1 for port in script.targets)
-            if len(indices) > 1 and is_alone and script.sets_whole_line_ports():
-                self._make_tables(script)
+            if len(indices) > 1 and is_alone and (tables := script.as_values()):
+                self._start_tables(script, tables)
                 indices = indices[-1:]
             for index in indices:
                 self._units[script.lines[index]].append((script, index))
@@ -164,24 +187,19 @@ class SnesHdma:
         for port, value in zip(script.targets, script.unit(index), strict=True):
             self._b_bus.write(port, value, False)
 
-    def _make_tables(self, script: _Script) -> None:
+    def _start_tables(self, script: _Script, tables: _Values) -> None:
         """The tables cover the lines before the last unit. That is really written, and so stays in force."""
-        units = np.frombuffer(script.data, np.uint8).reshape(len(script.lines), -1).astype(np.int64)
-        by_line = units[:-1].repeat(np.diff(script.lines), axis=0)
-        picture = self._b_bus.ppu().lines.picture
-        for port in set(script.targets):
-            column = script.targets.index(port)
-            values = (
-                by_line[:, column] if port in EDGE_PORTS else by_line[:, column + 1] << 8 | by_line[:, column]
-            )
-            for name, named in named_values(port, values).items():
-                picture.store_table(name, LineTable(0, named))
-            self._tabled[port] = script
+        picture = self._b_bus.ppu().picture
+        lengths = np.diff(script.lines)
+        for target, values in tables.items():
+            picture.store_table(target, LineTable(0, values[:-1].repeat(lengths)))
+        self._tables[script.channel] = tables
+        self._tabled.update(dict.fromkeys(script.targets, script))
 
     def _drop_tables(self, script: _Script) -> None:
-        picture = self._b_bus.ppu().lines.picture
+        picture = self._b_bus.ppu().picture
         picture.latch()
+        for target in self._tables.pop(script.channel):
+            picture.store_table(target, None)
         for port in set(script.targets):
-            for name in named_values(port, 0):
-                picture.store_table(name, None)
             del self._tabled[port]

@@ -48,7 +48,7 @@ class LinePorts:
     """A port that is written twice joins each byte to the one before, at any port of its kind."""
 
     def __init__(self, picture: PictureWriter) -> None:
-        self.picture = picture
+        self._picture = picture
         self.values = dict.fromkeys(LINE_PORTS, 0)
         self._last_scroll_byte = 0
         self._last_horizontal_byte = 0
@@ -74,4 +74,4 @@ class LinePorts:
     def _show(self, port: int, value: int) -> None:
         self.values[port] = value
         for name, named_value in named_values(port, value).items():
-            self.picture.set(name, named_value)
+            self._picture.set(name, named_value)

@@ -24,7 +24,7 @@ class SnesPpu:
     """Making one hands the picture to the ports. A display that was off is now in forced blank."""
 
     def __init__(self, machine: Machine) -> None:
-        self._picture = picture = PictureWriter(machine, SNES)
+        self.picture = picture = PictureWriter(machine, SNES)
         self._written = dict.fromkeys(snes.PPU_WRITE_PORTS, 0)
         self._color_address = 0
         """It counts bytes, so its lowest bit says which half of a colour comes next."""
@@ -73,10 +73,10 @@ class SnesPpu:
             return self.oam.read()
         if port == snes.CGDATAREAD:
             number, is_high = self._take_color_address()
-            return self._picture.color(number) >> 8 * is_high & 0xFF
+            return self.picture.color(number) >> 8 * is_high & 0xFF
         if port in (snes.VMDATALREAD, snes.VMDATAHREAD):
             return self.vram.read(is_high=port == snes.VMDATAHREAD)
-        product = self._picture.get("M7_A") * (self._picture.get("M7_B") >> 8)
+        product = self.picture.get("M7_A") * (self.picture.get("M7_B") >> 8)
         return product >> 8 * (port - snes.MPYL) & 0xFF
 
     def translate_sprites(self) -> None:
@@ -85,14 +85,14 @@ class SnesPpu:
 
     def translate_lines(self, first: int, ahead: bool) -> None:
         """The backdrop is colour 0, however that was written."""
-        self._picture.translate_backdrop(0)
+        self.picture.translate_backdrop(0)
 
     def _write_display(self, port: int, value: int) -> None:
         is_blank = bool(value & _FORCED_BLANK)
         level = 0 if is_blank else value & _FULL_BRIGHTNESS
         self.oam.follow_vblank()
-        self._picture.set("BRIGHTNESS", round(NORMAL_BRIGHTNESS * level / _FULL_BRIGHTNESS))
-        self._picture.set_blank(is_blank)
+        self.picture.set("BRIGHTNESS", round(NORMAL_BRIGHTNESS * level / _FULL_BRIGHTNESS))
+        self.picture.set_blank(is_blank)
 
     def _write_setting(self, port: int, value: int) -> None:
         if value == self._written[port]:
@@ -104,13 +104,13 @@ class SnesPpu:
     def _show_settings(self) -> None:
         settings = named_settings(bytes([self._written[port] for port in SETTING_PORTS]))
         for name, value in settings.items() - self._shown_settings.items():
-            self._picture.set(name, value)
+            self.picture.set(name, value)
         self._shown_settings = settings
 
     def _write_fixed_color(self, port: int, value: int) -> None:
         channels = 0x1F * (value >> 5 & 1 | (value >> 6 & 1) << 5 | value >> 7 << 10)
         grey = (value & 0x1F) * 0x421
-        self._picture.set("FIXED_COLOR", self._picture.get("FIXED_COLOR") & ~channels | grey & channels)
+        self.picture.set("FIXED_COLOR", self.picture.get("FIXED_COLOR") & ~channels | grey & channels)
 
     def _write_color(self, port: int, value: int) -> None:
         if port == snes.CGADD:
@@ -118,8 +118,8 @@ class SnesPpu:
             return
         number, is_high = self._take_color_address()
         if is_high:
-            self._picture.set_color(number, (value & 0x7F) << 8 | self._color_low_byte)
-            self._picture.follow_backdrop(0)
+            self.picture.set_color(number, (value & 0x7F) << 8 | self._color_low_byte)
+            self.picture.follow_backdrop(0)
         else:
             self._color_low_byte = value
 
