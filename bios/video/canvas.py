@@ -141,8 +141,13 @@ class Canvas:
             self._check(color)
         left = floor(x + 0.5)
         top = floor(y + 0.5)
-        right = left + floor(width + 0.5)
-        bottom = top + floor(height + 0.5)
+        width = floor(width + 0.5)
+        height = floor(height + 0.5)
+        right = left + width
+        bottom = top + height
+        if not filled and 0 <= left < right <= self.width and 0 <= top < bottom <= self.height:
+            self._flat[top * self._stride + left :][_outline_offsets(width, height, self._stride)] = color
+            return
         if right <= 0 or bottom <= 0:
             return
         area = self._pixels[top if top > 0 else 0 : bottom, left if left > 0 else 0 : right]
@@ -162,18 +167,18 @@ class Canvas:
         """Draw a circle about a pixel. It is `2 * radius + 1` pixels across."""
         radius = floor(radius + 0.5)
         side = 2 * radius + 1
-        self.ellipse(x - radius, y - radius, side, side, color, filled)
+        self._ellipse(floor(x + 0.5) - radius, floor(y + 0.5) - radius, side, side, color, filled)
 
     def ellipse(
         self, x: float, y: float, width: float, height: float, color: int, filled: bool = True
     ) -> None:
         """Draw the ellipse that fits a rectangle."""
+        left, top, width, height = map(round_half_up, (x, y, width, height))
+        self._ellipse(left, top, width, height, color, filled)
+
+    def _ellipse(self, left: int, top: int, width: int, height: int, color: int, filled: bool) -> None:
         if type(color) is not int or color not in self._colors:
             self._check(color)
-        left = floor(x + 0.5)
-        top = floor(y + 0.5)
-        width = floor(width + 0.5)
-        height = floor(height + 0.5)
         if 0 < width <= _CACHED_SIDE and 0 < height <= _CACHED_SIDE:
             if 0 <= left <= self.width - width and 0 <= top <= self.height - height:
                 offsets = _ellipse_offsets(width, height, filled, self._stride)
@@ -305,6 +310,13 @@ def _line_coverage(dx: int, dy: int) -> raster.Coverage:
     coverage = np.zeros((abs(dy) + 1, abs(dx) + 1), np.bool_)
     coverage[ys, xs] = True
     return coverage
+
+
+@lru_cache(maxsize=2048)
+def _outline_offsets(width: int, height: int, stride: int) -> raster.Coordinates:
+    across = np.arange(width)
+    down = np.arange(height) * stride
+    return np.concatenate([across, across + down[-1], down, down + across[-1]])
 
 
 @lru_cache(maxsize=1024)

@@ -29,7 +29,7 @@ def continued(place, cell, **progress):
 
 
 def test_the_story_is_finished_in_russian_without_lag():
-    moments = {20: "title", 110: "name", 235: "elder", 2068: "shop", 3333: "bag", 3504: "toad", 4199: "end"}
+    moments = {20: "title", 110: "name", 235: "elder", 2081: "shop", 3333: "bag", 3453: "toad", 4199: "end"}
     heard = []
 
     def watch(console):

@@ -2,7 +2,7 @@
 
 from tools.pictures.publishing import publish, screens_of_the_win, side_by_side
 
-STILLS = [235, 2068, 3333, 3504]
+STILLS = [235, 2081, 3333, 3453]
 
 
 def main():

@@ -57,11 +57,12 @@ def write_pinned(console: Console, tiles: PinnedTiles) -> None:
     tile_format = console.profile.tile_formats[0]
     size = tile_format.size
     first = int(tiles.targets[0])
-    held = np.frombuffer(console.vram[first * size : (int(tiles.targets[-1]) + 1) * size], np.uint8)
-    wanted = np.frombuffer(tile_format.encode(tiles.pixels), np.uint8).reshape(-1, size)
-    differs = held.view(f"V{size}")[tiles.targets - first] != wanted.view(f"V{size}").ravel()
+    stored = console.vram[first * size : (int(tiles.targets[-1]) + 1) * size]
+    held = np.frombuffer(stored, np.uint64).reshape(-1, size // 8)
+    wanted = np.frombuffer(tile_format.encode(tiles.pixels), np.uint64).reshape(-1, size // 8)
+    differs = (held.take(tiles.targets - first, axis=0) != wanted).any(axis=1)
     targets = tiles.targets[differs]
-    data = wanted[differs].tobytes()
+    data = wanted.compress(differs, axis=0).tobytes()
     # Consecutive tiles go in one transfer.
     starts = np.flatnonzero(np.diff(targets, prepend=-2) != 1).tolist()
     for start, stop in zip(starts, [*starts[1:], len(targets)], strict=False):

@@ -51,6 +51,8 @@ class TileFormat:
 
     def encode(self, indices: NDArray[np.uint8]) -> bytes:
         """Indices of shape (tiles, 8, 8), each below `2 ** bits`, to bytes."""
+        if self.layout == "packed" and self.bits == 8:
+            return indices.astype(np.uint8, copy=False).tobytes()
         if self.layout == "packed":
             shifts = np.arange(8 - self.bits, -1, -self.bits, dtype=np.uint8)
             return bytes((indices.reshape(-1, len(shifts)) << shifts).sum(axis=1, dtype=np.uint8).tobytes())
