@@ -102,6 +102,54 @@ def test_tags_allow_for_empty_frames_that_were_left_out(write):
     assert bios.read_image(renamed).tags == (("t", (2, 3), 0),)
 
 
+def exported(write, names, tags, version="1.3.7-x64"):
+    """The frames of each tag, for an export whose tags are given as {name: (from, to)}."""
+    frames = [{"filename": f"{name}.aseprite", "frame": box(0, 0, 1, 1)} for name in names]
+    tags = [{"name": name, "from": first, "to": last} for name, (first, last) in tags.items()]
+    picture = bios.read_image(write(frames=frames, meta={"version": version, "frameTags": tags}))
+    return {tag.name: tag.frames for tag in picture.tags}
+
+
+@pytest.mark.parametrize(
+    ("names", "tags", "expected"),
+    [
+        (["a 2", "a 3", "a 4", "a 5"], {"x": (2, 3)}, {"x": (0, 1)}),
+        (["a 1", "a 2", "a 3"], {"x": (0, 1), "y": (2, 3)}, {"x": (0,), "y": (1, 2)}),
+        (["a 1", "a 2", "a 3"], {"x": (0, 1), "y": (2, 2)}, {"x": (0, 1), "y": (2,)}),
+        (
+            ["a #x 0", "a #x 1", "a #y", "a #z 0", "a #z 1"],
+            {"x": (1, 2), "y": (2, 2), "z": (7, 8)},
+            {"x": (0, 1), "y": (1,), "z": (3, 4)},
+        ),
+        (["a #y 0", "a #y 1"], {"all": (0, 5), "x": (0, 1), "y": (2, 3), "z": (4, 5)}, {"y": (0, 1)}),
+        (["a (top) 0", "a (top) 2", "a (legs) 0", "a (legs) 1"], {"x": (1, 2)}, {"x": (1,)}),
+    ],
+    ids=["empty start", "one empty", "counted from 1", "split tags", "one tag", "split layers"],
+)
+def test_tags_follow_the_names_that_aseprite_gives(write, names, tags, expected):
+    assert exported(write, names, tags) == expected
+
+
+def test_tags_that_an_older_aseprite_renumbered(write):
+    names = ["a 0", "a 3", "a 4", "a 5"]
+    tags = {"x": (0, 0), "empty": (1, 0), "y": (1, 3)}
+    assert exported(write, names, tags, "1.2.25-x64") == {"x": (0,), "y": (1, 2, 3)}
+    assert exported(write, names, {"y": (1, 3)}, "1.2.40-x64") == {"y": (1,)}
+
+
+def test_tags_of_several_files_are_not_all_given_to_the_first(write):
+    names = ["bat 0", "bat 1", "rat 0", "rat 1"]
+    assert exported(write, names, {}) == {}
+    with pytest.raises(bios.AssetError, match="which of its Aseprite files"):
+        exported(write, names, {"fly": (0, 1), "run": (0, 1)})
+
+
+def test_inner_padding_does_not_move_the_art(write):
+    trim = {"spriteSourceSize": box(2, 1, 5, 4), "sourceSize": {"w": 7, "h": 5}}
+    (frame,) = bios.read_image(write(frames=[{"frame": box(11, 0, 7, 6)} | trim])).frames
+    assert np.array_equal(frame, np.pad(COIN[1:5, 1:6], ((1, 0), (2, 0), (0, 0))))
+
+
 def test_an_indexed_page_keeps_its_indices(write, tmp_path):
     page = Image.new("P", (20, 8), 2)
     page.putpalette([0, 0, 0, 255, 0, 0, 0, 255, 0])

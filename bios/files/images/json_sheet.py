@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bios.files.document import DocumentNode, named_by, read_json
+from bios.files.images.aseprite.exported import ExportedFrames
 from bios.files.images.picture import DEFAULT_FRAME_SECONDS, Picture, Pixels, Slice, Tag, slices_by_frame
-from bios.files.images.tags import DIRECTIONS, MAX_TAG_FRAMES, make_tag
+from bios.files.images.tags import MAX_TAG_FRAMES
 from bios.files.limits import MAX_FRAMES, MAX_TOTAL_PIXELS, check_limit, check_picture_size
 from bios.files.reading import AssetError, read_bytes
 
@@ -68,13 +69,15 @@ def read_json_sheet(path: Path, data: bytes, read_page: Callable[[Path], Picture
         path, len(frames) * width * height, MAX_TOTAL_PIXELS, what, "put large frames on their own sheet"
     )
     check_picture_size(path, width, height, len(frames))
+    names = [frame.name for frame in frames]
+    exported = ExportedFrames(root.child("meta"), names)
     picture = Picture(
         path,
         [_unpack(frame, frame.page.frames[0], (width, height), 0) for frame in frames],
         [frame.node.integer("duration", 0) / 1000 or DEFAULT_FRAME_SECONDS for frame in frames],
-        tags=(*_aseprite_tags(root.child("meta"), frames), *_named_animations(root, frames)),
-        slices=_slices(root.child("meta"), frames),
-        names=[frame.name for frame in frames],
+        tags=(*exported.tags(), *_named_animations(root, frames)),
+        slices=_slices(root.child("meta"), frames, exported.numbers),
+        names=names,
         sizes=sizes,
     )
     _keep_indices(picture, frames)
@@ -158,15 +161,24 @@ def _read_frame(name: str, node: DocumentNode, page: Picture) -> _PackedFrame:
         )
     left = top = 0
     if "spriteSourceSize" in node or node.flag("trimmed"):
-        left, top = (node.child("spriteSourceSize").integer(key) for key in "xy")
+        kept = node.child("spriteSourceSize")
+        left, top = (kept.integer(key) for key in "xy")
+        box = _without_padding(box, kept.integer("w", box.width), kept.integer("h", box.height))
     width, height = left + box.width, top + box.height
     if "sourceSize" in node or node.flag("trimmed"):
-        # Aseprite's inner padding makes the box larger than the frame that it came from.
         width = max(width, node.child("sourceSize").integer("w"))
         height = max(height, node.child("sourceSize").integer("h"))
     if not width or not height:
         raise node.refuse(f"has a size of {width}x{height}", _EXPORT_AGAIN)
     return _PackedFrame(name, node, page, box, (left, top), (width, height))
+
+
+def _without_padding(box: _Box, width: int, height: int) -> _Box:
+    """Aseprite's inner padding makes the box larger than its art, by the same margin on every side."""
+    margin, odd = divmod(box.width - width, 2)
+    if margin <= 0 or odd or box.height - height != 2 * margin:
+        return box
+    return _Box(box.x + margin, box.y + margin, width, height)
 
 
 def _unpack(frame: _PackedFrame, page: Pixels, size: tuple[int, int], hole: int) -> Pixels:
@@ -196,36 +208,6 @@ def _keep_indices(picture: Picture, frames: list[_PackedFrame]) -> None:
         picture.colors = page.colors
 
 
-def _source_numbers(frames: list[_PackedFrame]) -> list[int]:
-    """Each frame's number in the Aseprite file. There are gaps if the export left out empty frames."""
-    numbers = _frame_numbers([frame.name for frame in frames])
-    # Only Aseprite's own names, such as "hero 3.aseprite", are sure to hold those numbers.
-    if numbers and frames[0].name.endswith((".ase", ".aseprite")) and max(numbers) < MAX_FRAMES:
-        has_gaps = max(numbers) - min(numbers) >= len(numbers)
-        if has_gaps:
-            return numbers
-    return list(range(len(frames)))
-
-
-def _aseprite_tags(meta: DocumentNode, frames: list[_PackedFrame]) -> Iterator[Tag]:
-    numbers = np.array(_source_numbers(frames))
-    total = 0
-    for node in meta.children("frameTags", "tag"):
-        first, last = node.integer("from"), node.integer("to")
-        if not first <= last <= numbers.max():
-            cause = f"runs from frame {first} to {last}, and the last frame is {numbers.max()}"
-            raise node.refuse(cause, "export all of the frames, the empty ones too")
-        direction = node.text("direction", "forward")
-        if direction not in DIRECTIONS:
-            raise node.wrong("direction", f"one of {', '.join(DIRECTIONS)}")
-        members = np.flatnonzero((first <= numbers) & (numbers <= last)).tolist()
-        tag = make_tag(meta.path, node.text("name"), members, direction, node.integer("repeat", 0))
-        total += 1 + len(tag.frames)
-        check_limit(meta.path, total, MAX_TAG_FRAMES, "frames in its tags")
-        if members:
-            yield tag
-
-
 def _named_animations(root: DocumentNode, frames: list[_PackedFrame]) -> Iterator[Tag]:
     """TexturePacker's form for PixiJS lists each animation's frames by name."""
     table = root.child("animations")
@@ -241,9 +223,8 @@ def _named_animations(root: DocumentNode, frames: list[_PackedFrame]) -> Iterato
             yield Tag(name, tuple(numbers[member] for member in members))
 
 
-def _slices(meta: DocumentNode, frames: list[_PackedFrame]) -> list[tuple[Slice, ...]]:
+def _slices(meta: DocumentNode, frames: list[_PackedFrame], numbers: list[int]) -> list[tuple[Slice, ...]]:
     """Aseprite's slices, and TexturePacker's pivot as a slice of that name."""
-    numbers = _source_numbers(frames)
     nodes = meta.children("slices", "slice")
     check_limit(meta.path, len(nodes) * (max(numbers) + 1), MAX_SLICE_KEYS, "slices in all its frames")
     keys = [
