@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from bios.files.limits import damaged
 from bios.files.reading import AssetError
+from bios.sound.midi_chunks import plain_midi
 
 MAX_MIDI_BYTES = 2**19
 MAX_MIDI_SECONDS = 3600
@@ -21,9 +22,6 @@ _MODULATION, _DATA_ENTRY, _VOLUME, _PAN, _EXPRESSION, _PEDAL = 1, 6, 7, 10, 11, 
 _OTHER_PARAMETER, _PARAMETER_LOW, _PARAMETER_HIGH, _LOOP_START = 99, 100, 101, 111
 _ALL_SOUND_OFF, _RESET, _ALL_NOTES_OFF = 120, 121, 123
 _RESET_VALUES = {_MODULATION: 0, _EXPRESSION: 127, _PEDAL: 0, _PARAMETER_LOW: 127, _PARAMETER_HIGH: 127}
-# mido refuses a whole file for a key signature that names no key, which some sequencers write.
-_UNKNOWN_KEY = re.compile(rb"\xff\x59\x02(?![\0-\7\xf9-\xff][\0\1])")
-_TEXT_EVENT = b"\xff\x01\x02"
 # mido takes quadratic time over a number that never ends.
 _ENDLESS_NUMBER = re.compile(rb"(?<![\x80-\xff])[\x80-\xff]{4096}")
 
@@ -192,11 +190,11 @@ def read_midi(data: bytes, file: Path) -> MidiSong:
 def _parse(data: bytes, file: Path) -> Any:
     import mido
 
-    data = data[max(0, data.find(b"MThd")) :]  # An RMID file has a RIFF header first.
+    data = plain_midi(data)
     if _ENDLESS_NUMBER.search(data):
         raise damaged(file, "this MIDI file has a number that never ends")
     try:
-        midi = mido.MidiFile(file=io.BytesIO(_UNKNOWN_KEY.sub(_TEXT_EVENT, data)), clip=True)
+        midi = mido.MidiFile(file=io.BytesIO(data), clip=True)
     except (EOFError, OSError, ValueError, LookupError, mido.KeySignatureError) as error:
         raise damaged(file, f"this MIDI file cannot be read ({str(error) or 'it ends too soon'})") from None
     if midi.type == 2 and len(midi.tracks) > 1:

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from bios import AssetError, Instrument, Sound
+from bios.sound.midi import read_midi
 from tests.support.sound import listen, pitch
 from tools.sound_samples import midi_meta, midi_notes, write_midi
 from vconsole import Console
@@ -107,6 +108,33 @@ def test_loop_marks(load):
     assert (marked.loop_seconds, marked.loop_end_seconds, marked.seconds) == (0.5, 1, 1.5)
     assert load(tune + control(2, 111, 0)).loop_seconds == 1
     assert load(tune + control(3, 111, 0)).loop_seconds == 0
+
+
+def chunk(name, body):
+    return name + len(body).to_bytes(4) + body
+
+
+def two_tracks(first, between=b"", middle=b"\xff\1\0"):
+    """The second track has a note of two beats, and the event `middle` comes halfway through it."""
+    second = b"\0\xc0\1\0\x90\x45\x64\0\x40\0\x60" + middle + b"\x60\x80\x45\0\0\xff\x2f\0"
+    return chunk(b"MThd", b"\0\1\0\2\0\x60") + chunk(b"MTrk", first) + between + chunk(b"MTrk", second)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        two_tracks(b"", middle=b"\xff\x08\5Piano"),
+        two_tracks(b"", middle=b"\xff\x4b\x81\0" + bytes(128)),
+        two_tracks(b"", middle=b"\xff\x54\5\x60\x40\0\0\x7f"),
+        two_tracks(b"\0\xf0\2\x7e\xf7\0\xff\x58\2\4\2"),
+        two_tracks(b"\0\xff\x2f\0\0\0\0"),
+        two_tracks(b"", between=chunk(b"XFIH", b"MTrk")),
+    ],
+    ids=["program name", "unknown meta", "time code", "short signature", "padding", "other chunk"],
+)
+def test_what_a_reader_must_pass_over_changes_no_note(data, tmp_path):
+    (note,) = read_midi(data, tmp_path / "a.mid").notes
+    assert (note.key, note.start, note.stop) == (0x45, 0, pytest.approx(1))
 
 
 def test_habits_of_real_sequencers(load):
