@@ -309,3 +309,10 @@ def test_a_project_is_known_by_its_content(load, tmp_path):
     load(int_grid("A", [[1]]))
     (tmp_path / "w.json").write_text(json.dumps(json.loads((tmp_path / "w.ldtk").read_text())), "utf-16")
     assert new_video().load_map(tmp_path / "w.json").grid("A")[0, 0] == 1
+
+
+def test_a_tile_of_a_deleted_tileset_is_no_picture(load):
+    lost = {"tilesetUid": 99, "x": 0, "y": 0, "w": 8, "h": 8}
+    chest = entity("Chest", 0, 0) | {"__tile": lost, "fieldInstances": [field("icon", "Tile", lost)]}
+    found = load(layer("Things", "Entities", (3, 2), entityInstances=[chest])).object("Chest")
+    assert (found.gid, found.properties["icon"]) == (0, None)

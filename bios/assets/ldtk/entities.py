@@ -123,6 +123,9 @@ class EntityReader:
         if key not in holder:
             return None
         node = holder.child(key)
+        # LDtk keeps a tile after its tileset is deleted.
+        if node.integer("tilesetUid") not in self._project.definitions("tilesets"):
+            return None
         tileset = self._tiles.tileset_of(node, "tilesetUid")
         if "srcRect" in node:  # This is the form from before LDtk 1.0.
             node = DocumentNode(
