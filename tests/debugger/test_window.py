@@ -3,6 +3,7 @@
 import contextlib
 import shlex
 import sys
+from functools import partial
 
 import pygame
 
@@ -23,6 +24,17 @@ def shows(app, place, text, color):
     return found.shape == ink.shape and found[ink == 255].all() and not found[ink == 0].any()
 
 
+def expect_text(app, model, text, color):
+    model.look()
+    place = next(rect for rect, shown in reversed(model.canvas.texts) if shown == text)
+    app.wait_for(lambda: shows(app, place, text, color))
+
+
+def click_in_both(app, model, place):
+    model.click_at(place)
+    app.click(*place)
+
+
 def test_the_manuals_walk_through_in_a_real_window(desktop, tmp_path):
     cartridge = write_faults(tmp_path)
     model = User(cartridge, 2)  # It takes the same clicks, and so says where things are.
@@ -31,14 +43,8 @@ def test_the_manuals_walk_through_in_a_real_window(desktop, tmp_path):
     app.wait_for(lambda: app.geometry()[2:] == model.overlay.size)
     app.wait_for(lambda: app.grab().shape[1::-1] == model.overlay.size)  # None of it is off the desktop.
 
-    def expect(text, color):
-        model.look()
-        place = next(rect for rect, shown in reversed(model.canvas.texts) if shown == text)
-        app.wait_for(lambda: shows(app, place, text, color))
-
-    def click(place):
-        model.click_at(place)
-        app.click(*place)
+    expect = partial(expect_text, app, model)
+    click = partial(click_in_both, app, model)
 
     expect("Pause  ", theme.TEXT)
     expect("Owners", theme.TEXT)
@@ -109,14 +115,8 @@ def test_the_new_panels_a_breakpoint_and_the_editor_in_a_real_window(desktop, tm
     app = desktop.launch("run", cartridge, "--debug", "breaks", VCONSOLE_EDITOR=editor)
     app.wait_for(lambda: app.grab().shape[1::-1] == model.overlay.size)
 
-    def expect(text, color):
-        model.look()
-        place = next(rect for rect, shown in reversed(model.canvas.texts) if shown == text)
-        app.wait_for(lambda: shows(app, place, text, color))
-
-    def click(place):
-        model.click_at(place)
-        app.click(*place)
+    expect = partial(expect_text, app, model)
+    click = partial(click_in_both, app, model)
 
     def key(name):
         model.key(name.upper())

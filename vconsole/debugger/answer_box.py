@@ -15,7 +15,7 @@ from vconsole.debugger.latest import Latest
 from vconsole.debugger.pixel_links import FATE_COLORS, links_of, open_effect
 from vconsole.debugger.probe import Hit
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.canvas import ROW, UiCanvas
 from vconsole.debugger.ui.layout import below
 from vconsole.debugger.ui.widgets import Facts, Scroller, link
 from vconsole.debugger.workbench import Workbench
@@ -32,7 +32,7 @@ class AnswerBox:
         self._list = Scroller()
         self._chosen_at_fault: Latest[object] = Latest()
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         facts = Facts(canvas, rect)
         if fault := self._fault_to_show():
             self._draw_fault(facts, fault)
@@ -73,7 +73,7 @@ class AnswerBox:
         if hit.calls.roots:
             facts.link("see", "the calls and their variables", partial(self._bench.go, "breaks"))
 
-    def _draw_answer(self, canvas: Canvas, rect: Rect, answer: Explanation) -> None:
+    def _draw_answer(self, canvas: UiCanvas, rect: Rect, answer: Explanation) -> None:
         canvas.swatch(Rect(rect.x, rect.y + 1, 12, 12), answer.color)
         title = f"pixel ({answer.x}, {answer.y}) is {decode.hex_color(answer.color)}"
         if answer.brightness != NORMAL_BRIGHTNESS:
@@ -86,7 +86,7 @@ class AnswerBox:
         for number, place in self._list.rows(canvas, below(rect, rect.y + ROW + 1), len(rows)):
             rows[number](place)
 
-    def _rows(self, canvas: Canvas, answer: Explanation) -> list[Callable[[Rect], None]]:
+    def _rows(self, canvas: UiCanvas, answer: Explanation) -> list[Callable[[Rect], None]]:
         """A function to draw each row."""
         parts = [part for part in answer.contributions if part.fate != "hole"]
         rows: list[Callable[[Rect], None]] = []
@@ -99,13 +99,13 @@ class AnswerBox:
                 rows.append(partial(self._draw_source, canvas, part.source))
         return rows
 
-    def _draw_effect(self, canvas: Canvas, effect: Effect, place: Rect) -> None:
+    def _draw_effect(self, canvas: UiCanvas, effect: Effect, place: Rect) -> None:
         canvas.text(place.x + _SWATCH_WIDTH, place.y, "effect", theme.VIOLET)
         x = place.x + _LINKS_INDENT
         follow = partial(open_effect, self._bench, effect)
         link(canvas, x, place.y, f"{effect.name} on {effect.owner}", follow, place.right - x, f"fx {place.y}")
 
-    def _draw_part(self, canvas: Canvas, part: Contribution, place: Rect) -> None:
+    def _draw_part(self, canvas: UiCanvas, part: Contribution, place: Rect) -> None:
         canvas.swatch(Rect(place.x, place.y + 1, 12, 12), part.color)
         canvas.text(place.x + _SWATCH_WIDTH, place.y, part.fate, FATE_COLORS[part.fate])
         first, *others = links_of(self._bench, part)
@@ -121,6 +121,6 @@ class AnswerBox:
         if part.mixing and place.right - x > 8 * font.WIDTH:
             canvas.text(x, place.y, part.mixing, theme.VIOLET, width=place.right - x)
 
-    def _draw_source(self, canvas: Canvas, source: CodeLine, place: Rect) -> None:
+    def _draw_source(self, canvas: UiCanvas, source: CodeLine, place: Rect) -> None:
         indented = Rect(place.x + _LINKS_INDENT, place.y, place.width - _LINKS_INDENT, place.height)
         self._bench.code.draw(canvas, indented, source)

@@ -11,7 +11,7 @@ from pygame import Rect
 
 from vconsole.debugger.editor import open_in_editor
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import Canvas, Control
+from vconsole.debugger.ui.canvas import Control, UiCanvas
 from vconsole.debugger.ui.widgets import Facts
 from vconsole.hardware.record.code_line import CodeLine
 
@@ -37,7 +37,7 @@ class CodeLinks:
         """Call before each drawing."""
         self._preferred = None
 
-    def draw(self, canvas: Canvas, rect: Rect, place: CodeLine, *, chosen: bool = True) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect, place: CodeLine, *, chosen: bool = True) -> None:
         """The file, the line and what fits of its text. The key opens the first that is `chosen`."""
         name = short_name(place)
         end = canvas.text(rect.x, rect.y, name, theme.TEAL, width=rect.width)

@@ -12,10 +12,10 @@ from pygame import Rect
 from vconsole.debugger import decode
 from vconsole.debugger.answer_box import AnswerBox
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import Canvas, Control
+from vconsole.debugger.ui.canvas import Control, UiCanvas
 from vconsole.debugger.ui.layout import below, split
 from vconsole.debugger.ui.theme import Color
-from vconsole.debugger.ui.widgets import BUTTON, Bar
+from vconsole.debugger.ui.widgets import BUTTON, Toolbar
 from vconsole.debugger.workbench import Workbench
 
 GUTTER = 8
@@ -29,7 +29,7 @@ _LINE_STEPPER_WIDTH = 102
 class Screen(NamedTuple):
     """Where the game's picture lies, for panels that draw on it."""
 
-    canvas: Canvas
+    canvas: UiCanvas
     rect: Rect
     scale: int
 
@@ -74,7 +74,7 @@ class GameView:
     def width(self) -> int:
         return max(self._bench.profile.width * self.scale, _MIN_WIDTH) + 2 * GUTTER
 
-    def draw_screen(self, canvas: Canvas, column: Rect) -> Screen:
+    def draw_screen(self, canvas: UiCanvas, column: Rect) -> Screen:
         bench = self._bench
         scale = self.scale
         picture = bench.picture
@@ -104,17 +104,17 @@ class GameView:
             with canvas.within(rect):
                 canvas.mark(Rect(screen.point(*bench.pixel), (scale, scale)).inflate(4, 4))
 
-    def draw_below(self, canvas: Canvas, rect: Rect) -> None:
+    def draw_below(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self._bench
         switches, stepper = split(rect, rect.width - _LINE_STEPPER_WIDTH, gap=0)
         self._draw_switches(canvas, switches)
-        bar = Bar(canvas, stepper.x, stepper.y)
+        bar = Toolbar(canvas, stepper.x, stepper.y)
         bar.stepper("line", str(bench.line), 3, lambda step: bench.set_line(bench.line + step))
         rect = below(rect, rect.y + BUTTON + 4)
         canvas.fill(rect, theme.PANEL)
         rect = rect.inflate(-12, -8)
         if bench.edits:
-            bar = Bar(canvas, rect.x, rect.y)
+            bar = Toolbar(canvas, rect.x, rect.y)
             bar.button("Undo", bench.undo, key="Del")
             reason = bench.why_edits_lapse
             fate = f"shown only, as {reason}" if reason else "kept when the game goes on"
@@ -122,9 +122,9 @@ class GameView:
             rect = below(rect, rect.y + BUTTON + 3)
         self._answer.draw(canvas, rect)
 
-    def _draw_switches(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_switches(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self._bench
-        bar = Bar(canvas, rect.x, rect.y)
+        bar = Toolbar(canvas, rect.x, rect.y)
         lines = {draw_pass.name: band.first for band in bench.plan.bands for draw_pass in band.passes}
         names = [*lines, *sorted(bench.hidden - lines.keys())]
         bar.label("show" if names else "No layer or plane is on.")

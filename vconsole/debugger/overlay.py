@@ -16,10 +16,10 @@ from vconsole.debugger.game_view import GameView
 from vconsole.debugger.panels import make_panels
 from vconsole.debugger.transport import Transport
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import Canvas
+from vconsole.debugger.ui.canvas import UiCanvas
 from vconsole.debugger.ui.input import Input
 from vconsole.debugger.ui.layout import below, split
-from vconsole.debugger.ui.widgets import BUTTON, Bar
+from vconsole.debugger.ui.widgets import BUTTON, Toolbar
 from vconsole.debugger.workbench import Choice, Workbench
 from vconsole.hardware.ppu.plan import FramePlan
 from vconsole.host.session.session import Session
@@ -91,7 +91,7 @@ class DebugOverlay:
         if panel not in PANELS:
             raise ValueError(f"there is no panel {panel!r}: choose one of {', '.join(PANELS)}")
         self.bench = Workbench(session, panel)
-        self.canvas = Canvas(self.size)
+        self.canvas = UiCanvas(self.size)
         self.transport = Transport(self.bench)
         self._game = GameView(self.bench)
         self._input = Input(self.canvas, session.pause)
@@ -274,7 +274,7 @@ class DebugOverlay:
         return "ended" if session.console.halted else "", theme.ORANGE
 
     def _draw_tabs(self) -> None:
-        bar = Bar(self.canvas, _TABS_X, 4)
+        bar = Toolbar(self.canvas, _TABS_X, 4)
         for name, key in _PANEL_KEYS.items():
             hint = self._panels[name].__doc__ or ""
             bar.button(name, partial(self.bench.go, name), on=name == self.bench.panel, key=key, hint=hint)

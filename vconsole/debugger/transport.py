@@ -5,8 +5,8 @@ from __future__ import annotations
 from pygame import Rect
 
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import Canvas, Control
-from vconsole.debugger.ui.widgets import Bar
+from vconsole.debugger.ui.canvas import Control, UiCanvas
+from vconsole.debugger.ui.widgets import Toolbar
 from vconsole.debugger.workbench import Workbench
 
 _SPEEDS = {0.0625: "1/16", 0.125: "1/8", 0.25: "1/4", 0.5: "1/2", 1.0: "1x", 2.0: "2x", 4.0: "4x", 8.0: "8x"}
@@ -68,9 +68,9 @@ class Transport:
         place = sum(speed < self._session.speed for speed in speeds) + step
         self._session.speed = speeds[min(max(place, 0), len(speeds) - 1)]
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         session = self._session
-        bar = Bar(canvas, rect.x, rect.y)
+        bar = Toolbar(canvas, rect.x, rect.y)
         word = "Pause" if session.playing else "Play on" if session.rewound else "Play"
         hint = "Gives up the frames after this one." if session.rewound else ""
         bar.button(word.ljust(7), self.toggle_pause, on=not session.playing, key="P", hint=hint, name="play")
@@ -96,7 +96,7 @@ class Transport:
         span = f"{history.seconds:.1f} s kept, in {history.size_bytes / 2**20:.1f} MiB"
         canvas.text(rect.right, rect.y + 3, span, theme.QUIET, right=True)
 
-    def _draw_scrub_bar(self, canvas: Canvas, track: Rect) -> None:
+    def _draw_scrub_bar(self, canvas: UiCanvas, track: Rect) -> None:
         session = self._session
         history = session.history
         if not len(history):

@@ -21,7 +21,7 @@ from types import (
     MethodType,
     ModuleType,
 )
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -32,6 +32,7 @@ _MOST_INT_BITS = 256
 _SCALARS = (bool, int, float, complex, str, bytes, type(None), range)
 _CONTAINERS: tuple[Any, ...] = (list, tuple, deque, set, frozenset, dict, bytearray)
 _CODE = (FunctionType, MethodType, ModuleType, type, type(len))
+_WITHOUT_MEMBERS = (*_SCALARS, *_CODE, enum.Enum, np.generic)
 _HIDDEN_MEMBERS = ("made_at", "__dict__", "__weakref__")
 
 
@@ -75,22 +76,19 @@ def is_code(value: object) -> bool:
     return issubclass(type(value), _CODE)
 
 
+@lru_cache(512)
 def _container_type(kind: type) -> Any:
     return next((base for base in _CONTAINERS if issubclass(kind, base)), None)
 
 
 def has_members(value: Any) -> bool:
     kind = type(value)
-    if issubclass(kind, (*_SCALARS, *_CODE, enum.Enum, np.generic)):
-        return False
-    if kind is np.ndarray:
-        return bool(value.ndim)
-    return True
+    return bool(value.ndim) if kind is np.ndarray else not issubclass(kind, _WITHOUT_MEMBERS)
 
 
 def members(value: Any) -> dict[str, Any]:
     """The first few hundred things in a value, each under the label that the tree gives it."""
-    kind = type(value)
+    kind: type = type(value)
     if not has_members(value):
         return {}
     if kind is GeneratorType:
@@ -128,7 +126,7 @@ def _generator_members(generator: GeneratorType[Any, Any, Any]) -> dict[str, Any
 
 def summary(value: Any, depth: int = 0) -> str:
     """A value in a few words."""
-    kind = type(value)
+    kind: type = type(value)
     if kind is int and value.bit_length() > _MOST_INT_BITS:
         return f"an int of {value.bit_length()} bits"
     if kind is str or kind is bytes:
@@ -156,7 +154,7 @@ def summary(value: Any, depth: int = 0) -> str:
     for scalar in (int, float, str):
         if issubclass(kind, scalar):
             return f"{kind.__name__}({scalar.__repr__(value)[:_MOST_LETTERS]})"
-    container = _container_type(kind)
+    container = _container_type(cast(type, kind))
     return _object_summary(value) if container is None else _container_summary(value, container, depth)
 
 
@@ -184,8 +182,8 @@ def _array_summary(array: np.ndarray[Any, Any]) -> str:
     return f"[{numbers}]"
 
 
-def fingerprint(value: Any) -> object:
-    """Something that differs if the value has changed. Changes inside its members may not show in it."""
+def fingerprint(value: Any, text: str) -> object:
+    """Something that differs if a value has changed, given its summary. It may miss changes to members."""
     kind = type(value)
     if kind is np.ndarray:
         return value.shape, zlib.crc32(value.tobytes())
@@ -193,7 +191,7 @@ def fingerprint(value: Any) -> object:
         return zlib.crc32(value)
     if kind is float:
         return value.hex()  # Unlike the number, this equals itself even if it is NaN.
-    return value if kind in _SCALARS else summary(value)
+    return value if kind in _SCALARS else text
 
 
 def number(value: Any) -> float | None:

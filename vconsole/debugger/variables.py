@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from vconsole.cartridge.faults import suspended_frames
 from vconsole.debugger import values
-from vconsole.debugger.world_shapes import WorldShapes
+from vconsole.debugger.world_shapes import WorldShapes, is_shape
 from vconsole.hardware import Console
 from vconsole.hardware.record.code_line import CodeLine, is_game_code
 
@@ -126,7 +126,9 @@ def read_variable(roots: Mapping[str, Any], path: Path) -> Reading | None:
         holder = _members(holder.get(label))
     if path[-1] not in holder:
         return None
-    return Reading(values.fingerprint(holder[path[-1]]), values.summary(holder[path[-1]]))
+    value = holder[path[-1]]
+    text = values.summary(value)
+    return Reading(values.fingerprint(value, text), text)
 
 
 class _Visit(NamedTuple):
@@ -146,7 +148,7 @@ def read_tree(roots: Mapping[str, Any], opened: frozenset[Path] = frozenset()) -
             variable = Variable(path, "", None, None, CodeLine(value.f_code.co_filename, value.f_lineno))
         else:
             text = "" if len(path) == 1 else values.summary(value)
-            variable = Variable(path, text, values.fingerprint(value), None)
+            variable = Variable(path, text, values.fingerprint(value, text), None)
         if values.has_members(value):
             waiting.append((variable, value))
         else:
@@ -160,22 +162,25 @@ def read_tree(roots: Mapping[str, Any], opened: frozenset[Path] = frozenset()) -
         is_new = id(value) not in visited
         if is_new:
             visited[id(value)] = _Visit(variable.path, value)
-            tree.shapes.add(path_text(variable.path), value)
+            if is_shape(type(value)):
+                tree.shapes.add(path_text(variable.path), value)
         else:
             variable.same_as = visited[id(value)].path
         has_room = len(tree.by_path) < _NODES_READ_UNASKED
-        if variable.path in opened or (is_new and has_room and _is_game_state(value)):
+        if variable.path in opened or (is_new and has_room and _is_game_state(variable.path, value)):
             named = _members(value).items()
             variable.children = [add((*variable.path, label), item) for label, item in named]
     return tree
 
 
-def _is_game_state(value: object) -> bool:
+def _is_game_state(path: Path, value: object) -> bool:
     """Whether to read a value unasked. The insides of the library's machinery would only use up the limit."""
     kind = type(value)
     if kind.__module__ == "numpy":
         return False
     if kind is _Globals or not str(kind.__module__).startswith(_LIBRARIES):
         return True
+    if path[-1].startswith("[") and getattr(vars(kind).get("__dataclass_params__"), "frozen", False):
+        return False  # A tileset alone has hundreds of these, and none of them can change.
     is_plain_data = "__dataclass_fields__" in vars(kind) or "__slots__" in vars(kind)
     return is_plain_data or issubclass(kind, tuple | list | dict)

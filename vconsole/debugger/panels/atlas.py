@@ -12,10 +12,10 @@ from vconsole.debugger import decode
 from vconsole.debugger.game_view import Screen
 from vconsole.debugger.panels.base import OPAQUE, Panel, export_button, line_colors
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import ROW, Action, Canvas
+from vconsole.debugger.ui.canvas import ROW, Action, UiCanvas
 from vconsole.debugger.ui.layout import below, clamp, split
 from vconsole.debugger.ui.viewer import Viewer
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, legend, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu.kernels.interface import Image
 from vconsole.hardware.record.sheet import NO_HOLE, Sheet
@@ -50,7 +50,7 @@ class AtlasPanel(Panel):
         if choice.sheet in sources:
             choice.sheet = sources[(sources.index(choice.sheet) + step) % len(sources)]
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         choice = bench.choice
         viewer = self._viewer
@@ -92,10 +92,10 @@ class AtlasPanel(Panel):
             canvas.mark(viewer.on_screen(*choice.sheet_point, 1, 1))
         whole = Rect(0, 0, sheet.width, sheet.height)
         export = partial(bench.export, f"sheet-{choice.sheet}")
-        self._draw_bar(Bar(canvas, rect.x, rect.y), len(firsts), lambda: export(picture_of(whole, 1)))
+        self._draw_bar(Toolbar(canvas, rect.x, rect.y), len(firsts), lambda: export(picture_of(whole, 1)))
         self._describe(canvas, below(left, area.bottom + 6), sheet, x, y)
 
-    def _draw_bar(self, bar: Bar, in_use: int, export: Action) -> None:
+    def _draw_bar(self, bar: Toolbar, in_use: int, export: Action) -> None:
         def step_palette(step: int) -> None:
             choices = range(_AS_USED, self.profile.sprite_palettes)
             self._palette = choices[(choices.index(self._palette) + step) % len(choices)]
@@ -108,7 +108,7 @@ class AtlasPanel(Panel):
         used = f"{in_use:,} in use" if in_use <= _MOST_RECTANGLES else f"{_MOST_RECTANGLES} of {in_use:,}"
         legend(bar.canvas, bar.x, bar.y + 3, {used: theme.GREEN, "hole": theme.CHECKS[1]})
 
-    def _draw_list(self, canvas: Canvas, rect: Rect, sources: list[int], users: NDArray[np.intp]) -> None:
+    def _draw_list(self, canvas: UiCanvas, rect: Rect, sources: list[int], users: NDArray[np.intp]) -> None:
         bench = self.bench
         facts = Facts(canvas, rect)
         facts.heading(decode.counted(len(sources), "sheet"))
@@ -145,7 +145,7 @@ class AtlasPanel(Panel):
             image = colors[_GREYS if self._palette == _GREYS else first + self._palette].take(indices)
         return np.where(indices.astype(np.int16) == sheet.hole, np.uint32(0), image)
 
-    def _describe(self, canvas: Canvas, rect: Rect, sheet: Sheet, x: int, y: int) -> None:
+    def _describe(self, canvas: UiCanvas, rect: Rect, sheet: Sheet, x: int, y: int) -> None:
         bench = self.bench
         facts = Facts(canvas, rect, 8)
         index = int(sheet.array[y, x])

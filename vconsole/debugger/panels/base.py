@@ -12,8 +12,8 @@ from pygame import Rect
 from vconsole.debugger import decode
 from vconsole.debugger.breakpoints import Breakpoint
 from vconsole.debugger.game_view import Screen
-from vconsole.debugger.ui.canvas import Action, Canvas
-from vconsole.debugger.ui.widgets import Bar
+from vconsole.debugger.ui.canvas import Action, UiCanvas
+from vconsole.debugger.ui.widgets import Toolbar
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu.kernels.numpy.fragments import read_art
 from vconsole.hardware.profiles.tile_formats import TileFormat
@@ -31,7 +31,7 @@ class Panel(ABC):
         self._last_choice: object = None
 
     @abstractmethod
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         """Draw the workbench's record."""
 
     def draw_on_game(self, screen: Screen) -> None:  # noqa: B027
@@ -52,13 +52,13 @@ class Panel(ABC):
         return changed
 
 
-def break_button(bar: Bar, bench: Workbench, which: Breakpoint, hint: str, text: str = "Break") -> None:
+def break_button(bar: Toolbar, bench: Workbench, which: Breakpoint, hint: str, text: str = "Break") -> None:
     """A button that sets or removes a breakpoint."""
     is_set = which in bench.probe.breakpoints
     bar.button(text, partial(bench.probe.toggle, which), on=is_set, hint=hint, name=f"break on {which}")
 
 
-def export_button(bar: Bar, save: Action, subject: str) -> None:
+def export_button(bar: Toolbar, save: Action, subject: str) -> None:
     bar.button("Export", save, hint=f"Save {subject} as a PNG, in the folder that screenshots go to.")
 
 
@@ -69,7 +69,7 @@ def line_colors(bench: Workbench, tile_format: TileFormat | None = None) -> NDAr
     return colors
 
 
-def draw_sprite(canvas: Canvas, bench: Workbench, entry: np.void, rect: Rect) -> None:
+def draw_sprite(canvas: UiCanvas, bench: Workbench, entry: np.void, rect: Rect) -> None:
     """An entry's art as the PPU reads it, before its transform and effects, as large as fits."""
     width, height = quad_size(entry)
     if not (width and height):

@@ -13,9 +13,9 @@ from vconsole.debugger.panels.base import Panel, break_button
 from vconsole.debugger.panels.variable_list import VariableList
 from vconsole.debugger.probe import Hit
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.canvas import ROW, UiCanvas
 from vconsole.debugger.ui.layout import above, below
-from vconsole.debugger.ui.widgets import HEADING, Bar, Facts, Scroller, link
+from vconsole.debugger.ui.widgets import HEADING, Facts, Scroller, Toolbar, link
 from vconsole.debugger.workbench import Workbench
 
 _MOST_LISTED = 6
@@ -40,8 +40,8 @@ class BreaksPanel(Panel):
         if added not in self.bench.probe.breakpoints:
             self.bench.probe.toggle(added)
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
-        bar = Bar(canvas, rect.x, rect.y)
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
+        bar = Toolbar(canvas, rect.x, rect.y)
         bar.label("break on")
         bar.field("breakpoint", 200, self._add)
         break_button(
@@ -65,7 +65,7 @@ class BreaksPanel(Panel):
         facts.note("The registers, oam, palettes, memory and state panels also have Break buttons.")
         facts.note("Breakpoints act only while the overlay is open.")
 
-    def _draw_list(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_list(self, canvas: UiCanvas, rect: Rect) -> None:
         probe = self.bench.probe
         hit = self.bench.hit
         facts = Facts(canvas, rect)

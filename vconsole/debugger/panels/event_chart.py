@@ -11,7 +11,7 @@ from pygame import Rect
 from vconsole.debugger import timeline
 from vconsole.debugger.event_log import LogRow
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.canvas import ROW, UiCanvas
 from vconsole.debugger.ui.widgets import legend
 from vconsole.hardware.ppu.plan import FramePlan
 
@@ -92,7 +92,7 @@ class EventChart:
                     return number
         return int(gaps.argmin()) if gaps.min() <= _NEAR else None
 
-    def draw(self, canvas: Canvas, chosen_line: int, chosen_row: int) -> None:
+    def draw(self, canvas: UiCanvas, chosen_line: int, chosen_row: int) -> None:
         rect = self.rect
         self._draw_modes(canvas)
         self._draw_axes(canvas)
@@ -103,11 +103,11 @@ class EventChart:
         if self._rows:
             canvas.mark(self._mark_at(*self._starts[chosen_row]))
 
-    def draw_legend(self, canvas: Canvas, x: int, y: int) -> None:
+    def draw_legend(self, canvas: UiCanvas, x: int, y: int) -> None:
         legend(canvas, x, y, _MODE_COLORS)
         legend(canvas, x, y + ROW, {name: KIND_COLORS[kind] for name, kind in _LEGEND.items()})
 
-    def _draw_modes(self, canvas: Canvas) -> None:
+    def _draw_modes(self, canvas: UiCanvas) -> None:
         rect = self.rect
         timing = self._timing
         canvas.fill(rect, _MODE_COLORS["HBlank"])
@@ -124,7 +124,7 @@ class EventChart:
             canvas.fill((rect.x, y, draw_x - rect.x, self._pitch), _MODE_COLORS["scan"])
             canvas.fill((draw_x, y, hblank_x - draw_x, self._pitch), _MODE_COLORS["draw"])
 
-    def _draw_axes(self, canvas: Canvas) -> None:
+    def _draw_axes(self, canvas: UiCanvas) -> None:
         rect = self.rect
         timing = self._timing
         for line in (timing.vblank_line, *range(0, self._record.profile.height - 8, 16)):
@@ -139,7 +139,7 @@ class EventChart:
     def _mark_at(self, x: int, y: int) -> Rect:
         return Rect(x, y + (self._pitch - _MARK) // 2, _MARK, _MARK)
 
-    def _draw_events(self, canvas: Canvas) -> None:
+    def _draw_events(self, canvas: UiCanvas) -> None:
         """An event has a run for as long as it takes, and a mark where it starts."""
         line_cycles = self._timing.line_cycles
         runs: dict[_Run, None] = {}

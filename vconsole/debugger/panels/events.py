@@ -15,9 +15,9 @@ from vconsole.debugger.latest import Latest
 from vconsole.debugger.panels.base import Panel
 from vconsole.debugger.panels.event_chart import KIND_COLORS, EventChart
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import above, below, clamp, split
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, list_row, table_head
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, list_row, table_head
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware import FrameRecord
 from vconsole.hardware.record.events import EVENT_LIMIT, Event
@@ -87,10 +87,10 @@ class EventsPanel(Panel):
         self._read_rows()
         self._choose(next((number for number, row in enumerate(self._rows) if row.event == hit.event), 0))
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         self._followed_hit.get(self.bench.hit, self._choose_hit)
         self._read_rows()
-        self._draw_bar(Bar(canvas, rect.x, rect.y))
+        self._draw_bar(Toolbar(canvas, rect.x, rect.y))
         left, side = split(below(rect, rect.y + 24), rect.width * 9 // 20)
         self._draw_chart(canvas, left)
         side = above(side, side.bottom - ROW)
@@ -98,9 +98,9 @@ class EventsPanel(Panel):
         detail = below(side, side.bottom - _DETAIL_HEIGHT)
         self._draw_list(canvas, above(below(side, side.y + _BUDGET_HEIGHT), detail.y - 6))
         if self._rows:
-            self._describe(Facts(canvas, detail, 7), self._rows[self._chosen])
+            self._describe(Facts(canvas, detail, 8), self._rows[self._chosen])
 
-    def _draw_bar(self, bar: Bar) -> None:
+    def _draw_bar(self, bar: Toolbar) -> None:
         bench = self.bench
         hint = "Rewind to the last step whose work did not fit VBlank."
         bar.button("Previous overrun", partial(self._find_overrun, -1), hint=hint)
@@ -114,7 +114,7 @@ class EventsPanel(Panel):
             total = decode.counted(bench.session.console.lag_frames, "lag frame")
             bar.label(f"No lag now; {total} since power-on.")
 
-    def _draw_chart(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_chart(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         is_last_frame = self._record is bench.record
         plan = bench.plan if is_last_frame else bench.planner.plan(self._record)
@@ -140,7 +140,7 @@ class EventsPanel(Panel):
                 hint += f": {event_log.describe_row(self._rows[number])}"
         canvas.add(Control(chart.rect, "chart", point=pick), hint)
 
-    def _draw_budget(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_budget(self, canvas: UiCanvas, rect: Rect) -> None:
         record = self._record
         budget = timeline.vblank_budget(record)
         share = (budget.spent + budget.overrun) / budget.cycles
@@ -166,7 +166,7 @@ class EventsPanel(Panel):
         if self.profile.expanded:
             facts.note("Expanded, so transfers take no time.")
 
-    def _draw_list(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_list(self, canvas: UiCanvas, rect: Rect) -> None:
         count = decode.counted(len(self._rows), "event")
         if len(self._record.raw_events) >= EVENT_LIMIT:
             count = f"the first {EVENT_LIMIT:,}"

@@ -15,10 +15,10 @@ from vconsole.debugger.game_view import Screen
 from vconsole.debugger.latest import Latest
 from vconsole.debugger.panels.base import Panel, export_button, line_colors
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import Canvas
+from vconsole.debugger.ui.canvas import UiCanvas
 from vconsole.debugger.ui.layout import above, below, clamp, split
 from vconsole.debugger.ui.viewer import Viewer
-from vconsole.debugger.ui.widgets import Bar, Facts, legend
+from vconsole.debugger.ui.widgets import Facts, Toolbar, legend
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.composition import read_layer
@@ -75,7 +75,7 @@ class MapsPanel(Panel):
                     return layer, bench.line if band is bench.band else band.first
         return read_layer(bench.painter.layout, bench.band.registers, name), None
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         viewer = self._viewer
         layer, line = self._layer()
@@ -97,7 +97,7 @@ class MapsPanel(Panel):
                 self._mark_priority(canvas, cells)
             self._draw_viewport(canvas, layer)
             canvas.mark(viewer.on_screen(column * side, row * side, side, side))
-        bar = Bar(canvas, rect.x, rect.y)
+        bar = Toolbar(canvas, rect.x, rect.y)
         self._draw_bar(bar)
         export = partial(bench.export, f"map-{layer.name}")
         export_button(bar, lambda: export(self._draw_cells(layer, cells, whole, 1)), "the whole map")
@@ -110,13 +110,13 @@ class MapsPanel(Panel):
             column, row = (coordinate // side for coordinate in hovered)
         self._describe_cell(canvas, above(right, area.bottom), layer, cells, (column, row))
 
-    def _draw_bar(self, bar: Bar) -> None:
+    def _draw_bar(self, bar: Toolbar) -> None:
         bar.stepper("layer", self.bench.choice.layer, 4, self.page)
         self._viewer.zoom_control(bar)
         bar.button("Dim the unseen", lambda: setattr(self, "_shading", not self._shading), on=self._shading)
         bar.button("Mark priority", lambda: setattr(self, "_tinting", not self._tinting), on=self._tinting)
 
-    def _mark_priority(self, canvas: Canvas, cells: Cells) -> None:
+    def _mark_priority(self, canvas: UiCanvas, cells: Cells) -> None:
         viewer = self._viewer
         part = viewer.part
         down, across = np.ogrid[
@@ -173,7 +173,7 @@ class MapsPanel(Panel):
                 map_y[band.lines, here.left : here.right] = samples.map_y + top
         return _MapPoints(map_x, map_y)
 
-    def _draw_viewport(self, canvas: Canvas, layer: LayerPass) -> None:
+    def _draw_viewport(self, canvas: UiCanvas, layer: LayerPass) -> None:
         viewer = self._viewer
         map_x, map_y = self._sampled(layer)
         shape = viewer.rect.height // viewer.scale, viewer.rect.width // viewer.scale
@@ -217,7 +217,7 @@ class MapsPanel(Panel):
         facts.note(text, theme.TEXT)
 
     def _describe_cell(
-        self, canvas: Canvas, rect: Rect, layer: LayerPass, cells: Cells, cell: tuple[int, int]
+        self, canvas: UiCanvas, rect: Rect, layer: LayerPass, cells: Cells, cell: tuple[int, int]
     ) -> None:
         bench = self.bench
         facts = Facts(canvas, rect, 9)

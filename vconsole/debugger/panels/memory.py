@@ -13,9 +13,9 @@ from vconsole.debugger.edits import BytesEdit, MemoryName, parse_below
 from vconsole.debugger.lookback import Lookback
 from vconsole.debugger.panels.base import Panel, break_button
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import above, below, clamp
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, table_head
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, legend, table_head
 from vconsole.debugger.variables import RunningGame
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.register_map.addresses import SRAM_BASE, VRAM_BASE
@@ -82,10 +82,10 @@ class MemoryPanel(Panel):
                 edited[edit.memory] = data[: edit.offset] + edit.data + data[edit.offset + len(edit.data) :]
         return edited
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         if self._memory != "vram":
             self._now = self._with_edits(self._lookback.ask(_read_memories) or {})
-        bar = Bar(canvas, rect.x, rect.y)
+        bar = Toolbar(canvas, rect.x, rect.y)
         for name in get_args(MemoryName):
             choose = partial(setattr, self, "_memory", name)
             bar.button(name, choose, on=name == self._memory, name=f"show {name}")
@@ -117,7 +117,7 @@ class MemoryPanel(Panel):
             number = offset
         self._choose(number)
 
-    def _draw_rows(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_rows(self, canvas: UiCanvas, rect: Rect) -> None:
         digits = max(len(f"{self._size - 1:x}"), 4)
         bytes_x = rect.x + (digits + 2) * font.WIDTH
         letters_x = bytes_x + _ROW_BYTES * _BYTE_WIDTH + font.WIDTH
@@ -144,14 +144,14 @@ class MemoryPanel(Panel):
     def _choose_in_row(self, first: int, x: int, y: int) -> None:
         self._choose(first + x // _BYTE_WIDTH)
 
-    def _draw_detail(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_detail(self, canvas: UiCanvas, rect: Rect) -> None:
         offset = self._offset
         (byte,) = self._read(offset, 1)
         facts = Facts(canvas, rect, 8)
         facts.heading(f"{self._memory} {offset:#06x}: {self._addresses(offset)}")
         facts.fact("value", f"{byte}, {byte:#04x}, {byte:08b}")
         facts.field("bytes", f"{byte:02x}", self._commit)
-        bar = Bar(canvas, rect.x, facts.y + 2)
+        bar = Toolbar(canvas, rect.x, facts.y + 2)
         break_button(
             bar, self.bench, self._breakpoint(offset), "Pause at the line that next writes this byte."
         )

@@ -17,9 +17,9 @@ from vconsole.debugger.panels.base import Panel, break_button, draw_sprite
 from vconsole.debugger.pixel_code import sprite_source, text_at
 from vconsole.debugger.placing import Placing, journey_text
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import below, clamp, split
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, link, list_row
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, link, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.record.blend import blend_mode
 from vconsole.hardware.record.code_line import CodeLine
@@ -87,7 +87,7 @@ class OamPanel(Panel):
         self.bench.choice.entry = found
         self._filter = _FILTERS[0]
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         self._boxes = bench.band.sprites.boxes
         clips = bench.band.sprites.clips
@@ -101,7 +101,7 @@ class OamPanel(Panel):
             ),
             "dropped": np.flatnonzero(self._lost.any(axis=1)),
         }
-        bar = Bar(canvas, rect.x, rect.y)
+        bar = Toolbar(canvas, rect.x, rect.y)
         for name, numbers in choices.items():
             choose = partial(setattr, self, "_filter", name)
             bar.button(f"{name}: {len(numbers):,}", choose, on=name == self._filter, name=name)
@@ -126,7 +126,7 @@ class OamPanel(Panel):
         seen = right > 0 and bottom > 0 and left < self.profile.width and top < self.profile.height
         return ("", theme.TEXT) if seen else ("unseen", theme.QUIET)
 
-    def _draw_table(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_table(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         state_x = rect.right - 10 - 7 * font.WIDTH
         first_x = state_x - (sum(_COLUMNS.values()) + 1) * font.WIDTH
@@ -184,7 +184,7 @@ class OamPanel(Panel):
                 lost[lines] = (clips[:, lines] < width).any(axis=0)
         return _LineLoads(counts, pixels, lost)
 
-    def _draw_chart(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_chart(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         counts, pixels, lost = self._loads()
         limit = self.profile.sprites_per_line
@@ -212,7 +212,7 @@ class OamPanel(Panel):
                 label, f"{used}/{room}" if room else used, theme.RED if room and used > room else theme.TEXT
             )
 
-    def _draw_entry(self, canvas: Canvas, rect: Rect, number: int) -> None:
+    def _draw_entry(self, canvas: UiCanvas, rect: Rect, number: int) -> None:
         bench = self.bench
         entry = self._entry(number)
         key = decode.sprite_key(bench.record, number)
@@ -251,7 +251,7 @@ class OamPanel(Panel):
         text = text_at(sources, int(entry["x"]), int(entry["y"])) if key else None
         return text.source if text else None
 
-    def _draw_art(self, canvas: Canvas, rect: Rect, number: int) -> None:
+    def _draw_art(self, canvas: UiCanvas, rect: Rect, number: int) -> None:
         bench = self.bench
         entry = self._entry(number)
         picture = Rect(rect.topleft, (rect.width, 96))
@@ -267,7 +267,7 @@ class OamPanel(Panel):
         palette = decode.sprite_palette(self.profile, entry)
         name = decode.palette_name(self.profile, palette)
         link(canvas, rect.x, picture.bottom + 6 + ROW, name, partial(bench.go, "palettes", palette=palette))
-        bar = Bar(canvas, rect.x, picture.bottom + 10 + 2 * ROW)
+        bar = Toolbar(canvas, rect.x, picture.bottom + 10 + 2 * ROW)
         break_button(bar, bench, EntryBreak(number), "Pause at the line that next changes this entry.")
 
     def _draw_fields(self, facts: Facts, number: int, names: tuple[str, ...]) -> None:

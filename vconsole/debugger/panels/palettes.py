@@ -15,9 +15,9 @@ from vconsole.debugger.game_view import Screen
 from vconsole.debugger.latest import Latest
 from vconsole.debugger.panels.base import Panel, break_button
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import below, clamp, split
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, list_row
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.profiles.colors import parse_color
 from vconsole.hardware.record.pages import COLOR
@@ -49,7 +49,7 @@ class PalettesPanel(Panel):
     def _colors(self, palette: int) -> NDArray[np.void]:
         return np.frombuffer(self.bench.latch.palettes[palette], COLOR)
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         choice = self.bench.choice
         count = self.profile.palette_count
         choice.palette = clamp(choice.palette, count)
@@ -71,7 +71,7 @@ class PalettesPanel(Panel):
                 self._draw_palette(canvas, place, palette)
         self._draw_detail(canvas, below(rect, rect.bottom - _DETAIL_HEIGHT))
 
-    def _draw_list(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_list(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         if self.newly(bench.choice.palette):
             self._list.reveal(bench.choice.palette)
@@ -85,7 +85,7 @@ class PalettesPanel(Panel):
             owner = bench.record.symbols.palette_owners.get(palette, "")
             canvas.text(place.x + 100, place.y + 1, owner, width=place.width - 100)
 
-    def _draw_palette(self, canvas: Canvas, rect: Rect, palette: int) -> None:
+    def _draw_palette(self, canvas: UiCanvas, rect: Rect, palette: int) -> None:
         bench = self.bench
         rows = self.profile.palette_size // self._columns
         x = canvas.text(rect.x, rect.y, decode.palette_name(self.profile, palette) + " ")
@@ -124,7 +124,7 @@ class PalettesPanel(Panel):
         if palette == bench.choice.palette:
             canvas.mark(place(bench.choice.slot))
 
-    def _draw_detail(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_detail(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         palette = bench.choice.palette
         slot = bench.choice.slot
@@ -134,7 +134,7 @@ class PalettesPanel(Panel):
         canvas.swatch(Rect(swatch.topleft, (72, 72)), decode.rgba_of(self._colors(palette)["pixel"][slot]))
         fields, rest = split(rest, 130)
         self._draw_fields(Facts(canvas, fields, 7), palette, slot)
-        bar = Bar(canvas, rest.x, rest.y - 1)
+        bar = Toolbar(canvas, rest.x, rest.y - 1)
         break_button(bar, bench, ColorBreak(palette, slot), "Pause at the line that next writes this colour.")
         toggle = partial(setattr, self, "_showing_uses", not self._showing_uses)
         bar.button("Show where", toggle, on=self._showing_uses, hint="Outline the pixels that depend on it.")
@@ -161,7 +161,7 @@ class PalettesPanel(Panel):
         number = palette * self.profile.palette_size + slot
         facts.fact("bus", f"{PALETTE_BASE + number * color_format.size:#x}")
 
-    def _draw_strip(self, canvas: Canvas, strip: Rect, palette: int, slot: int) -> None:
+    def _draw_strip(self, canvas: UiCanvas, strip: Rect, palette: int, slot: int) -> None:
         """The colour on each line, from left to right."""
         bench = self.bench
         height = self.profile.height

@@ -13,9 +13,9 @@ from vconsole.debugger.game_view import Screen
 from vconsole.debugger.panels.base import Panel
 from vconsole.debugger.placing import Placing, sprite_mask
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.canvas import ROW, UiCanvas
 from vconsole.debugger.ui.layout import below, clamp, split
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, list_row
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, list_row
 from vconsole.debugger.variables import RunningGame
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.debug_port import MarkerView, Point, RouteView
@@ -58,8 +58,8 @@ class PathsPanel(Panel):
     def page(self, step: int) -> None:
         self.move(0, step * self._list.room)
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
-        bar = Bar(canvas, rect.x, rect.y)
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
+        bar = Toolbar(canvas, rect.x, rect.y)
         bar.label("draw")
         for name, color in _SWITCHES.items():
             bar.switch(name, color, partial(self._on.symmetric_difference_update, [name]), name in self._on)
@@ -93,7 +93,7 @@ class PathsPanel(Panel):
             facts.fact("hangs on", _place_text(view.linked_to))
         self._draw_close_up(canvas, below(body, upper.bottom + 8), view)
 
-    def _draw_list(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_list(self, canvas: UiCanvas, rect: Rect) -> None:
         facts = Facts(canvas, rect)
         routes = sum(isinstance(view, RouteView) for view in self._views)
         facts.heading(
@@ -116,7 +116,7 @@ class PathsPanel(Panel):
             canvas.text(place.x + 16, place.y + 1, name, width=112)
             canvas.text(place.x + 135, place.y + 1, about, theme.QUIET, width=place.width - 135)
 
-    def _draw_stack(self, canvas: Canvas, rect: Rect, view: RouteView) -> None:
+    def _draw_stack(self, canvas: UiCanvas, rect: Rect, view: RouteView) -> None:
         facts = Facts(canvas, rect)
         facts.heading(f"Interrupt stack, top first; at {_place_text(view.position)}")
         rows: list[tuple[str, theme.Color]] = []
@@ -129,7 +129,7 @@ class PathsPanel(Panel):
         for row, place in self._stack.rows(canvas, facts.rest, len(rows)):
             canvas.text(place.x, place.y, *rows[row], width=place.width)
 
-    def _draw_plan(self, canvas: Canvas, rect: Rect, view: RouteView) -> None:
+    def _draw_plan(self, canvas: UiCanvas, rect: Rect, view: RouteView) -> None:
         """The whole route, however far it strays from the screen."""
         facts = Facts(canvas, rect)
         facts.heading("The whole route, and the screen")
@@ -153,7 +153,7 @@ class PathsPanel(Panel):
             _draw_route(canvas, view, place, theme.SERIES[self._chosen % len(theme.SERIES)])
             _draw_labels(canvas, area, _node_labels(view, place))
 
-    def _draw_close_up(self, canvas: Canvas, rect: Rect, view: MarkerView) -> None:
+    def _draw_close_up(self, canvas: UiCanvas, rect: Rect, view: MarkerView) -> None:
         facts = Facts(canvas, rect)
         facts.heading("Close up")
         area = facts.rest
@@ -175,7 +175,7 @@ class PathsPanel(Panel):
             screen.outline(sprite_mask(self.bench.painter, self.bench.hidden), _SWITCHES["masks"])
         self._draw_views(screen.canvas, screen.rect, screen.rect.topleft, screen.scale)
 
-    def _draw_views(self, canvas: Canvas, area: Rect, corner: Point, scale: int) -> None:
+    def _draw_views(self, canvas: UiCanvas, area: Rect, corner: Point, scale: int) -> None:
         """In a crowd, only the chosen one's sprite gets labels."""
         if not self._views:
             return
@@ -221,19 +221,19 @@ def _near(point: Point) -> bool:
     return all(abs(coordinate) < _FAR for coordinate in point)
 
 
-def _draw_line(canvas: Canvas, points: list[Point], color: theme.Color, width: int = 1) -> None:
+def _draw_line(canvas: UiCanvas, points: list[Point], color: theme.Color, width: int = 1) -> None:
     if len(points := list(filter(_near, points))) > 1:
         canvas.lines(points, (0, 0, 0), width + 2)
         canvas.lines(points, color, width)
 
 
-def _draw_dot(canvas: Canvas, point: Point, color: theme.Color, radius: int = 3) -> None:
+def _draw_dot(canvas: UiCanvas, point: Point, color: theme.Color, radius: int = 3) -> None:
     if _near(point):
         canvas.disc(point, radius + 1, (0, 0, 0))
         canvas.disc(point, radius, color)
 
 
-def _draw_route(canvas: Canvas, view: RouteView, place: Mapper, color: theme.Color) -> None:
+def _draw_route(canvas: UiCanvas, view: RouteView, place: Mapper, color: theme.Color) -> None:
     """Suspended levels are grey, and the leg being travelled is thick."""
     for level in view.levels:
         is_top = level is view.levels[-1]
@@ -250,7 +250,7 @@ def _node_labels(view: RouteView, place: Mapper) -> list[tuple[Point, str]]:
     return [(place(view.position), ""), *nodes]
 
 
-def _draw_labels(canvas: Canvas, area: Rect, labels: Iterable[tuple[Point, str]]) -> None:
+def _draw_labels(canvas: UiCanvas, area: Rect, labels: Iterable[tuple[Point, str]]) -> None:
     """Each goes at the first corner of its point that covers no other point or label, if there is one."""
     seen = [(point, label) for point, label in labels if _near(point) and area.collidepoint(point)]
     taken = [Rect(x - 2, y - 2, 5, 5) for (x, y), _ in seen]

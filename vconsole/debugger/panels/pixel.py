@@ -13,7 +13,7 @@ from vconsole.debugger.panels.base import Panel, draw_sprite
 from vconsole.debugger.pixel_links import FATE_COLORS, links_of, open_effect
 from vconsole.debugger.placing import Placing, journey_text
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import below, split
 from vconsole.debugger.ui.widgets import Facts, Scroller
 from vconsole.debugger.workbench import Workbench
@@ -39,7 +39,7 @@ class PixelPanel(Panel):
     def page(self, step: int) -> None:
         self._list.scroll(step * self._list.room)
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         if (answer := self.bench.explanation()) is None:
             facts = Facts(canvas, rect)
             facts.heading("No pixel is chosen")
@@ -58,7 +58,7 @@ class PixelPanel(Panel):
             else:
                 self._draw_part(canvas, place, card)
 
-    def _draw_lens(self, canvas: Canvas, rect: Rect, answer: Explanation) -> None:
+    def _draw_lens(self, canvas: UiCanvas, rect: Rect, answer: Explanation) -> None:
         part = Rect(answer.x - _LENS_PIXELS // 2, answer.y - _LENS_PIXELS // 2, _LENS_PIXELS, _LENS_PIXELS)
         part.clamp_ip((0, 0, self.profile.width, self.profile.height))
         canvas.picture(
@@ -94,7 +94,7 @@ class PixelPanel(Panel):
         if self.bench.hidden:
             facts.fact("hidden", ", ".join(sorted(self.bench.hidden)), theme.ORANGE)
 
-    def _draw_effect(self, canvas: Canvas, rect: Rect, effect: Effect, answer: Explanation) -> None:
+    def _draw_effect(self, canvas: UiCanvas, rect: Rect, effect: Effect, answer: Explanation) -> None:
         facts = Facts(canvas, Rect(rect.x + 76, rect.y, rect.width - 80, rect.height - 4), 8)
         canvas.swatch(Rect(rect.x, rect.y + 2, 32, 64), effect.without or answer.color)
         canvas.swatch(Rect(rect.x + 32, rect.y + 2, 32, 64), answer.color)
@@ -105,7 +105,7 @@ class PixelPanel(Panel):
         elif effect.without or answer.color == answer.recomputed:
             facts.note("It makes no difference here.")
 
-    def _draw_part(self, canvas: Canvas, rect: Rect, part: Contribution) -> None:
+    def _draw_part(self, canvas: UiCanvas, rect: Rect, part: Contribution) -> None:
         picture = Rect(rect.x, rect.y + 2, 64, 64)
         canvas.fill(picture, theme.WELL)
         if part.entry is not None:

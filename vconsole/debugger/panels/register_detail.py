@@ -14,9 +14,9 @@ from vconsole.debugger.edits import RegisterEdit, parse_number
 from vconsole.debugger.panels.base import break_button
 from vconsole.debugger.timeline import first_line_after
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import clamp
-from vconsole.debugger.ui.widgets import BUTTON, HEADING, Bar, Facts, field
+from vconsole.debugger.ui.widgets import BUTTON, HEADING, Facts, Toolbar, field
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware import Button, FrameRecord
 from vconsole.hardware.record.blend import blend_mode
@@ -91,7 +91,7 @@ class RegisterDetail:
         self._register = register
         self._value = value
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self._bench
         register = self._register
         facts = Facts(canvas, rect, 6)
@@ -119,7 +119,7 @@ class RegisterDetail:
     def _draw_head(self, facts: Facts) -> None:
         register = self._register
         if not register.read_only:
-            bar = Bar(facts.canvas, facts.rect.right - 45, facts.y - 2)
+            bar = Toolbar(facts.canvas, facts.rect.right - 45, facts.y - 2)
             hint = f"Pause at the line that next writes {register.name}."
             break_button(bar, self._bench, RegisterBreak(register.name), hint)
         facts.canvas.text(facts.rect.x, facts.y, register.name)
@@ -187,7 +187,7 @@ class RegisterDetail:
             span = f"line{'s' if end - start > 1 else ' '} {decode.span_text(start, end - 1)}"
             facts.note(f"{span:14} {value_text(self._register, value)}", color)
 
-    def _draw_plot(self, canvas: Canvas, plot: Rect, values: NDArray[np.float64]) -> None:
+    def _draw_plot(self, canvas: UiCanvas, plot: Rect, values: NDArray[np.float64]) -> None:
         bench = self._bench
         plot.height = min(plot.height, len(values))
         if plot.height < 40:

@@ -18,9 +18,9 @@ from vconsole.debugger.panels.register_detail import (
     values_down_frame,
 )
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.canvas import ROW, UiCanvas
 from vconsole.debugger.ui.layout import clamp, split
-from vconsole.debugger.ui.widgets import BUTTON, Bar, Facts, Scroller, field, list_row, table_head
+from vconsole.debugger.ui.widgets import BUTTON, Facts, Scroller, Toolbar, field, list_row, table_head
 from vconsole.debugger.variables import RunningGame
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ports.bus import PortValue
@@ -114,7 +114,7 @@ class RegistersPanel(Panel):
             return edited[-1]
         return None if self._unlatched is None else self._unlatched[name]
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         groups, rest = split(rect, _GROUPS_WIDTH, 8)
         self._draw_groups(canvas, groups)
         if self._group == _PORTS:
@@ -130,7 +130,7 @@ class RegistersPanel(Panel):
         self._draw_table(canvas, table, chosen)
         RegisterDetail(self.bench, chosen, self._value(chosen.name)).draw(canvas, detail)
 
-    def _draw_groups(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_groups(self, canvas: UiCanvas, rect: Rect) -> None:
         bench = self.bench
         height = min(_ROW_HEIGHT, rect.height // len(self._groups))
         for row, name in enumerate(self._groups):
@@ -141,7 +141,7 @@ class RegistersPanel(Panel):
             canvas.text(place.x + 4, place.y + 1, name, theme.TEXT if is_on else theme.FAINT)
         canvas.fill((rect.right + 3, rect.y, 1, rect.height), theme.RULE)
 
-    def _draw_table(self, canvas: Canvas, rect: Rect, chosen: Register) -> None:
+    def _draw_table(self, canvas: UiCanvas, rect: Rect, chosen: Register) -> None:
         bench = self.bench
         group = self._group
         names = self._groups[group]
@@ -178,7 +178,7 @@ class RegistersPanel(Panel):
             elif register.name in written:
                 canvas.text(note_x, y, "set", theme.GREEN)
 
-    def _draw_ports(self, canvas: Canvas, table: Rect, detail: Rect) -> None:
+    def _draw_ports(self, canvas: UiCanvas, table: Rect, detail: Rect) -> None:
         bench = self.bench
         ports = bench.past.ask(_port_values)
         names = self._groups[_PORTS] = [port.name for port in ports or ()]
@@ -204,7 +204,7 @@ class RegistersPanel(Panel):
         canvas.text(detail.x, detail.y, chosen)
         facts.gap(BUTTON)
         if which := port_break(self.profile, chosen):
-            bar = Bar(canvas, detail.right - 45, detail.y - 2)
+            bar = Toolbar(canvas, detail.right - 45, detail.y - 2)
             break_button(bar, bench, which, f"Pause at the line that next writes {chosen}.")
         facts.note("As the step ended. A write-only port shows the last value written.")
         facts.gap()

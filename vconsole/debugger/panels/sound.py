@@ -12,9 +12,9 @@ from pygame import Rect
 
 from vconsole.debugger.panels.base import Panel
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.canvas import ROW, UiCanvas
 from vconsole.debugger.ui.layout import clamp, split
-from vconsole.debugger.ui.widgets import Bar, Facts, link
+from vconsole.debugger.ui.widgets import Facts, Toolbar, link
 from vconsole.debugger.variables import RunningGame
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.apu import CHANNEL_NAMES
@@ -80,7 +80,7 @@ class SoundPanel(Panel):
         others = frozenset(CHANNEL_NAMES) - {name}
         self.bench.session.muted_channels = frozenset() if self._is_solo(name) else others
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         channels = self.bench.past.ask(_listen)
         if channels is None:
             facts = Facts(canvas, rect)
@@ -100,11 +100,11 @@ class SoundPanel(Panel):
             _draw_wave(canvas, scope, channel.samples / peak, color)
 
     def _draw_facts(
-        self, canvas: Canvas, rect: Rect, name: str, status: ChannelStatus, color: theme.Color
+        self, canvas: UiCanvas, rect: Rect, name: str, status: ChannelStatus, color: theme.Color
     ) -> None:
         register = _FIRST_REGISTERS.get(name, f"{name}_CONTROL")
         link(canvas, rect.x, rect.y + 3, name, partial(self.bench.go, "registers", register=register))
-        bar = Bar(canvas, rect.x + 56, rect.y)
+        bar = Toolbar(canvas, rect.x + 56, rect.y)
         is_muted = name in self.bench.session.muted_channels
         bar.button("Mute", partial(self._toggle_mute, name), on=is_muted, name=f"mute {name}")
         bar.button("Solo", partial(self._toggle_solo, name), on=self._is_solo(name), name=f"solo {name}")
@@ -128,7 +128,7 @@ class SoundPanel(Panel):
             _draw_wave(canvas, shape, 2 * levels - 1, color)
 
 
-def _draw_wave(canvas: Canvas, rect: Rect, levels: NDArray[np.float64], color: theme.Color) -> None:
+def _draw_wave(canvas: UiCanvas, rect: Rect, levels: NDArray[np.float64], color: theme.Color) -> None:
     """`levels` run from -1 to 1, and are spread over the width."""
     canvas.fill(rect, theme.WELL)
     if not levels.any():

@@ -16,9 +16,9 @@ from vconsole.debugger.panels.variable_list import VariableList
 from vconsole.debugger.panels.watch_plots import WatchPlots
 from vconsole.debugger.panels.world_view import WorldView
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import Canvas
+from vconsole.debugger.ui.canvas import UiCanvas
 from vconsole.debugger.ui.layout import above, below
-from vconsole.debugger.ui.widgets import BUTTON, Bar, Facts
+from vconsole.debugger.ui.widgets import BUTTON, Facts, Toolbar
 from vconsole.debugger.variables import Path, RunningGame, VariableTree, path_text, read_tree, roots_of
 from vconsole.debugger.workbench import Workbench
 
@@ -58,7 +58,7 @@ class StatePanel(Panel):
             if self._variables.wanted == wanted:
                 return tree
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         tree = self._read_tree()
         self._world.show((tree or VariableTree()).shapes)
         plots = below(rect, rect.bottom - self._plots.height)
@@ -67,13 +67,13 @@ class StatePanel(Panel):
         self._world.draw(canvas, world)
         self._plots.draw(canvas, plots)
 
-    def _draw_variables(self, canvas: Canvas, rect: Rect, tree: VariableTree | None) -> None:
+    def _draw_variables(self, canvas: UiCanvas, rect: Rect, tree: VariableTree | None) -> None:
         if tree is None or not tree.roots:
             facts = Facts(canvas, rect)
             facts.heading("Looking for this frame's variables" if tree is None else "No variables")
             facts.note(self.bench.past.waiting if tree is None else "The cartridge's main is not running.")
             return
-        bar = Bar(canvas, rect.x, rect.y)
+        bar = Toolbar(canvas, rect.x, rect.y)
         chosen = self._variables.chosen
         if chosen and len(chosen) > 1:
             hint = f"Pause at the line that next changes {path_text(chosen)}."

@@ -12,9 +12,9 @@ from vconsole.debugger import decode
 from vconsole.debugger.panels.base import Panel
 from vconsole.debugger.step_times import CONSOLE, DRAWING, GAME, PARTS, SOUND, SUBMIT, StepTime
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import below, clamp
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, table_head
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, table_head
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.record.code_line import CodeLine
 
@@ -104,7 +104,7 @@ class TimePanel(Panel):
         if step is not None:
             self.bench.session.pause()
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         steps = self._steps()
         if not steps:
             facts = Facts(canvas, rect)
@@ -113,7 +113,7 @@ class TimePanel(Panel):
             return
         totals = {step: sum(times.values()) for step, times in steps.items()}
         chosen = self._chosen_step if self._chosen_step in steps else None
-        bar = Bar(canvas, rect.x, rect.y)
+        bar = Toolbar(canvas, rect.x, rect.y)
         bar.button("All steps", lambda: self._choose(None), on=chosen is None)
         bar.button("Slowest step", lambda: self._choose(max(totals, key=totals.__getitem__)))
         late = sum(total > self._budget_s for total in totals.values())
@@ -129,7 +129,7 @@ class TimePanel(Panel):
         self._draw_functions(canvas, functions, _function_costs(counted))
 
     def _draw_chart(
-        self, canvas: Canvas, rect: Rect, steps: dict[int, StepTime], totals: dict[int, float]
+        self, canvas: UiCanvas, rect: Rect, steps: dict[int, StepTime], totals: dict[int, float]
     ) -> None:
         """A step of over four frames, such as one that loads, is cut off so that the rest stay legible."""
         top_s = min(max(*totals.values(), self._budget_s), 4 * self._budget_s) * 1.15
@@ -166,22 +166,22 @@ class TimePanel(Panel):
         )
         canvas.add(Control(rect, "steps", point=lambda x, y: self._choose(step_at(x, y))), hint)
 
-    def _draw_head(self, canvas: Canvas, rect: Rect, title: str) -> Rect:
+    def _draw_head(self, canvas: UiCanvas, rect: Rect, title: str) -> Rect:
         numbers = f"{'mean ms':>9}{'worst ms':>10}{'of frame':>10}"
         return table_head(canvas, rect, {title: rect.x, numbers: _numbers_x(rect)})
 
-    def _draw_numbers(self, canvas: Canvas, x: int, y: int, cost: _Cost) -> None:
+    def _draw_numbers(self, canvas: UiCanvas, x: int, y: int, cost: _Cost) -> None:
         text = f"{cost.mean_s * 1e3:9.2f}{cost.worst_s * 1e3:10.1f}{cost.mean_s / self._budget_s:10.0%}"
         canvas.text(x, y, text, theme.RED if cost.worst_s > self._budget_s else theme.TEXT)
 
-    def _draw_parts(self, canvas: Canvas, rect: Rect, costs: Iterable[_Cost]) -> None:
+    def _draw_parts(self, canvas: UiCanvas, rect: Rect, costs: Iterable[_Cost]) -> None:
         for row, cost in enumerate(costs):
             y = rect.y + row * ROW
             canvas.fill((rect.x, y + 2, 10, 10), _COLORS[cost.name])
             canvas.text(rect.x + 16, y, _MEANINGS[cost.name])
             self._draw_numbers(canvas, _numbers_x(rect), y, cost)
 
-    def _draw_functions(self, canvas: Canvas, rect: Rect, costs: list[_Cost]) -> None:
+    def _draw_functions(self, canvas: UiCanvas, rect: Rect, costs: list[_Cost]) -> None:
         if not costs:
             Facts(canvas, rect).note("No sample has fallen in the game's own code.")
         for row, place in self._list.rows(canvas, rect, len(costs), 2 * ROW + 2):

@@ -9,7 +9,7 @@ from pygame import Rect
 
 from vconsole.debugger.code_links import CodeLinks
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import Canvas
+from vconsole.debugger.ui.canvas import UiCanvas
 from vconsole.debugger.ui.layout import clamp
 from vconsole.debugger.ui.widgets import Scroller, list_row
 from vconsole.debugger.variables import GLOBALS, Path, Variable, VariableTree
@@ -66,7 +66,7 @@ class VariableList:
         """Work out the rows. This adds to `wanted` if something that is open has not been read."""
         self._rows = list(self._visible(tree.roots))
 
-    def draw(self, canvas: Canvas, rect: Rect, changed: Collection[Path] = ()) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect, changed: Collection[Path] = ()) -> None:
         for number, place in self._list.rows(canvas, rect, len(self._rows)):
             variable = self._rows[number]
             list_row(
@@ -74,7 +74,7 @@ class VariableList:
             )
             self._draw_row(canvas, place, variable, variable.path in changed)
 
-    def _draw_row(self, canvas: Canvas, place: Rect, variable: Variable, has_changed: bool) -> None:
+    def _draw_row(self, canvas: UiCanvas, place: Rect, variable: Variable, has_changed: bool) -> None:
         x = place.x + min(len(variable.path) - 1, _DEEPEST_INDENT) * _INDENT
         y = place.y + 1
         if variable.children != []:

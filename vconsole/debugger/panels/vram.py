@@ -13,9 +13,9 @@ from pygame import Rect
 from vconsole.debugger import decode, machine_names
 from vconsole.debugger.panels.base import OPAQUE, Panel, export_button, line_colors
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import below, clamp, split
-from vconsole.debugger.ui.widgets import Bar, Facts, Scroller, legend, list_row
+from vconsole.debugger.ui.widgets import Facts, Scroller, Toolbar, legend, list_row
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.ppu.passes import LayerPass
 from vconsole.hardware.profiles.map_formats import CELL_PALETTE_SHIFT, CELL_TILE
@@ -108,11 +108,11 @@ class VramPanel(Panel):
             start, data, data != old, self._colors(int(indices.max()))[palettes[:, None, None], indices]
         )
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         self._choose(self.bench.choice.address)
         bank = self._bank()
         owners = self._owners()
-        self._draw_bar(Bar(canvas, rect.x, rect.y), bank)
+        self._draw_bar(Toolbar(canvas, rect.x, rect.y), bank)
         self._draw_overview(canvas, Rect(rect.x, rect.y + 28, rect.width, 16), owners, bank)
         left, right = split(below(rect, rect.y + 54), _LABELS_WIDTH + _COLUMNS * _TILE, 14)
         pointed = self._draw_tiles(canvas, left, bank, owners)
@@ -121,7 +121,7 @@ class VramPanel(Panel):
         self._draw_owners(canvas, facts.rest, owners)
         legend(canvas, left.x, left.y + _ROWS * _TILE + 12, {"changed in this step": theme.ORANGE})
 
-    def _draw_tiles(self, canvas: Canvas, rect: Rect, bank: _Bank, owners: list[_Owner]) -> int | None:
+    def _draw_tiles(self, canvas: UiCanvas, rect: Rect, bank: _Bank, owners: list[_Owner]) -> int | None:
         """Returns the address of the tile that the mouse is on."""
         size = self._format.size
         row_bytes = size * _COLUMNS
@@ -175,7 +175,7 @@ class VramPanel(Panel):
                     canvas.text(row.x + column * 3 * font.WIDTH, row.y, f"{byte:02x}", color)
         facts.gap()
 
-    def _draw_bar(self, bar: Bar, bank: _Bank) -> None:
+    def _draw_bar(self, bar: Toolbar, bank: _Bank) -> None:
         def step_palette(step: int) -> None:
             choices = range(_AS_USED, len(line_colors(self.bench, self._format)))
             self._palette = choices[(choices.index(self._palette) + step) % len(choices)]
@@ -227,7 +227,7 @@ class VramPanel(Panel):
                     palettes[tile] = decode.sprite_palette(self.profile, entry)
         return palettes
 
-    def _draw_overview(self, canvas: Canvas, rect: Rect, owners: list[_Owner], bank: _Bank) -> None:
+    def _draw_overview(self, canvas: UiCanvas, rect: Rect, owners: list[_Owner], bank: _Bank) -> None:
         total = self.profile.vram_bytes
         pages = self.bench.latch.vram
 
@@ -245,7 +245,7 @@ class VramPanel(Panel):
             canvas.fill((mark.x, mark.bottom - 4, mark.width, 4), theme.ORANGE)
         canvas.frame(part(bank.start, bank.start + len(bank.data)).inflate(2, 4), theme.YELLOW)
 
-    def _draw_owners(self, canvas: Canvas, rect: Rect, owners: list[_Owner]) -> None:
+    def _draw_owners(self, canvas: UiCanvas, rect: Rect, owners: list[_Owner]) -> None:
         facts = Facts(canvas, rect)
         facts.heading("Owners")
         if not owners:

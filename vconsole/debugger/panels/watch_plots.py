@@ -13,9 +13,9 @@ from vconsole.debugger import values
 from vconsole.debugger.breakpoints import WatchBreak
 from vconsole.debugger.panels.base import break_button
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas, Control
+from vconsole.debugger.ui.canvas import ROW, Control, UiCanvas
 from vconsole.debugger.ui.layout import split
-from vconsole.debugger.ui.widgets import HEADING, Bar, Facts, Scroller
+from vconsole.debugger.ui.widgets import HEADING, Facts, Scroller, Toolbar
 from vconsole.debugger.workbench import Workbench
 from vconsole.hardware.record.annotations import WatchedValue
 
@@ -35,7 +35,7 @@ class WatchPlots:
         count = len(self._bench.record.annotations.watched)
         return HEADING + max(min(count, _MOST_SHOWN) * _PLOT_HEIGHT, ROW)
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         watched = list(self._bench.record.annotations.watched.items())
         facts = Facts(canvas, rect)
         facts.heading("Watched values, over the rewind")
@@ -50,7 +50,7 @@ class WatchPlots:
             plot, button = split(rest, rest.width - _BUTTON_WIDTH, gap=4)
             self._draw_plot(canvas, plot.inflate(0, -4), name, theme.SERIES[row % len(theme.SERIES)])
             hint = f"Pause when {name} changes."
-            break_button(Bar(canvas, button.x, button.y + 6), self._bench, WatchBreak(name), hint)
+            break_button(Toolbar(canvas, button.x, button.y + 6), self._bench, WatchBreak(name), hint)
 
     def _series(self, name: str) -> NDArray[np.float64]:
         """A value at each step of the history. Each different text is given a level of its own."""
@@ -66,7 +66,7 @@ class WatchPlots:
         history = self._bench.session.history
         return np.array([level(record.annotations.watched.get(name)) for record in history], np.float64)
 
-    def _draw_plot(self, canvas: Canvas, rect: Rect, name: str, color: theme.Color) -> None:
+    def _draw_plot(self, canvas: UiCanvas, rect: Rect, name: str, color: theme.Color) -> None:
         session = self._bench.session
         series = self._series(name)
         canvas.fill(rect, theme.WELL)

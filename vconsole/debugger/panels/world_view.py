@@ -13,9 +13,9 @@ from pygame import Rect
 from vconsole.debugger import decode
 from vconsole.debugger.game_view import Screen
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Canvas
+from vconsole.debugger.ui.canvas import ROW, UiCanvas
 from vconsole.debugger.ui.layout import split
-from vconsole.debugger.ui.widgets import BUTTON, HEADING, Bar, Facts, Scroller
+from vconsole.debugger.ui.widgets import BUTTON, HEADING, Facts, Scroller, Toolbar
 from vconsole.debugger.workbench import Workbench
 from vconsole.debugger.world_shapes import WorldShapes
 from vconsole.hardware.debug_port import WallsView
@@ -94,14 +94,14 @@ class WorldView:
                     items.append(_Item(switch, box.label or "box", detail, box.source))
         return items
 
-    def draw(self, canvas: Canvas, rect: Rect) -> None:
+    def draw(self, canvas: UiCanvas, rect: Rect) -> None:
         facts = Facts(canvas, rect)
         if self._bench.pixel:
             x, y = np.add(self._bench.pixel, self._scroll())
             facts.heading(f"At the chosen pixel, which is {x},{y} in the world")
         else:
             facts.heading("Over the picture")
-        bar = Bar(canvas, rect.x, facts.y)
+        bar = Toolbar(canvas, rect.x, facts.y)
         for name, color in _SWITCHES.items():
             bar.switch(name, color, partial(self._on.symmetric_difference_update, [name]), name in self._on)
         bar.gap()

@@ -53,7 +53,7 @@ class Typing:
     error: str = ""
 
 
-class Canvas:
+class UiCanvas:
     """Panels draw in layout units, and the canvas enlarges everything so that a letter is whole pixels wide.
 
     Lines and letters are drawn at the enlarged size, so they stay sharp on any screen.

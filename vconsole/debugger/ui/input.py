@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pygame
 
-from vconsole.debugger.ui.canvas import OFF_CANVAS, Action, Canvas, Control, Typing
+from vconsole.debugger.ui.canvas import OFF_CANVAS, Action, Control, Typing, UiCanvas
 from vconsole.debugger.ui.layout import clamp
 
 _REPEAT_AFTER_S = 0.4
@@ -33,7 +33,7 @@ class _HeldKey:
 class Input:
     """`before_typing` is called as a field is entered."""
 
-    def __init__(self, canvas: Canvas, before_typing: Action) -> None:
+    def __init__(self, canvas: UiCanvas, before_typing: Action) -> None:
         self._canvas = canvas
         self._before_typing = before_typing
         self._dragged: _Drag | None = None

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pygame import Rect
 
 from vconsole.debugger.ui import theme
-from vconsole.debugger.ui.canvas import Canvas, Control
-from vconsole.debugger.ui.widgets import Bar
+from vconsole.debugger.ui.canvas import Control, UiCanvas
+from vconsole.debugger.ui.widgets import Toolbar
 
 _CLOSEST = 3
 
@@ -32,11 +32,11 @@ class Viewer:
     def zoom(self, step: int) -> None:
         self._closer = max(self._closer + step, 0)
 
-    def zoom_control(self, bar: Bar) -> None:
+    def zoom_control(self, bar: Toolbar) -> None:
         bar.stepper("zoom", f"1/{self.stride}" if self.stride > 1 else f"{self.scale}x", 4, self.zoom)
 
     def place(
-        self, canvas: Canvas, area: Rect, size: tuple[int, int], pick: Callable[[int, int], object]
+        self, canvas: UiCanvas, area: Rect, size: tuple[int, int], pick: Callable[[int, int], object]
     ) -> None:
         """Work out what is in view. A click picks, the wheel zooms, and another button pans."""
         power = _CLOSEST
@@ -79,7 +79,7 @@ class Viewer:
             min(part.y + y * self.stride // self.scale, part.bottom - 1),
         )
 
-    def hovered(self, canvas: Canvas) -> tuple[int, int] | None:
+    def hovered(self, canvas: UiCanvas) -> tuple[int, int] | None:
         mouse = canvas.mouse_in(self.rect)
         return self.source_point(*mouse) if mouse else None
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pygame import Rect
 
 from vconsole.debugger.ui import font, theme
-from vconsole.debugger.ui.canvas import ROW, Action, Canvas, Control, Typing
+from vconsole.debugger.ui.canvas import ROW, Action, Control, Typing, UiCanvas
 from vconsole.debugger.ui.layout import below
 from vconsole.debugger.ui.theme import Color
 
@@ -17,14 +17,14 @@ SCROLL_BAR = 10
 _WHEEL_ROWS = 3
 
 
-def link(canvas: Canvas, x: int, y: int, text: str, action: Action, width: int = 0, name: str = "") -> int:
+def link(canvas: UiCanvas, x: int, y: int, text: str, action: Action, width: int = 0, name: str = "") -> int:
     end = canvas.text(x, y, text, theme.BLUE, width=width)
     if canvas.add(Control(Rect(x, y, end - x, font.HEIGHT), name or text, action)):
         canvas.fill((x, y + font.HEIGHT - 1, end - x, 1), theme.BLUE)
     return end
 
 
-def field(canvas: Canvas, rect: Rect, name: str, text: str, commit: Callable[[str], object]) -> None:
+def field(canvas: UiCanvas, rect: Rect, name: str, text: str, commit: Callable[[str], object]) -> None:
     """A value that can be typed over."""
 
     def begin() -> None:
@@ -45,10 +45,10 @@ def field(canvas: Canvas, rect: Rect, name: str, text: str, commit: Callable[[st
     canvas.frame(rect, theme.RED if typing.error else theme.YELLOW)
 
 
-class Bar:
+class Toolbar:
     """A row of controls, laid from the left."""
 
-    def __init__(self, canvas: Canvas, x: int, y: int) -> None:
+    def __init__(self, canvas: UiCanvas, x: int, y: int) -> None:
         self.canvas = canvas
         self.x = x
         self.y = y
@@ -110,7 +110,7 @@ class Scroller:
     def scroll(self, rows: int) -> None:
         self.top += rows
 
-    def rows(self, canvas: Canvas, rect: Rect, count: int, height: int = ROW) -> Iterator[tuple[int, Rect]]:
+    def rows(self, canvas: UiCanvas, rect: Rect, count: int, height: int = ROW) -> Iterator[tuple[int, Rect]]:
         """Each row in view and its place, with a scroll bar if there are more."""
         room = self.room = max(rect.height // height, 1)
         if self._wanted is not None and not self.top <= self._wanted < self.top + room:
@@ -135,7 +135,7 @@ class Scroller:
             yield row, Rect(rect.x, rect.y + place_in_view * height, width, height)
 
 
-def table_head(canvas: Canvas, rect: Rect, titles: dict[str, int]) -> Rect:
+def table_head(canvas: UiCanvas, rect: Rect, titles: dict[str, int]) -> Rect:
     """Draw each title at its x, above a rule. Returns the space for the rows."""
     for title, x in titles.items():
         canvas.text(x, rect.y, title, theme.QUIET)
@@ -143,7 +143,7 @@ def table_head(canvas: Canvas, rect: Rect, titles: dict[str, int]) -> Rect:
     return below(rect, rect.y + ROW + 3)
 
 
-def list_row(canvas: Canvas, rect: Rect, chosen: bool, choose: Action, *, drags: bool = True) -> None:
+def list_row(canvas: UiCanvas, rect: Rect, chosen: bool, choose: Action, *, drags: bool = True) -> None:
     """The background of a row that can be picked. The keyboard moves the choice, so it takes no focus."""
     pointed = canvas.add(Control(rect, point=lambda x, y: choose(), drags=drags))
     if chosen or pointed:
@@ -153,7 +153,7 @@ def list_row(canvas: Canvas, rect: Rect, chosen: bool, choose: Action, *, drags:
 class Facts:
     """A column of headings, labelled values and paragraphs. What does not fit is left out."""
 
-    def __init__(self, canvas: Canvas, rect: Rect, label_letters: int = 9) -> None:
+    def __init__(self, canvas: UiCanvas, rect: Rect, label_letters: int = 9) -> None:
         self.canvas = canvas
         self.rect = rect
         self.y = rect.y
@@ -209,7 +209,7 @@ class Facts:
         return Rect(rect.topleft, (rect.width, ROW))
 
 
-def legend(canvas: Canvas, x: int, y: int, keys: dict[str, Color]) -> None:
+def legend(canvas: UiCanvas, x: int, y: int, keys: dict[str, Color]) -> None:
     """A legend on one line."""
     for text, color in keys.items():
         canvas.fill((x, y + 2, 10, 10), color)
