@@ -9,7 +9,7 @@ import numpy as np
 from bios.assets.colors import HOLE, PADDING, ColorSet, color_sets, describe_colors, to_codes, to_rgba
 from bios.assets.frame_layout import FrameLayout
 from bios.assets.sheet import FittedSheet
-from bios.assets.tiling import join_grid, split_grid
+from bios.assets.tiling import join_grid, pad_grid, split_grid
 from bios.files.reading import AssetError
 from bios.scene.palette import Palette
 from vconsole.hardware.api import Profile
@@ -33,7 +33,7 @@ def borrow_palettes(layout: FrameLayout, profile: Profile, palettes: Sequence[Pa
     side = 8 * profile.map_format.palette_block
     width, height = layout.slot_size
     slots = layout.color_slots(profile, PADDING)
-    slots = np.pad(slots, ((0, 0), (0, -height % side), (0, -width % side)), constant_values=PADDING)
+    slots = pad_grid(slots, side, PADDING)
     grid = split_grid(slots, side, side)
     _, rows, columns, _, _ = grid.shape
     blocks = grid.reshape(-1, side, side)

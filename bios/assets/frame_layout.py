@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bios.assets.colors import Codes, to_codes
 from bios.assets.fit_errors import ArtLocation
-from bios.assets.tiling import join_grid, split_grid
+from bios.assets.tiling import join_grid, pad_grid, split_grid
 from bios.files.images.picture import Picture
 from bios.files.limits import MAX_TOTAL_PIXELS, check_limit
 from bios.files.reading import AssetError
@@ -111,7 +111,7 @@ class FrameLayout:
         for frame, (own_width, own_height) in zip(frames, self.picture.sizes, strict=False):
             frame[own_height:] = padding
             frame[:, own_width:] = padding
-        return np.pad(frames, ((0, 0), (0, -height % 8), (0, -width % 8)), constant_values=padding)
+        return pad_grid(frames, 8, padding)
 
     def color_slots(self, profile: Profile, padding: int) -> Codes:
         """The slots of the picture itself, in the profile's colours."""
@@ -119,8 +119,8 @@ class FrameLayout:
 
     def assemble(self, slots: NDArray[_Item], padding: int, scale: int = 1) -> NDArray[_Item]:
         """Lay slots out as the atlas. With a `scale` of 8 they hold a value for each tile."""
-        empty_slots = -len(slots) % self._atlas_columns
-        slots = np.pad(slots, ((0, empty_slots), (0, 0), (0, 0)), constant_values=padding)
+        if empty_slots := -len(slots) % self._atlas_columns:
+            slots = np.pad(slots, ((0, empty_slots), (0, 0), (0, 0)), constant_values=padding)
         atlas: NDArray[_Item] = join_grid(slots.reshape(1, -1, self._atlas_columns, *slots.shape[1:]))[0]
         if self._atlas_crop is None:
             return atlas

@@ -12,7 +12,7 @@ from bios.assets.fitting import PaletteFit, assign_palettes, beyond_most_used
 from bios.assets.frame_layout import FrameLayout
 from bios.assets.packing import pack
 from bios.assets.reduction import reduce_colors
-from bios.assets.tiling import Numbers, SharedTile, TileDeduplicator, join_grid, split_grid
+from bios.assets.tiling import Numbers, SharedTile, TileDeduplicator, join_grid, pad_grid, split_grid
 from bios.files.images.picture import Pixels
 from vconsole.hardware.api import Profile
 
@@ -140,8 +140,7 @@ def _with_own_indices(layout: FrameLayout, palette_size: int) -> FittedSheet | N
 
 def _cut_blocks(slots: Codes, side: int, padding: int) -> Codes:
     """Cut each slot into square blocks, as [block, y, x]."""
-    _, height, width = slots.shape
-    slots = np.pad(slots, ((0, 0), (0, -height % side), (0, -width % side)), constant_values=padding)
+    slots = pad_grid(slots, side, padding)
     if padding == PADDING:
         # An empty tile is never drawn, so its block's palette needs no hole for it.
         tiles = split_grid(slots, 8, 8)

@@ -16,6 +16,14 @@ Numbers = NDArray[np.signedinteger[Any]]
 _MIRRORINGS = [Orientation.of(0, flip_x, flip_y) for flip_y in (False, True) for flip_x in (False, True)]
 
 
+def pad_grid(pictures: NDArray[_Item], side: int, padding: int) -> NDArray[_Item]:
+    """A copy of a stack of pictures, padded on the right and below to a multiple of `side`."""
+    count, height, width = pictures.shape
+    padded = np.full((count, height + -height % side, width + -width % side), padding, pictures.dtype)
+    padded[:, :height, :width] = pictures
+    return padded
+
+
 def split_grid(pictures: NDArray[_Item], width: int, height: int) -> NDArray[_Item]:
     """Cut each of a stack of pictures into pieces, as [picture, row, column, y, x]."""
     count, full_height, full_width = pictures.shape

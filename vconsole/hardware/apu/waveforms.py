@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 _DUTIES = ("00000001", "10000001", "10000111", "01111110")
 _WAVE_SHIFTS = (4, 0, 1, 2)
@@ -30,10 +32,13 @@ def wave(memory: bytes, level: int) -> Waveform:
     return Waveform([nibble >> shift for byte in memory for nibble in (byte >> 4, byte & 15)])
 
 
-def _clock(state: int, short: bool) -> int:
+_States = TypeVar("_States", int, NDArray[np.int_])
+
+
+def _clock(state: _States, short: bool) -> _States:
     """The shift register's next state. In short mode the feedback also enters at bit 7."""
     feedback = ~(state ^ state >> 1) & 1
-    state |= feedback << 15
+    state = state | feedback << 15
     if short:
         state = state & ~0x80 | feedback << 7
     return state >> 1
@@ -48,14 +53,16 @@ class ShiftRegister:
         state = 0
         for _ in range(8):  # In short mode the upper bits take eight clocks to fall into the cycle.
             state = _clock(state, short)
-        states = []
-        for _ in range(self._mask):
-            states.append(state)
-            state = _clock(state, short)
-        self._states = np.array(states, np.uint16)
+        states = np.array([state], np.uint16)
+        # This maps each state to the one that comes `len(states)` clocks later, so each pass doubles the run.
+        leap = _clock(np.arange(0x8000), short).astype(np.uint16)
+        while len(states) < self._mask:
+            states = np.concatenate([states, leap.take(states)])
+            leap = leap.take(leap)
+        self._states = states[: self._mask]
         self._positions = np.zeros(self._mask + 1, np.uint16)
         self._positions[self._states & self._mask] = np.arange(self._mask)
-        self._waveform = Waveform([state & 1 for state in states])
+        self._waveform = Waveform((self._states & 1).astype(np.uint8).tobytes())
         self._stuck = Waveform((1,))
 
     def _is_stuck(self, state: int) -> bool:
