@@ -1,8 +1,17 @@
 """Public names that are imported when first used, so that a game starts without what it never needs."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
+from contextlib import suppress
 from importlib import import_module
+
+# What each method imports when it is first called.
+_IMPORTS_OF_METHODS = {
+    "load": ["bios.assets.art"],
+    "load_map": ["bios.assets.map_loading", "defusedxml.ElementTree"],
+    "load_sample": ["soundfile"],
+    "route": ["bios.motion.paths.sprite_path"],
+}
 
 
 def lazy_names(package: str, names: Mapping[str, str]) -> Callable[[str], object]:
@@ -18,3 +27,15 @@ def lazy_names(package: str, names: Mapping[str, str]) -> Callable[[str], object
         return value
 
     return find
+
+
+def import_ahead(names_in_code: Set[str]) -> None:
+    """Import now what a cartridge's code mentions, so that its first use does not stall a frame of play."""
+    bios = sys.modules["bios"]
+    for name in sorted(names_in_code & set(bios.__all__)):
+        getattr(bios, name)
+    for method in sorted(names_in_code & _IMPORTS_OF_METHODS.keys()):
+        for module in _IMPORTS_OF_METHODS[method]:
+            # A web page has no soundfile. Elsewhere, the call that needs a broken library reports it.
+            with suppress(ImportError, OSError):
+                import_module(module)

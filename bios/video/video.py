@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from numpy.typing import ArrayLike
 
+from bios.lazy import import_ahead
 from bios.scene.atlas import Atlas, TransparentIndices
 from bios.scene.layers import Frame
 from bios.scene.palette import Palette, replace_colors
@@ -27,6 +28,7 @@ class Video:
     def __init__(self, console: Console, *, flicker: bool = False) -> None:
         if not isinstance(console, Console):
             raise TypeError(f"Video takes the console that `main` was given, not {console!r}")
+        import_ahead(console.names_in_code)
         self.console = console
         self._submitter = submitter_of(console)
         if flicker:

@@ -102,6 +102,20 @@ def test_info_names_the_back_end_and_the_profiles():
     assert done.returncode == 2 and "VCONSOLE_BACKEND" in done.stderr and "Traceback" not in done.stderr
 
 
+def test_what_any_module_of_a_game_mentions_is_imported_before_play_and_the_rest_never(tmp_path):
+    source = """
+import sys, bios, later
+def main(console):
+    bios.Video(console)
+    print(*(name in sys.modules for name in ("bios.assets.map_loading", "bios.motion.curve", "soundfile")))
+    yield
+"""
+    game = write_cartridge(tmp_path, source)
+    later = "import bios\nclass Stage:\n  def begin(self, video):\n    video.load_map('a.tmx'), bios.Curve"
+    (tmp_path / "later.py").write_text(later)
+    assert vconsole("run", game, "--headless").stdout == "True True False\n"
+
+
 def test_the_hash_seed_is_fixed_and_headless_needs_no_pygame(tmp_path):
     source = (
         "import sys\ndef main(console):\n  print(hash('a'), {'pygame', 'PIL'} & set(sys.modules))\n  yield"

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
@@ -37,8 +37,22 @@ def compile_ahead(path: Path) -> None:
 class _NoBytecodeLoader(SourceFileLoader):
     """Neither reads nor writes .pyc files, which can miss a quick edit and clutter the game's folder."""
 
+    def __init__(self, fullname: str, path: str, names_in_code: set[str]) -> None:
+        super().__init__(fullname, path)
+        self._names_in_code = names_in_code
+
     def get_code(self, fullname: str) -> CodeType:
-        return _compile(self.get_data(self.path), self.path)
+        code = _compile(self.get_data(self.path), self.path)
+        self._names_in_code.update(_names_used_by(code))
+        return code
+
+
+def _names_used_by(code: CodeType) -> Iterator[str]:
+    """The globals and attributes that some code mentions, its functions and classes included."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_used_by(constant)
 
 
 def _importable_names(root: Path) -> set[str]:
@@ -83,6 +97,8 @@ class CartridgeModules:
         # The folders that the cartridge has put on `sys.path`, by their places in it.
         self._added_to_path: dict[int, str] = {}
         self.files = {str(main)}
+        self.names_in_code: set[str] = set()
+        """The globals and attributes that the modules imported so far mention."""
 
     def install(self) -> None:
         self._swap_modules()
@@ -115,8 +131,11 @@ class CartridgeModules:
         self._set_aside = {name: sys.modules.pop(name) for name in leaving}
         sys.modules.update(arriving)
 
+    def _loader(self, name: str, path: str) -> _NoBytecodeLoader:
+        return _NoBytecodeLoader(name, path, self.names_in_code)
+
     def run_main(self) -> ModuleType:
-        loader = _NoBytecodeLoader(self._main_name, str(self._main))
+        loader = self._loader(self._main_name, str(self._main))
         spec = spec_from_file_location(self._main_name, self._main, loader=loader)
         assert spec is not None
         module = sys.modules[self._main_name] = module_from_spec(spec)
@@ -142,9 +161,7 @@ class CartridgeModules:
         if name.partition(".")[0] not in self._names:
             return None
         for folder in folders:
-            finder = FileFinder(
-                folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_NoBytecodeLoader, [".py"])
-            )
+            finder = FileFinder(folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (self._loader, [".py"]))  # type: ignore[arg-type]
             if spec := finder.find_spec(name):
                 self.files.add(spec.origin or "")
                 return spec

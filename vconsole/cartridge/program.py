@@ -42,6 +42,7 @@ class CartridgeProgram:
     def insert_into(self, console: Console) -> None:
         self.console = console
         console.asset_root = self.cartridge.root
+        console.names_in_code = self._modules.names_in_code
         console.devices = self.header.devices
         adopt_worker_threads(console)
         console.insert(self)

@@ -21,8 +21,8 @@ def prepare_process() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     # Nothing here needs threaded linear algebra, whose idle threads slow the start and then spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Importing makes many objects and little garbage, so the default of 700 would only cost time.
-    gc.set_threshold(50_000)
+    # Importing makes many objects and little garbage. This is enough to start without a collection.
+    gc.set_threshold(200_000)
 
 
 def _fix_hash_seed() -> None:

@@ -95,6 +95,8 @@ class Console:
         """Where a system library keeps what it knows about this console."""
         self.asset_root: Any = None
         """Internal: where the cartridge's files are. The hardware only carries it."""
+        self.names_in_code: set[str] = set()
+        """Internal: the names that the cartridge's code mentions, so that a library can prepare for them."""
 
     def __repr__(self) -> str:
         return f"<Console {self.profile.label}, frame {self.frame}>"
