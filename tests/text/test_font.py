@@ -28,6 +28,11 @@ def test_26_capitals_fit_the_smallest_screen_and_digits_keep_still():
     assert {FONT.measure(digit)[0] for digit in "0123456789"} == {5}
 
 
+def test_missing_dashes_and_quotation_marks_become_plain_ones():
+    font = Font({character: np.ones((1, width), int) for width, character in enumerate("-'\"?", 1)})
+    assert [font.glyph(mark).size for mark in "\u2014\u2011\u2019\u201c\xbb語"] == [1, 1, 2, 3, 3, 4]
+
+
 def test_missing_characters_fall_back():
     assert FONT.glyph("č") is FONT.glyph("c")
     assert FONT.glyph("語") is FONT.glyph("\ufffd")

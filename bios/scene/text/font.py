@@ -27,6 +27,12 @@ _LINE_END = re.compile("\r\n|[\n\r\f\u2028\u2029]")
 # Soft hyphens, joiners, marks of direction and variation selectors have no picture of their own.
 _INVISIBLE = re.compile("[\xad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 _FULL_WIDTH_OFFSET = 0xFEE0
+# Word processors put these dashes and quotation marks in a script, and few pixel fonts have them.
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys("\u2010\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u201a", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\xab\xbb", '"')
+)
 
 
 class _DefaultSize(tuple[int, int]):
@@ -108,7 +114,7 @@ class Font:
             return found
         if character in self._file_glyphs:
             return self._file_glyphs[character]
-        plain = unicodedata.normalize("NFKD", character)[:1]
+        plain = unicodedata.normalize("NFKD", character)[:1].translate(_PLAIN_PUNCTUATION)
         # Some Japanese and Chinese fonts have Latin letters and digits only in their full-width forms.
         wide = chr(ord(plain) + _FULL_WIDTH_OFFSET) if "!" <= plain <= "~" else ""
         for candidate in (character.swapcase(), plain, plain.swapcase(), wide, "\ufffd", "?"):
