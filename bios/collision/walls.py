@@ -18,7 +18,7 @@ from bios.collision.sight import field_of_view
 from bios.collision.trapezoids import TOUCH
 from bios.collision.walking import lift_out, walk
 from bios.geometry.body import Body
-from bios.geometry.primitives import Vec2
+from bios.geometry.primitives import Vec2, plain_number
 from bios.geometry.shapes import ShapePoints
 from vconsole.hardware.api import WallsView, calling_line
 
@@ -123,7 +123,8 @@ class Walls:
         and clips it by no more than `slip` pixels is eased round it. On a ladder, it goes `climb` pixels
         down instead of falling. Without `cling`, it does not follow a slope down.
         """
-        dx, dy = body.vx if dx is None else dx, body.vy if dy is None else dy
+        dx = plain_number(body.vx if dx is None else dx)
+        dy = plain_number(body.vy if dy is None else dy)
         if not abs(body.x) + abs(body.y) + abs(dx) + abs(dy) < _FARTHEST:
             raise ValueError(f"cannot move from ({body.x}, {body.y}) by ({dx}, {dy}); give finite numbers")
         if not abs(climb) + body.width + body.height < _FARTHEST:

@@ -181,3 +181,12 @@ def test_moving_a_copy_of_a_rider_leaves_the_rider_as_it_was():
     for body in (copy.copy(rider), rider):
         walls.move(body, platforms=[lift])
         assert body.x == 29
+
+
+@pytest.mark.parametrize("number", [np.int8, np.uint8])
+def test_small_numpy_integers_do_not_overflow(number):
+    walls = Walls(np.zeros((40, 40), bool), 8)
+    body = Body(number(120), number(120), number(100), number(100))
+    body.vx = number(70)
+    walls.move(body, dy=number(60))
+    assert (body.right, body.bottom) == (290, 280)
