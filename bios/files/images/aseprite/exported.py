@@ -16,7 +16,6 @@ from bios.files.images.tags import DIRECTIONS, MAX_TAG_FRAMES, make_tag
 from bios.files.limits import MAX_FRAMES, check_limit
 
 _FRAME_NAME = re.compile(r"(.*?)(?: (\d{1,4}))?\.ase(?:prite)?")
-_LAYER = re.compile(r" \(.*\)$")
 # Until March 2022, Aseprite renumbered its tags when it left empty frames out.
 _RENUMBERING_VERSION = re.compile(r"1\.(1\b|2-beta|2\.([12]?\d|3[0-4])\b|3-beta(\d|1[0-4])\b)")
 _MAX_NAME_LENGTH = 1000
@@ -40,7 +39,7 @@ class ExportedFrames:
         self.numbers = [source.number for source in self._sources]
 
     def tags(self) -> Iterator[Tag]:
-        if self._tags and len({_LAYER.sub("", source.title) for source in self._sources}) > 1:
+        if self._tags and len({source.title.partition(" (")[0] for source in self._sources}) > 1:
             raise self._meta.refuse(
                 "has tags, and does not say which of its Aseprite files each is for",
                 "export each file to a sheet of its own, or export without tags",
