@@ -23,6 +23,10 @@ class Region:
     blend: BlendMode = BlendMode.NORMAL
 
 
+def _on_the_scene(effects: Iterable[ScreenSpaceEffect]) -> tuple[ScreenSpaceEffect, ...]:
+    return tuple([replace(effect, scope=Scope.BELOW) for effect in effects])
+
+
 def stencil(
     shape: ShapePoints,
     mode: StencilMode = StencilMode.TRANSPARENT_INSIDE,
@@ -33,10 +37,8 @@ def stencil(
 ) -> list[Region]:
     """Regions that cut a hole, then run `inside` and `outside` on the scene on each side of its outline."""
     regions = [Region("stencil", shape, (Transparency(mode, feather, scope=scope),))]
-    for key, side, effects in (
-        ("stencil inside", shape, inside),
-        ("stencil outside", shape.inverted(), outside),
-    ):
-        if below := tuple(replace(effect, scope=Scope.BELOW) for effect in effects):
-            regions.append(Region(key, side, below))
+    if effects := _on_the_scene(inside):
+        regions.append(Region("stencil inside", shape, effects))
+    if effects := _on_the_scene(outside):
+        regions.append(Region("stencil outside", shape.inverted(), effects))
     return regions

@@ -13,6 +13,8 @@ Point: TypeAlias = Sequence[float]
 Size: TypeAlias = Sequence[int]
 
 CELL = 8
+PLAIN_TYPES = frozenset((int, float))
+"""Numbers of these types need no `plain_number`."""
 
 
 def plain_number(value: float) -> float:

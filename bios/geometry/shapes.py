@@ -11,13 +11,11 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bios.geometry.primitives import Point, Vec2, plain_number
+from bios.geometry.primitives import PLAIN_TYPES, Point, Vec2, plain_number
 from bios.geometry.transform import IDENTITY, Transform, inverse_or_none, is_before_horizon
+from vconsole.hardware.api import ON_OUTLINE
 
 Floats: TypeAlias = NDArray[np.float64]
-
-# A point on an outline counts as inside. This tolerance keeps rounding errors from putting it outside.
-ON_OUTLINE = 1e-9
 
 
 def check_not_negative(name: str, value: float) -> None:
@@ -30,6 +28,21 @@ def at_least_zero(name: str, length: float) -> float:
     if not math.isfinite(length):
         raise ValueError(f"{name} must be a finite number, not {length!r}")
     return max(plain_number(length), 0)
+
+
+def _checked_points(given: Iterable[Point]) -> tuple[Vec2, ...]:
+    points = tuple([point if type(point) is Vec2 else _as_vec2(point) for point in given])
+    numbers = list(chain.from_iterable(points))
+    if not PLAIN_TYPES.issuperset(map(type, numbers)):
+        points = tuple([Vec2(plain_number(x), plain_number(y)) for x, y in points])
+    if not all(map(math.isfinite, numbers)):
+        raise ValueError(f"a shape's points must be finite, not {points}")
+    return points
+
+
+def _as_vec2(point: Point) -> Vec2:
+    x, y = point
+    return Vec2(x, y)
 
 
 class Outlined(Protocol):
@@ -52,10 +65,7 @@ class ShapePoints:
     transform: Transform = IDENTITY
 
     def __post_init__(self) -> None:
-        points = tuple([Vec2(plain_number(x), plain_number(y)) for x, y in self.points])
-        if not all(map(math.isfinite, chain.from_iterable(points))):
-            raise ValueError(f"a shape's points must be finite, not {points}")
-        object.__setattr__(self, "points", points)
+        object.__setattr__(self, "points", _checked_points(self.points))
         object.__setattr__(self, "radius", at_least_zero("radius", self.radius))
         object.__setattr__(self, "stroke_width", plain_number(self.stroke_width))
         check_not_negative("stroke_width", self.stroke_width)

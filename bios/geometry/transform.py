@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from bios.geometry.primitives import Point, Vec2, plain_number
+from bios.geometry.primitives import PLAIN_TYPES, Point, Vec2, plain_number
 
 # The exact cosine and sine of 0, 90, 180 and 270 degrees.
 _QUARTER_TURNS = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
-_PLAIN_TYPES = frozenset((int, float))
 _COEFFICIENT_NAMES = ("m00", "m01", "m02", "m10", "m11", "m12", "m20", "m21", "m22")
 
 
@@ -28,7 +27,7 @@ class Transform:
     m22: float = 1
 
     def __post_init__(self) -> None:
-        if not _PLAIN_TYPES.issuperset(map(type, self.coefficients)):
+        if not PLAIN_TYPES.issuperset(map(type, self.coefficients)):
             for name, value in zip(_COEFFICIENT_NAMES, self.coefficients, strict=True):
                 object.__setattr__(self, name, plain_number(value))
 

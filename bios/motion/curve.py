@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bios.geometry.primitives import Vec2
-from bios.geometry.shapes import ON_OUTLINE, signed_distance
+from bios.geometry.shapes import signed_distance
 from bios.motion import bezier, checks
 from bios.motion.checks import Point
+from vconsole.hardware.api import ON_OUTLINE
 
 Pair = tuple[float, float]
 

@@ -127,7 +127,8 @@ def test_transparency_weakens_a_lens(studio):
 
 
 def test_blurs_are_shared_and_work_follows_the_footprint(studio, monkeypatch):
-    blurred, asked = [], []
+    blurred, halos, asked = [], [], []
+    monkeypatch.setattr(kernels.active, "add_halos", lambda image, placed, *blur: halos.append(len(placed)))
     monkeypatch.setattr(fx.Blur, "apply", lambda blur, light: blurred.append(light.shape[1:]))
 
     def watch(sample, x, y):
@@ -143,7 +144,8 @@ def test_blurs_are_shared_and_work_follows_the_footprint(studio, monkeypatch):
 
     studio.show(sprites(lambda n: [Glow((n, 0, 0), radius=3)]))
     studio.show(sprites(lambda n: [Glow((n, 0, 0), radius=3, scope=Scope.BELOW)]))
-    assert len(blurred) == 2 and all(height < 24 and width < 60 for height, width in blurred)
+    assert halos == [5]
+    assert len(blurred) == 1 and all(height < 24 and width < 60 for height, width in blurred)
     studio.show([studio.block("a", RED, 20, 20, effects=[Custom(watch, scope=Scope.BELOW)] * 3)])
     assert len(asked) == 3 and all(height <= 10 and width <= 16 for height, width in asked)
 
@@ -328,7 +330,7 @@ def test_extreme_parameters_still_draw(studio):
         assert studio.show(effects=[effect, ColorFill(RED)])[9, 9].tolist() == RED
 
 
-def test_a_circle_covers_the_same_pixels_from_the_cache_of_moved_ones():
+def test_a_circle_covers_the_same_pixels_by_its_box_as_point_by_point():
     screen = fx.PixelBox(0, 0, 40, 30)
     for center in [(20, 15), (3.25, 28.25), (-4.7, 0.3), (41.1, -6), (300, 300)]:
         for stroke_width, feather in [(0, 0), (0, 7), (3, 0)]:

@@ -7,6 +7,7 @@ import pytest
 
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.fx import blur_of
+from vconsole.hardware.ppu.kernels.interface import Outline, PlacedLight
 
 needs_native = pytest.mark.skipif("native" not in kernels.available(), reason="the extension is not built")
 GAINS = (0, 1000, 4096, 4096, 9000, 65536, 65537, 1 << 20)
@@ -48,15 +49,49 @@ def add_light_arguments(rng, shape):
     return image(rng, shape), light(rng, shape), gains, int(rng.integers(3))
 
 
-def outline_distance_arguments(rng, shape):
-    x, y = rng.integers(0, 24, (2, *shape)) / rng.choice([2, 2.7])
+def add_halos_arguments(rng, shape):
+    def halo():
+        planes = rng.integers(0, 5000, (4, *rng.integers(0, 7, 2)), np.int32)
+        left, top, first = rng.integers([-9, -9, -40], [38, 38, 9]).tolist()
+        return PlacedLight(planes, left, top, first, int(rng.integers(70)), int(rng.choice([300, 1024])))
+
+    blur = blur_of(float(rng.choice([0.2, 1, 3.3, 6])))
+    halos = tuple(halo() for _ in range(rng.integers(12)))
+    return image(rng, shape), halos, int(rng.integers(3, 5)), blur.taps, blur.scale, int(rng.integers(3))
+
+
+def outline(rng):
+    """Corners often lie on pixel centres and in line, and now and then very far away."""
+    points = rng.integers(-9, 80, (rng.choice([0, 1, 1, 1, 2, 3, 4, 9]), 2)) / rng.choice([2, 2, 2.7])
+    points[:1] *= rng.choice([1] * 6 + [1e4, 1e18, 1e300])
+    radius, stroke_width, feather = rng.choice([0, 0, 0, 0.5, 1, 5, 11.3], 3).tolist()
+    corners = tuple(map(tuple, points.tolist()))
+    return Outline(corners, radius, stroke_width, feather, rng.random() < 0.2, rng.choice([0, 0, 1e-4]))
+
+
+def cover_points_arguments(rng, shape):
+    x, y = rng.integers(0, 72, (2, *shape)) / rng.choice([2, 2.7])
     x[:1, :1] = np.nan
-    return np.zeros(shape), x, y, rng.integers(0, 9, (rng.integers(1, 8), 2)) / rng.choice([1, 0.7])
+    return np.ones(shape, np.uint16), x, y, outline(rng)
 
 
+def cover_box_arguments(rng, shape):
+    return np.ones(shape, np.uint16), *rng.integers(-9, 9, 2).tolist(), outline(rng)
+
+
+def fill_shape_arguments(rng, shape):
+    settings = rng.integers(1 << 24), rng.choice([0, 333, 1024]), rng.choice([0, rng.integers(8)])
+    return image(rng, shape), outline(rng), *map(int, settings), int(rng.choice(GAINS))
+
+
+def erase_shape_arguments(rng, shape):
+    return image(rng, shape), outline(rng)
+
+
+SHAPE_KERNELS = ("cover_points", "cover_box", "fill_shape", "erase_shape")
 MAKERS = {
     name: globals()[f"{name}_arguments"]
-    for name in ("combine", "emit", "blur", "add_light", "outline_distance")
+    for name in ("combine", "emit", "blur", "add_light", "add_halos", *SHAPE_KERNELS)
 }
 
 
@@ -84,7 +119,17 @@ def test_the_extension_refuses_arrays_that_do_not_fit(name):
         for position, value in enumerate(good):
             if isinstance(value, np.ndarray):
                 wrong = [np.zeros(3, np.uint8), value[..., ::2], "text"]
-                wrong += [] if (name, position) == ("blur", 0) else [value[..., :-1].copy()]
+                sets_the_size = position == 0 and name not in ("combine", "emit", "add_light", "cover_points")
+                wrong += [] if sets_the_size else [value[..., :-1].copy()]
+            elif isinstance(value, Outline):
+                wrong = [None, value[:3], value._replace(radius=math.nan), value._replace(nudge=1e300)]
+                wrong += [value._replace(points=points) for points in ([(1, 2)], ((1,),), (5,), (("a", 1),))]
+            elif isinstance(value, tuple):
+                halo = PlacedLight(np.zeros((4, 2, 2), np.int32), 0, 0, 0, 9, 1024)
+                halos = [None, halo[:2], halo._replace(light=halo.light[:2]), halo._replace(opacity=-1)]
+                wrong = [None, *((halo, bad) for bad in halos)]
+            elif name == "cover_box":
+                wrong = [1 << 40, None]
             else:
                 wrong = [-1, 1 << 40, [1 << 21] * 4]
             for bad in wrong:

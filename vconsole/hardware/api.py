@@ -21,7 +21,7 @@ from vconsole.hardware.ppu.fx import (
     Shaded,
     Weights,
 )
-from vconsole.hardware.ppu.kernels.interface import EDGE_OPEN, PLACEMENT, TIE_BIAS
+from vconsole.hardware.ppu.kernels.interface import EDGE_OPEN, ON_OUTLINE, PLACEMENT, TIE_BIAS, Outline
 from vconsole.hardware.ppu.line_limits import sprite_clips
 from vconsole.hardware.profiles.buttons import Button
 from vconsole.hardware.profiles.colors import Color, Rgba, parse_color
@@ -69,6 +69,7 @@ __all__ = [
     "MAX_SPRITE_PIXELS",
     "MUSIC_VOICE",
     "NORMAL_BRIGHTNESS",
+    "ON_OUTLINE",
     "PLACEMENT",
     "PLANE_NAMES",
     "PLAY",
@@ -79,6 +80,7 @@ __all__ = [
     "WHOLE",
     "WINDOW_NAME",
     "BlendMode",
+    "Outline",
     "PixelBox",
     "Button",
     "CodeLine",

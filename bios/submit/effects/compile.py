@@ -37,6 +37,10 @@ def _checked_effects(effects: Iterable[ScreenSpaceEffect], owner: str) -> list[S
     return listed
 
 
+def _checked_blend(blend: BlendMode, owner: str) -> BlendMode:
+    return blend if isinstance(blend, BlendMode) else BlendMode(blend_number(blend, owner))
+
+
 def _region_steps(region: Region, owner: str) -> list[Step]:
     if not isinstance(region, Region):
         hint = "; unpack stencil(...) with *" if isinstance(region, list) else ""
@@ -50,7 +54,7 @@ def _region_steps(region: Region, owner: str) -> list[Step]:
         raise ValueError(f"{owner}: alpha is NaN; give a number from 0 to 1")
     shape = region.shape if region.shape.points else None
     opacity = int(min(max(region.alpha, 0), 1) * WHOLE + 0.5)
-    blend = BlendMode(blend_number(region.blend, owner))
+    blend = _checked_blend(region.blend, owner)
     return [
         Step(effect, shape, opacity, blend, in_chain=False)
         for effect in _checked_effects(region.effects, owner)
@@ -71,7 +75,7 @@ def _steps(
 
 
 def _in_scope(steps: tuple[Step, ...], scope: Scope) -> tuple[Step, ...]:
-    return tuple(step for step in steps if step.effect.scope is scope)
+    return tuple([step for step in steps if step.effect.scope is scope])
 
 
 @lru_cache(maxsize=512)
@@ -137,4 +141,4 @@ def compile_layer(layer: SpriteLayer | TileLayer) -> PixelProgram:
 
 
 def compile_frame(frame: Frame) -> PixelProgram:
-    return ImageProgram((), _steps(frame, "the frame", BlendMode(blend_number(frame.blend, "the frame"))))
+    return ImageProgram((), _steps(frame, "the frame", _checked_blend(frame.blend, "the frame")))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,24 @@ from numpy.typing import NDArray
 
 from bios.effects.stock import ColorFill, ColorSaturation, Gleam
 from bios.submit.effects.sources import Carrier, Site, Source
-from vconsole.hardware.api import Image, PixelBox, parse_color
+from vconsole.hardware.api import Color, Image, PixelBox, parse_color
 
 Channel = NDArray[np.floating[Any]]
 
 ALPHA = np.uint32(0xFF000000)
 
 
+@lru_cache(maxsize=256)
+def packed_color(color: Color) -> int:
+    """A colour as a pixel without alpha."""
+    red, green, blue, _ = parse_color(color)
+    return red | green << 8 | blue << 16
+
+
 def fill(effect: ColorFill, source: Source, box: PixelBox, site: Site) -> Image:
     """`fill_intensity` is left to the blending, where it can take a colour past white."""
     pixels = source.crop(box)
-    red, green, blue, _ = parse_color(effect.fill)
-    color = np.uint32(red | green << 8 | blue << 16)
+    color = np.uint32(packed_color(effect.fill))
     return pixels & ALPHA | color if site.carrier is Carrier.SPRITE else np.full(pixels.shape, color | ALPHA)
 
 

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from bios.effects.stock import Custom, Transparency
+from bios.effects.stock import ColorFill, Custom, Transparency
 from bios.submit.effects import displacement, light
 from bios.submit.effects.holdings import holdings_of
 from bios.submit.effects.movement import moving_steps
 from bios.submit.effects.sources import Carrier, DeferredSource, Site, Source
-from bios.submit.effects.steps import Step, kept_share, run_step
+from bios.submit.effects.steps import Step, kept_share, run_on_image, run_step
 from vconsole.hardware.api import (
     WHOLE,
     BlendMode,
@@ -63,15 +63,13 @@ class ImageProgram(_StockProgram):
         return program if program.steps else None
 
     def run_on_layer(self, image: Image) -> None:
-        source, site = _source_and_site(image, Carrier.LAYER)
         for step in self.own:
-            run_step(step, source, source.bounds, site, in_place=True)
+            run_on_image(step, image, Carrier.LAYER)
 
     def run_on_scene(self, scene: Image, backdrop: Image) -> None:
-        source, site = _source_and_site(scene, Carrier.SCENE)
         for step in self.below:
-            run_step(step, source, source.bounds, site, in_place=True)
-            if scene.min() < 0xFF000000:
+            run_on_image(step, scene, Carrier.SCENE)
+            if not isinstance(step.effect, ColorFill) and scene.min() < 0xFF000000:
                 # The step made holes, and the scene must stay opaque, so the backdrop fills them.
                 pierced = scene.copy()
                 scene[:] = backdrop

@@ -10,8 +10,9 @@ import numpy as np
 from bios.effects import stock
 from bios.effects.stock import ColorFill, Gleam, ScreenSpaceEffect, StencilMode, Swirl, Transparency
 from bios.geometry.shapes import ShapePoints
+from bios.geometry.transform import IDENTITY
 from bios.submit.effects import displacement, grading, light
-from bios.submit.effects.coverage import weights_at, weights_over
+from bios.submit.effects.coverage import outline_of, weights_at, weights_over
 from bios.submit.effects.sources import Carrier, Site, Source
 from vconsole.hardware.api import WHOLE, BlendMode, Image, PixelBox, Weights, fx, kernels
 
@@ -63,8 +64,12 @@ def kept_share(step: Step, effect: Transparency, box: PixelBox, site: Site) -> W
     return (WHOLE - ((removed * step.opacity + WHOLE // 2) >> 10)).astype(np.uint16)
 
 
+def _erases_inside(step: Step, effect: Transparency) -> bool:
+    return effect.stencil is StencilMode.TRANSPARENT_INSIDE and step.opacity == WHOLE
+
+
 def _apply_stencil(step: Step, effect: Transparency, pixels: Image, box: PixelBox, site: Site) -> None:
-    if effect.stencil is StencilMode.TRANSPARENT_INSIDE and step.opacity == WHOLE:
+    if _erases_inside(step, effect):
         # The usual stencil changes nothing outside its shape's box, so only that box is visited.
         near, removed = _coverage(step, box, site, effect.feather)
         if near.is_empty:
@@ -122,3 +127,19 @@ def run_step(step: Step, source: Source, box: PixelBox, site: Site, *, in_place:
     else:
         np.copyto(target, output, where=True if weights is None else weights > 0)
     return pixels
+
+
+def run_on_image(step: Step, image: Image, carrier: Carrier) -> None:
+    """Change a whole layer or the scene in place. The usual fill or stencil is one call to a kernel."""
+    effect, shape, opacity, blend, _ = step
+    if shape is None or shape.transform is IDENTITY:
+        if isinstance(effect, ColorFill):
+            color = grading.packed_color(effect.fill)
+            gain = fx.gain_of(effect.fill_intensity)
+            kernels.active.fill_shape(image, outline_of(shape), color, opacity, blend, gain)
+            return
+        if isinstance(effect, Transparency) and _erases_inside(step, effect):
+            kernels.active.erase_shape(image, outline_of(shape, effect.feather))
+            return
+    bounds = PixelBox.of(image)
+    run_step(step, Source(image, bounds), bounds, Site(carrier, bounds.right, bounds.bottom), in_place=True)

@@ -40,6 +40,19 @@ class Band:
         """The band's rows in an image of the screen."""
         return slice(self.first, self.end)
 
+    def on_lines(self, first: int, end: int) -> Band:
+        """A band that is drawn alike, on other lines."""
+        return Band(
+            first,
+            end,
+            self.latch,
+            self.registers,
+            self.composition,
+            self.passes,
+            self.window_left,
+            self.sprites,
+        )
+
 
 class _WrappedSprites(NamedTuple):
     """An OAM table for the lines above `end`, with each entry that passes line 255 moved up to line 0."""

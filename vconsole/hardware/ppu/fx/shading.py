@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from vconsole.hardware.ppu.fx.box import PixelBox
+from vconsole.hardware.ppu.fx.entries import ArtFields
 from vconsole.hardware.ppu.fx.program import PixelProgram, Shaded
 from vconsole.hardware.ppu.kernels.interface import Image
 from vconsole.hardware.record.pages import Pages
@@ -23,8 +24,7 @@ class ArtKey(NamedTuple):
 
     memory: Pages | Sheet | None
     colors: bytes
-    fields: Hashable
-    """The fields of the OAM entry that choose the art and orient it."""
+    fields: ArtFields
 
 
 def sheet_of(pixels: Image) -> Sheet:
@@ -44,6 +44,7 @@ class ShadedArt:
         pixels, box, halos = self.shaded
         if pixels.shape != box.shape:
             raise ValueError(f"{program!r} shaded pixels of shape {pixels.shape} for {box}")
+        self.halos = [halo._replace(light=np.ascontiguousarray(halo.light, np.int32)) for halo in halos]
         self.size_bytes = 3 * pixels.nbytes + sum(halo.light.nbytes for halo in halos)
 
     @cached_property

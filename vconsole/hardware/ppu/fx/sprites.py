@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -14,11 +15,12 @@ from numpy.typing import NDArray
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.fx.box import PixelBox
+from vconsole.hardware.ppu.fx.entries import IDENTITY_MATRIX, ArtFields, FxEntry, Matrix
 from vconsole.hardware.ppu.fx.program import MAX_SPRITE_PIXELS, PixelProgram, program_in
 from vconsole.hardware.ppu.fx.shading import ArtKey, ShadedArt, ShadingCache, sheet_of
 from vconsole.hardware.ppu.kernels.interface import OPAQUE_ALPHA, PLACEMENT, Image, PriorityBuffer
-from vconsole.hardware.ppu.kernels.numpy.fragments import ART_FIELDS, read_art
-from vconsole.hardware.ppu.kernels.numpy.placement import IDENTITY, Warp, warp
+from vconsole.hardware.ppu.kernels.numpy.fragments import read_art
+from vconsole.hardware.ppu.kernels.numpy.placement import Warp, warp
 from vconsole.hardware.ppu.line_limits import Clips
 from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.passes import PlanePass
@@ -27,6 +29,7 @@ from vconsole.hardware.record.sheet import Sheet
 from vconsole.hardware.record.sprite_art import quad_size
 
 _RGB = 0xFFFFFF
+_read_plane_matrix = struct.Struct("<16x9d").unpack_from
 
 
 @dataclass(eq=False, slots=True)
@@ -41,6 +44,7 @@ class FxSprite:
     untransformed: bool
     """Whether neither it nor its plane has a transform."""
     alpha: int
+    transform: Matrix
 
 
 class ScreenMapping(NamedTuple):
@@ -87,70 +91,58 @@ class FxPlane:
         cache: ShadingCache,
         band: Band,
         draw_pass: PlanePass,
-        numbers: NDArray[np.intp],
+        entries: list[FxEntry],
     ) -> None:
         self._painter = painter
         self._cache = cache
         self.band = band
         self.draw_pass = draw_pass
-        self.entries = band.latch.entries
-        self.placement = np.frombuffer(painter.placement(band, draw_pass), PLACEMENT)[0]
+        self._placement = bytes(painter.placement(band, draw_pass))
+        self.matrix: Matrix = _read_plane_matrix(self._placement)
         self.area = PixelBox(0, band.first, painter.profile.width, band.end)
         self._clips = self._clips_with_overhang()
-        self.sprites = list(self._find_sprites(numbers[::-1]))
+        self.sprites = list(self._find_sprites(entries))
 
     def _clips_with_overhang(self) -> Clips | None:
         """A sprite that lost a whole line also loses what it would have drawn to the left of its quad."""
         sprites = self.band.sprites
         return None if sprites.clips is None else sprites.clips * (sprites.clips > sprites.boxes[:, :1])
 
-    def _find_sprites(self, numbers: NDArray[np.intp]) -> Iterator[FxSprite]:
-        entries = self.entries.take(numbers)
-        plane_untransformed = (self.placement["matrix"] == IDENTITY).all()
-        untransformed = (entries["transform"] == IDENTITY).all(axis=1) & plane_untransformed
-        pixels = entries["width"].astype(np.int64) * entries["height"]
-        alphas = entries["alpha"] * (pixels <= MAX_SPRITE_PIXELS)
+    def _find_sprites(self, entries: list[FxEntry]) -> Iterator[FxSprite]:
+        boxes = self.band.sprites.boxes
+        plane_untransformed = self.matrix == IDENTITY_MATRIX
         # Sprites with the same slot, palette and art share one shading.
-        shadings = zip(*(entries[name].tolist() for name in ("effect", "palette", *ART_FIELDS)), strict=True)
-        shaded: dict[Hashable, ShadedArt] = {}
-        for number, slot, shading, box, is_untransformed, alpha in zip(
-            numbers.tolist(),
-            entries["effect"].tolist(),
-            shadings,
-            map(PixelBox._make, self.band.sprites.boxes[numbers].tolist()),
-            untransformed.tolist(),
-            alphas.tolist(),
-            strict=True,
-        ):
+        shaded: dict[tuple[int, ArtFields], ShadedArt] = {}
+        for number, slot, alpha, fields, transform in entries:
             program = program_in(self.band.latch.fx, slot)
-            if program is None or box.is_empty or not alpha:
+            if program is None or not alpha or fields.width * fields.height > MAX_SPRITE_PIXELS:
                 continue
+            box = PixelBox._make(boxes[number].tolist())
+            untransformed = plane_untransformed and transform == IDENTITY_MATRIX
             # A transform can make an overhang any size, so such a sprite is never culled.
-            can_cull = is_untransformed or not program.overhang
-            if can_cull and not box.comes_within(program.overhang, self.area):
+            can_cull = untransformed or not program.overhang
+            if box.is_empty or (can_cull and not box.comes_within(program.overhang, self.area)):
                 continue
-            art = shaded.get(shading)
+            art = shaded.get((slot, fields))
             if art is None:
-                art = shaded[shading] = self._shade(number, program)
-            yield FxSprite(number, program, art, box, is_untransformed, alpha)
+                art = shaded[slot, fields] = self._shade(number, fields, program)
+            yield FxSprite(number, program, art, box, untransformed, alpha, transform)
 
-    def _shade(self, number: int, program: PixelProgram) -> ShadedArt:
+    def _shade(self, number: int, fields: ArtFields, program: PixelProgram) -> ShadedArt:
         latch = self.band.latch
         style = self.draw_pass.style
-        entry = self.entries[number]
         paint = self._painter.paint(self.band)
-        colors = paint.palette_on(self.band.first, style.palette_of(int(entry["palette"])))
+        colors = paint.palette_on(self.band.first, style.palette_of(fields.palette))
 
         def read() -> Image:
+            entry = latch.entries[number]
             width, height = quad_size(entry)
             v, u = np.indices((height, width))
             values, solid = read_art(entry, u, v, paint.tiles, latch.sheets, style.tile_order)
             art: Image = (colors.take(values) if values.dtype == np.uint8 else values) * solid
             return art
 
-        source = int(entry["source"])
-        memory = latch.sheet(source) if source else latch.vram
-        fields = tuple([entry[name].item() for name in ART_FIELDS])
+        memory = latch.sheet(fields.source) if fields.source else latch.vram
         return self._cache.shade(ArtKey(memory, colors.tobytes(), fields), program, read)
 
     def draw(self, image: Image, priorities: PriorityBuffer | None, isolated: bool) -> None:
@@ -165,7 +157,7 @@ class FxPlane:
         if not changed:
             self._painter.draw(image, priorities, band, draw_pass)
             return
-        entries = self.entries.copy()
+        entries = np.frombuffer(bytearray(band.latch.oam), ENTRY)
         sheets = [*(band.latch.sheets or [None])]
         sources: dict[ShadedArt, int] = {}
         for sprite in changed:
@@ -185,7 +177,7 @@ class FxPlane:
             self._painter.paint(band),
             entries.tobytes(),
             tuple(sheets),
-            self._painter.placement(band, draw_pass),
+            self._placement,
             self._clips,
             draw_pass.style,
         )
@@ -198,7 +190,8 @@ class FxPlane:
 
     def warp_of(self, sprite: FxSprite) -> Warp | None:
         profile = self._painter.profile
-        return warp(self.entries[sprite.number], self.placement, profile.width, profile.height)
+        placement = np.frombuffer(self._placement, PLACEMENT)[0]
+        return warp(self.band.latch.entries[sprite.number], placement, profile.width, profile.height)
 
     def map_to_screen(self, sprite: FxSprite, box: PixelBox) -> ScreenMapping | None:
         """Where an image over `box` of a sprite's quad appears, exactly as art would. None if nowhere."""
@@ -219,7 +212,7 @@ class FxPlane:
     def _map_by_drawing(self, sprite: FxSprite, box: PixelBox) -> ScreenMapping | None:
         """The sprite kernel does the mapping: it draws an image whose pixels are numbered."""
         only = slice(sprite.number, sprite.number + 1)
-        entries = np.frombuffer(bytearray(self.entries[only].tobytes()), ENTRY)
+        entries = np.frombuffer(bytearray(self.band.latch.entries[only].tobytes()), ENTRY)
         entry = entries[0]
         entry["alpha"] = 255
         entry["blend"] = 0
@@ -238,27 +231,24 @@ class FxPlane:
             self._painter.paint(self.band),
             oam,
             (None, _numbered_sheet(*box.shape)),
-            self._painter.placement(self.band, self.draw_pass),
+            self._placement,
             None if self._clips is None else self._clips[only],
             self.draw_pass.unblended().style,
         )
         return ScreenMapping(seen, drawn & _RGB, drawn != 0)
 
 
-def fx_planes(painter: Painter, cache: ShadingCache, band: Band, draw_pass: PlanePass) -> list[FxPlane]:
-    """One for the band, or several if its palettes change on the way down. None if no sprite has FX."""
-    entries = band.latch.entries
-    style = draw_pass.style
-    numbers = np.flatnonzero((entries["effect"] != 0) & (entries["plane"] == style.number))
-    if not len(numbers):
-        return []
+def fx_planes(
+    painter: Painter, cache: ShadingCache, band: Band, draw_pass: PlanePass, entries: list[FxEntry]
+) -> list[FxPlane]:
+    """One for the band, or several if the entries' palettes change on the way down."""
     palette_rows = painter.paint(band).palette_rows
     if len(palette_rows) == 1:
-        return [FxPlane(painter, cache, band, draw_pass, numbers)]
-    palettes = [style.palette_of(palette) for palette in set(entries["palette"][numbers].tolist())]
+        return [FxPlane(painter, cache, band, draw_pass, entries)]
+    palettes = list({draw_pass.style.palette_of(entry.art.palette) for entry in entries})
     changes = np.diff(palette_rows[band.lines, palettes], axis=0).any(axis=1)
     cuts = [band.first, *(np.flatnonzero(changes) + band.first + 1).tolist(), band.end]
     return [
-        FxPlane(painter, cache, replace(band, first=first, end=end), draw_pass, numbers)
+        FxPlane(painter, cache, band.on_lines(first, end), draw_pass, entries)
         for first, end in pairwise(cuts)
     ]

@@ -51,6 +51,8 @@ WHITE_LIGHT = 1020
 """Light is two bits finer than a colour, so that faint tails add up."""
 MAX_LIGHT = 16383
 KEEP_ALPHA, SCREEN_ALPHA, ADD_ALPHA = range(3)
+ON_OUTLINE = 1e-9
+"""A point on an outline counts as inside. This tolerance keeps rounding errors from putting it outside."""
 
 OVERSAMPLING = 8
 FRACTION_BITS = 12
@@ -113,6 +115,32 @@ class PlaneStyle(NamedTuple):
     def palette_of(self, sprite_palette: int) -> int:
         """The place in palette RAM that an entry's `palette` names."""
         return self.first_palette + sprite_palette % self.palettes
+
+
+class Outline(NamedTuple):
+    """All within `radius` of a point, a segment or a polygon; or a band along that outline.
+
+    With no points it covers nothing, and so, if it is inverted, everything.
+    """
+
+    points: tuple[tuple[float, float], ...]
+    radius: float = 0
+    stroke_width: float = 0
+    feather: float = 0
+    inverted: bool = False
+    nudge: float = 0
+    """Each pixel is measured this far to the left, and twice as far up. It is a small part of a pixel."""
+
+
+class PlacedLight(NamedTuple):
+    """A halo's light with its corner at (left, top). Only the part on lines `first` to `end - 1` shines."""
+
+    light: Light
+    left: int
+    top: int
+    first: int
+    end: int
+    opacity: int
 
 
 class MixStep(NamedTuple):

@@ -1,4 +1,4 @@
-/* The FX unit's inner loops. numpy/fx.py defines what they compute. */
+/* The FX unit's inner loops. numpy/fx.py and numpy/shapes.py define what they compute. */
 #ifndef VCONSOLE_FX_H
 #define VCONSOLE_FX_H
 
@@ -45,6 +45,22 @@ typedef struct {
     uint32_t scale;
 } Kernel;
 
+typedef struct {
+    const double *points; /* pairs of x and y */
+    size_t corners;
+    double radius, stroke_width, feather, nudge;
+    int inverted;
+} Outline;
+
+typedef struct {
+    int left, top, right, bottom;
+} Bounds;
+
+typedef struct {
+    Grid light;
+    int left, top, first, end, opacity;
+} PlacedLight;
+
 /* `shares` has room for a row; `scratch` for `fx_blur_scratch` words. `weights` may be NULL. */
 void fx_combine(const Grid *target, const Grid *source, const Grid *weights, int opacity, int mode, int gain,
                 int32_t *shares);
@@ -52,8 +68,20 @@ void fx_emit(const Grid *light, const Grid *image, const uint16_t *strengths);
 size_t fx_blur_scratch(const Grid *light, const Kernel *kernel);
 void fx_blur(const Grid *light, const Kernel *kernel, uint32_t *scratch);
 void fx_add_light(const Grid *image, const Grid *light, const int *gains, int alpha_rule);
-void fx_outline_distance(double *distances, const double *x, const double *y, size_t count, const double *points,
-                         size_t corners);
+
+/* `clusters` has room for `count` boxes. `total` is unbroken light of a cluster's size; `scratch` is for its blur. */
+size_t fx_cluster_halos(Bounds *clusters, const Grid *image, const PlacedLight *halos, size_t count, int reach);
+void fx_add_cluster(const Grid *image, Bounds cluster, const PlacedLight *halos, size_t count, const Grid *total,
+                    const Kernel *kernel, int alpha_rule, uint32_t *scratch);
+
+/* `scratch` has room for `fx_shape_scratch` words, and is aligned for doubles. */
+size_t fx_shape_scratch(const Outline *shape, int width);
+void fx_cover_points(uint16_t *weights, const double *x, const double *y, size_t count, const Outline *shape,
+                     void *scratch);
+void fx_cover_box(const Grid *weights, int left, int top, const Outline *shape, void *scratch);
+void fx_fill_shape(const Grid *image, const Outline *shape, uint32_t color, int opacity, int mode, int gain,
+                   void *scratch);
+void fx_erase_shape(const Grid *image, const Outline *shape, void *scratch);
 
 INLINE int32_t within(int32_t value, int32_t highest) { return MIN(MAX(value, 0), highest); }
 

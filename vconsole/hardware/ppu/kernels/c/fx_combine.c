@@ -40,6 +40,11 @@ static void mix_row(uint32_t *target, const uint32_t *source, const int32_t *sha
         uint32_t d = target[x], s = source[x];
         int32_t taken = mode == NORMAL ? over_255(shares[x] * (int32_t)(s >> 24)) : shares[x];
         if (!taken) continue;
+        if ((d & s) >= OPAQUE_ALPHA) { /* The same result, without dividing. */
+            target[x] = OPAQUE_ALPHA | blend_channel(d, s, 0, taken, NORMAL, gain) |
+                        blend_channel(d, s, 8, taken, NORMAL, gain) | blend_channel(d, s, 16, taken, NORMAL, gain);
+            continue;
+        }
         uint32_t fresh = taken * (mode == NORMAL ? 255 : s >> 24), old = (WHOLE - taken) * (d >> 24);
         uint32_t total = fresh + old, result = (total + 512) >> 10 << 24;
         for (int shift = 0; shift < 24 && total; shift += 8) {

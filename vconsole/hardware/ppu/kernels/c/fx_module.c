@@ -1,9 +1,13 @@
 /* The FX unit's functions: each checks its arguments and calls one loop. */
 #include "arguments.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "fx.h"
+
+#define MAX_CORNERS (1 << 24) /* Their edges then fit a 32-bit size. */
+#define MAX_OFFSET (1 << 30)
 
 /* A 2-D or 3-D array, or a view of part of one. */
 static Grid take_grid(BufferArgs *held, PyObject *object, int dimensions, Py_ssize_t item_size, int writable) {
@@ -37,9 +41,60 @@ static int require_light_for(BufferArgs *held, const Grid *light, const Grid *im
 }
 
 static void *take_words(BufferArgs *held, size_t count) {
-    void *memory = held->failed ? NULL : malloc((count + 1) * 4);
+    void *memory = held->failed ? NULL : count < SIZE_MAX / 4 ? malloc((count + 1) * 4) : NULL;
     if (!memory && !held->failed) out_of_memory(held);
     return memory;
+}
+
+static int require_blending(BufferArgs *held, int opacity, int mode, int gain) {
+    return require(held, (unsigned)opacity <= WHOLE && (unsigned)mode <= CROSS_FADE && (unsigned)gain <= MAX_GAIN,
+                   "a blending setting is out of range");
+}
+
+/* The caller frees the taps. They are a copy, since the table could lie inside what is being written. */
+static Kernel take_kernel(BufferArgs *held, PyObject *table, long long scale) {
+    Items taps = take_items(held, table, 4, 0);
+    require(held, taps.count && taps.columns == 2, "the taps must be rows of offset and coefficient");
+    require(held, 0 <= scale && scale <= UINT32_MAX, "the scale is out of range");
+    int32_t *pairs = take_words(held, taps.count);
+    Kernel kernel = {pairs, taps.count / 2, 0, (uint32_t)scale};
+    for (size_t i = 0; pairs && i < taps.count; i++) pairs[i] = ((const int32_t *)taps.data)[i];
+    for (size_t i = 0; pairs && i < taps.count; i += 2)
+        if (require(held, (unsigned)pairs[i] <= MAX_SIDE, "a tap is out of range"))
+            kernel.reach = MAX(kernel.reach, pairs[i]);
+    return kernel;
+}
+
+static int require_tuple(BufferArgs *held, PyObject *object, const char *message) {
+    return require(held, PyTuple_Check(object), message);
+}
+
+/* The caller frees the points. */
+static Outline take_shape(BufferArgs *held, PyObject *object) {
+    Outline shape = {NULL, 0, 0, 0, 0, 0, 0};
+    PyObject *corners;
+    if (!require_tuple(held, object, "a shape must be an Outline")) return shape;
+    held->failed = !PyArg_ParseTuple(object, "O!dddpd", &PyTuple_Type, &corners, &shape.radius, &shape.stroke_width,
+                                     &shape.feather, &shape.inverted, &shape.nudge);
+    if (held->failed) return shape;
+    require(held, shape.radius >= 0 && shape.stroke_width >= 0 && shape.feather >= 0 && fabs(shape.nudge) < 1,
+            "a shape's measure is out of range");
+    if (require(held, PyTuple_Size(corners) <= MAX_CORNERS, "a shape has too many points"))
+        shape.corners = PyTuple_Size(corners);
+    double *points = take_words(held, 4 * shape.corners);
+    shape.points = points;
+    for (size_t i = 0; i < shape.corners && !held->failed; i++) {
+        PyObject *point = PyTuple_GetItem(corners, i);
+        if (require_tuple(held, point, "a point must be a tuple"))
+            held->failed = !PyArg_ParseTuple(point, "dd", points + 2 * i, points + 2 * i + 1);
+    }
+    return shape;
+}
+
+static PyObject *release_shape(BufferArgs *held, const Outline *shape, void *scratch) {
+    free(scratch);
+    free((void *)shape->points);
+    return release_buffers(held, NULL);
 }
 
 static PyObject *py_combine(PyObject *self, PyObject *args) {
@@ -53,8 +108,7 @@ static PyObject *py_combine(PyObject *self, PyObject *args) {
     Grid weights = mask == Py_None ? target : take_grid(&held, mask, 2, 2, 0);
     require_same_size(&held, &target, &source);
     require_same_size(&held, &target, &weights);
-    require(&held, (unsigned)opacity <= WHOLE && (unsigned)mode <= CROSS_FADE && (unsigned)gain <= MAX_GAIN,
-                 "a blending setting is out of range");
+    require_blending(&held, opacity, mode, gain);
     int32_t *shares = take_words(&held, target.width);
     if (shares) fx_combine(&target, &source, mask == Py_None ? NULL : &weights, opacity, mode, gain, shares);
     free(shares);
@@ -82,20 +136,11 @@ static PyObject *py_blur(PyObject *self, PyObject *args) {
     BufferArgs held;
     hold_nothing(&held);
     Grid light = take_grid(&held, planes, 3, 4, 1);
-    Items taps = take_items(&held, table, 4, 0);
-    require(&held, taps.count && taps.columns == 2, "the taps must be rows of offset and coefficient");
-    require(&held, 0 <= scale && scale <= UINT32_MAX, "the scale is out of range");
-    /* A copy, since the caller's table could lie inside the light that is being written. */
-    int32_t *pairs = take_words(&held, taps.count);
-    Kernel kernel = {pairs, taps.count / 2, 0, (uint32_t)scale};
-    for (size_t i = 0; pairs && i < taps.count; i++) pairs[i] = ((const int32_t *)taps.data)[i];
-    for (size_t i = 0; pairs && i < taps.count; i += 2)
-        if (require(&held, (unsigned)pairs[i] <= MAX_SIDE, "a tap is out of range"))
-            kernel.reach = MAX(kernel.reach, pairs[i]);
+    Kernel kernel = take_kernel(&held, table, scale);
     uint32_t *scratch = take_words(&held, fx_blur_scratch(&light, &kernel));
     if (scratch) fx_blur(&light, &kernel, scratch);
     free(scratch);
-    free(pairs);
+    free((void *)kernel.taps);
     return release_buffers(&held, NULL);
 }
 
@@ -114,18 +159,124 @@ static PyObject *py_add_light(PyObject *self, PyObject *args) {
     return release_buffers(&held, NULL);
 }
 
-static PyObject *py_outline_distance(PyObject *self, PyObject *args) {
-    PyObject *out, *xs, *ys, *corners;
+/* Each halo's light is held by a BufferArgs of its own, since there may be any number. */
+static PlacedLight take_halo(BufferArgs *own, PyObject *object, int planes) {
+    PlacedLight halo = {{NULL, 0, 0, 0, 0, 0}, 0, 0, 0, 0, 0};
+    PyObject *light;
+    hold_nothing(own);
+    if (!require_tuple(own, object, "a halo must be a PlacedLight")) return halo;
+    own->failed =
+        !PyArg_ParseTuple(object, "Oiiiii", &light, &halo.left, &halo.top, &halo.first, &halo.end, &halo.opacity);
+    if (own->failed) return halo;
+    halo.light = take_grid(own, light, 3, 4, 0);
+    require(own, halo.light.planes >= planes, "a halo has too few planes");
+    require(own, (unsigned)halo.opacity <= WHOLE, "an opacity is out of range");
+    /* So far out it is off any image. Its far edges then fit an int. */
+    halo.left = MIN(MAX(halo.left, -MAX_OFFSET), MAX_OFFSET);
+    halo.top = MIN(MAX(halo.top, -MAX_OFFSET), MAX_OFFSET);
+    return halo;
+}
+
+static void add_clusters(BufferArgs *held, const Grid *image, const PlacedLight *halos, size_t count, int planes,
+                         const Kernel *kernel, int rule) {
+    Bounds *clusters = take_words(held, count * sizeof(Bounds) / 4);
+    size_t found = clusters ? fx_cluster_halos(clusters, image, halos, count, kernel->reach) : 0;
+    for (size_t i = 0; i < found; i++) {
+        int width = clusters[i].right - clusters[i].left, height = clusters[i].bottom - clusters[i].top;
+        size_t area = (size_t)width * height;
+        Grid total = {take_words(held, planes * area), planes, height, width, 4 * area, 4 * width};
+        uint32_t *scratch = take_words(held, fx_blur_scratch(&total, kernel));
+        if (scratch) fx_add_cluster(image, clusters[i], halos, count, &total, kernel, rule, scratch);
+        free(scratch);
+        free(total.data);
+    }
+    free(clusters);
+}
+
+static PyObject *py_add_halos(PyObject *self, PyObject *args) {
+    PyObject *pixels, *listed, *table;
+    int planes, rule;
+    long long scale;
     (void)self;
-    if (!PyArg_ParseTuple(args, "OOOO", &out, &xs, &ys, &corners)) return NULL;
+    if (!PyArg_ParseTuple(args, "OO!iOLi", &pixels, &PyTuple_Type, &listed, &planes, &table, &scale, &rule))
+        return NULL;
     BufferArgs held;
     hold_nothing(&held);
-    Items distances = take_items(&held, out, 8, 1), x = take_items(&held, xs, 8, 0), y = take_items(&held, ys, 8, 0);
-    Items points = take_items(&held, corners, 8, 0);
-    require(&held, points.count && points.columns == 2, "the points must be rows of x and y");
-    if (require(&held, x.count == distances.count && y.count == distances.count, "the sizes differ"))
-        fx_outline_distance(distances.data, x.data, y.data, x.count, points.data, points.count / 2);
+    Grid image = take_grid(&held, pixels, 2, 4, 1);
+    Kernel kernel = take_kernel(&held, table, scale);
+    require(&held, planes == 3 || planes == 4, "halos have 3 or 4 planes");
+    require(&held, (unsigned)rule <= ADD_ALPHA, "there is no such rule for alpha");
+    size_t count = PyTuple_Size(listed), taken = 0;
+    require(&held, count <= SIZE_MAX / sizeof(BufferArgs), "there are too many halos");
+    BufferArgs *lights = take_words(&held, count * sizeof *lights / 4);
+    PlacedLight *halos = take_words(&held, count * sizeof *halos / 4);
+    for (; taken < count && !held.failed; taken++) {
+        halos[taken] = take_halo(lights + taken, PyTuple_GetItem(listed, taken), planes);
+        held.failed = lights[taken].failed;
+    }
+    add_clusters(&held, &image, halos, count, planes, &kernel, rule);
+    while (taken--) Py_XDECREF(release_buffers(lights + taken, NULL));
+    free(halos);
+    free(lights);
+    free((void *)kernel.taps);
     return release_buffers(&held, NULL);
+}
+
+static PyObject *py_cover_points(PyObject *self, PyObject *args) {
+    PyObject *out, *xs, *ys, *outline;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOOO", &out, &xs, &ys, &outline)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
+    Items weights = take_items(&held, out, 2, 1), x = take_items(&held, xs, 8, 0), y = take_items(&held, ys, 8, 0);
+    require(&held, x.count == weights.count && y.count == weights.count, "the sizes differ");
+    Outline shape = take_shape(&held, outline);
+    void *scratch = take_words(&held, fx_shape_scratch(&shape, 0));
+    if (scratch) fx_cover_points(weights.data, x.data, y.data, x.count, &shape, scratch);
+    return release_shape(&held, &shape, scratch);
+}
+
+static PyObject *py_cover_box(PyObject *self, PyObject *args) {
+    PyObject *out, *outline;
+    int left, top;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OiiO", &out, &left, &top, &outline)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
+    Grid weights = take_grid(&held, out, 2, 2, 1);
+    Outline shape = take_shape(&held, outline);
+    void *scratch = take_words(&held, fx_shape_scratch(&shape, weights.width));
+    if (scratch) fx_cover_box(&weights, left, top, &shape, scratch);
+    return release_shape(&held, &shape, scratch);
+}
+
+static PyObject *py_fill_shape(PyObject *self, PyObject *args) {
+    PyObject *pixels, *outline;
+    int color, opacity, mode, gain;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOiiii", &pixels, &outline, &color, &opacity, &mode, &gain)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
+    Grid image = take_grid(&held, pixels, 2, 4, 1);
+    require(&held, (unsigned)color <= ~OPAQUE_ALPHA, "a colour has 24 bits");
+    require_blending(&held, opacity, mode, gain);
+    Outline shape = take_shape(&held, outline);
+    void *scratch = take_words(&held, fx_shape_scratch(&shape, image.width));
+    if (scratch) fx_fill_shape(&image, &shape, color, opacity, mode, gain, scratch);
+    return release_shape(&held, &shape, scratch);
+}
+
+static PyObject *py_erase_shape(PyObject *self, PyObject *args) {
+    PyObject *pixels, *outline;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OO", &pixels, &outline)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
+    Grid image = take_grid(&held, pixels, 2, 4, 1);
+    Outline shape = take_shape(&held, outline);
+    void *scratch = take_words(&held, fx_shape_scratch(&shape, image.width));
+    if (scratch) fx_erase_shape(&image, &shape, scratch);
+    return release_shape(&held, &shape, scratch);
 }
 
 PyMethodDef fx_methods[] = {
@@ -133,6 +284,10 @@ PyMethodDef fx_methods[] = {
     {"emit", py_emit, METH_VARARGS, NULL},
     {"blur", py_blur, METH_VARARGS, NULL},
     {"add_light", py_add_light, METH_VARARGS, NULL},
-    {"outline_distance", py_outline_distance, METH_VARARGS, NULL},
+    {"add_halos", py_add_halos, METH_VARARGS, NULL},
+    {"cover_points", py_cover_points, METH_VARARGS, NULL},
+    {"cover_box", py_cover_box, METH_VARARGS, NULL},
+    {"fill_shape", py_fill_shape, METH_VARARGS, NULL},
+    {"erase_shape", py_erase_shape, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -20,6 +20,7 @@ from vconsole.hardware.ppu.kernels.interface import (
     WHOLE,
     Image,
     Light,
+    PlacedLight,
 )
 from vconsole.hardware.record.blend import BlendMode
 
@@ -57,6 +58,14 @@ def combine(
     """Lay `source`, its colours times `gain`, on `target`, each pixel by `weights` times `opacity`."""
     if not target.size:
         return
+    if mode != CROSS_FADE:
+        # A layer's image is often clear above and below, and there it changes nothing.
+        shown = np.flatnonzero(source.max(axis=1) >= FAINTEST_PIXEL)
+        if not len(shown):
+            return
+        rows = slice(shown[0], shown[-1] + 1)
+        target, source = target[rows], source[rows]
+        weights = None if weights is None else weights[rows]
     wide = gain > 16 * UNIT_GAIN
     share: Any = opacity
     if weights is not None:
@@ -164,30 +173,39 @@ def add_light(image: Image, light: Light, gains: Sequence[int], alpha_rule: int)
     _pack(image, colors, (grown + 2) >> 2, grown > 0)
 
 
-def outline_distance(
-    distances: NDArray[np.float64],
-    x: NDArray[np.float64],
-    y: NDArray[np.float64],
-    points: NDArray[np.float64],
+def _lit_part(halo: PlacedLight, image: Image) -> PlacedLight:
+    """The halo cut to its lines and to the image. `first` and `end` become the lines that it lights."""
+    height, width = image.shape
+    left = max(halo.left, 0)
+    top = max(halo.top, halo.first, 0)
+    rows = slice(top - halo.top, max(min(halo.end, height) - halo.top, 0))
+    light = halo.light[:, rows, left - halo.left : max(width - halo.left, 0)]
+    return PlacedLight(light, left, top, top, top + light.shape[1], halo.opacity)
+
+
+def add_halos(
+    image: Image,
+    halos: tuple[PlacedLight, ...],
+    planes: int,
+    taps: NDArray[np.int32],
+    scale: int,
+    alpha_rule: int,
 ) -> None:
-    """Each (x, y)'s distance to a point, a segment or a closed outline; negative inside, by even-odd."""
-    corners = points.tolist()
-    nearest = np.full(distances.shape, np.inf)
-    inside = np.zeros(distances.shape, np.bool_)
-    edges = list(zip(corners[-1:] + corners[:-1], corners, strict=True))
-    if len(corners) <= 2:
-        del edges[1:]
-    with np.errstate(all="ignore"):
-        for (start_x, start_y), (end_x, end_y) in edges:
-            run, rise = end_x - start_x, end_y - start_y
-            dx, dy = x - start_x, y - start_y
-            if len(corners) > 2 and rise != 0:
-                inside ^= ((y < start_y) != (y < end_y)) & (dx < dy * (run / rise))
-            length = run * run + rise * rise
-            if length > 0:
-                along = np.clip(dx * (run / length) + dy * (rise / length), 0, 1)
-                dx -= along * run
-                dy -= along * rise
-            np.fmin(nearest, dx * dx + dy * dy, out=nearest)
-    np.sqrt(nearest, out=distances)
-    np.negative(distances, out=distances, where=inside)
+    """Sum the first 3 or 4 planes of the halos, blur the sum, and add it to the image."""
+    lit = [part for halo in halos if (part := _lit_part(halo, image)).light.size]
+    if not lit:
+        return
+    reach = int(taps[:, 0].max())
+    left = max(min(halo.left for halo in lit) - reach, 0)
+    top = max(min(halo.top for halo in lit) - reach, 0)
+    right = max(halo.left + halo.light.shape[2] for halo in lit) + reach
+    reached = image[top : max(halo.end for halo in lit) + reach, left:right]
+    total = np.zeros((planes, *reached.shape), np.int32)
+    for halo in lit:
+        light = halo.light[:planes]
+        if halo.opacity < WHOLE:
+            light = (light * halo.opacity + WHOLE // 2) >> 10
+        x = halo.left - left
+        total[:, halo.top - top : halo.end - top, x : x + light.shape[2]] += light
+    blur(total, taps, scale)
+    add_light(reached, total, (UNIT_GAIN,) * 4, alpha_rule)
