@@ -25,8 +25,7 @@ from vconsole.cartridge.pictures import read_png, save_png
 MAX_FOLDER_MIB = 80
 LAUNCHES = 5
 ODD_FOLDER = "moved to Игры 遊び"
-LICENSED = ("vconsole", "Python 3", "numpy", "pygame-ce", "pillow", "zstandard", "pyinstaller")
-LICENSED += ("soundfile", "mido")
+LICENSED = ("vconsole", "Python 3", "numpy", "pygame-ce", "pillow", "pyinstaller", "mido")
 KEYS = ("Return", "z", "Right", "z", "Down", "Left", "x", "Up")
 
 # Each line of this game needs something that packaging could leave out. It crashes only when A or B is

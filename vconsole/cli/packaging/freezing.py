@@ -22,6 +22,8 @@ PROGRESS_PREFIX = "progress: "
 _SPEC = "from vconsole.cli.packaging.pyinstaller_spec import build_player\n\nbuild_player(SPECPATH)\n"
 _ENTRY = "import sys\n\nfrom vconsole.cli.player import main\n\nsys.exit(main())\n"
 _LINES_SHOWN = 15
+# A player has no source for its libraries, so their bytecode need not say at which column each step is.
+_WITHOUT_COLUMNS = {"PYTHONNODEBUGRANGES": "1", "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def freeze(
@@ -92,7 +94,7 @@ def _run_pyinstaller(work: Path, progress: Callable[[str], None]) -> None:
     with subprocess.Popen(
         [*PYTHON, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", "player.spec"],
         cwd=work,
-        env=python_environment() | {"PYINSTALLER_CONFIG_DIR": str(work / "cache")},
+        env=python_environment() | _WITHOUT_COLUMNS | {"PYINSTALLER_CONFIG_DIR": str(work / "cache")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
+from vconsole.cli.packaging.decoders import DECODERS, decoders_for
 from vconsole.cli.packaging.freezing import PROGRESS_PREFIX
 from vconsole.cli.packaging.licenses import license_text
 from vconsole.cli.packaging.output import INTERNAL, LICENSES
 from vconsole.cli.packaging.smoke_test import CHECKOUT
-from vconsole.cli.packaging.trimming import stripped, without_spare_freetype
+from vconsole.cli.packaging.trimming import compacted, stripped, without_spare_freetype
 
 # PyInstaller cannot see imports that are made by name, so every module in these is listed for it.
 _OUR_FOLDERS = ("bios", "vconsole/hardware", "vconsole/cartridge", "vconsole/host")
@@ -24,7 +25,7 @@ _UNUSED = """
     numpy.f2py numpy.distutils numpy.testing numpy.typing.mypy_plugin
     zstandard.backend_cffi zstandard._cffi cffi yaml psutil pytest setuptools pkg_resources
     ssl _ssl _hashlib tkinter unittest doctest pydoc pydoc_data pdb readline curses sqlite3 xmlrpc
-    asyncio multiprocessing freetype
+    asyncio multiprocessing _pydecimal
 """.split()  # noqa: SIM905
 _UNUSED_PARTS = {
     "PIL": "_avif _webp _imagingft _imagingcms _imagingtk ImageTk ImageQt",
@@ -34,7 +35,6 @@ _UNUSED_PARTS = {
 _LINUX_LIBRARIES = ("libstdc++.so", "libgcc_s.so", "libmvec.so")
 # The C runtime is part of Windows 10 and later, which ignores a program's own copy.
 _SYSTEM_LIBRARIES = (*_LINUX_LIBRARIES, "api-ms-win-", "ucrtbase.dll")
-_OUTLINE_FONTS = (".ttf", ".otf", ".ttc", ".otb", ".woff")
 
 
 def _report(text: str) -> None:
@@ -60,7 +60,7 @@ def _our_modules() -> list[str]:
 
 
 def _excluded(wanted: set[str]) -> list[str]:
-    unused = list(_UNUSED)
+    unused = [*_UNUSED, *DECODERS]
     for package, parts in _UNUSED_PARTS.items():
         if package not in wanted:
             unused += [f"{package}.{part}" for part in parts.split()]
@@ -78,8 +78,8 @@ def build_player(folder: str) -> None:
     work = Path(folder)
     job = json.loads((work / "job.json").read_bytes())
     wanted = {*job["imports"], *job["modules"]}
-    if any(name.lower().endswith(_OUTLINE_FONTS) for name in job["data"]):
-        wanted.add("freetype")
+    for path in job["data"].values():
+        wanted.update(decoders_for(Path(path)))
     excluded = _excluded(wanted)
     hidden = [
         *_our_modules(),
@@ -98,6 +98,7 @@ def build_player(folder: str) -> None:
     binaries = without_spare_freetype(binaries)
     (work / LICENSES).write_text(license_text([*analysis.pure, *binaries]), "utf-8")
     binaries = [stripped(entry, work / "stripped") for entry in binaries]
+    binaries = [compacted(entry, work / "compacted") for entry in binaries]
     ours = {str(path): CHECKOUT / path for path in _our_files() if path.suffix not in (".py", ".so", ".pyd")}
     # These are added after the analysis, which would treat a file's name as a glob pattern.
     files = {**ours, **job["data"], LICENSES: work / LICENSES}

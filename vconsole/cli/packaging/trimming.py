@@ -7,10 +7,13 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from vconsole.cli.packaging.elf import without_gaps
 from vconsole.cli.packaging.licenses import Entry
 
 _SEGMENT = re.compile(r"^ *LOAD +(\w+) +(\w+) .* (\w+)$", re.MULTILINE)
 _NEEDED = re.compile(r"\(NEEDED\).*\[(.*)\]")
+# Another library might read its own file, so only these are known to do without their gaps.
+_WITH_GAPS = ("numpy.libs/", "pillow.libs/")
 
 
 class _Segment(NamedTuple):
@@ -51,6 +54,17 @@ def stripped(entry: Entry, folder: Path) -> Entry:
     done = subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], capture_output=True)
     is_sound = not done.returncode and not done.stderr and _segments(copy) == _segments(source)
     return (name, str(copy), kind) if is_sound else entry
+
+
+def compacted(entry: Entry, folder: Path) -> Entry:
+    """A copy without the megabytes of padding that building a wheel leaves in some libraries."""
+    name, source, kind = entry
+    if kind == "SYMLINK" or not name.startswith(_WITH_GAPS):
+        return entry
+    copy = folder / name
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    copy.write_bytes(without_gaps(Path(source).read_bytes()))
+    return name, str(copy), kind
 
 
 def without_spare_freetype(binaries: list[Entry]) -> list[Entry]:
