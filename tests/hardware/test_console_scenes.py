@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.explained import assert_explained
 from tests.support.needs import require_backend, unavailable
 from tools.harness.console_scenes import expected_screen, load_scene, scene_folders
 from vconsole.hardware.ppu import kernels
@@ -21,3 +22,5 @@ def test_every_scene_is_exact_on_both_back_ends(machine):
             screens = {folder: Renderer(record.profile).render(record) for folder, record in records.items()}
         wrong = {one.name: int((screens[one] != expected_screen(one)).any(axis=2).sum()) for one in folders}
         assert {name: count for name, count in wrong.items() if count} == {}, backend
+    for folder, record in records.items():
+        assert_explained(record, expected_screen(folder), folder.name)

@@ -5,10 +5,11 @@ import json
 import numpy as np
 from PIL import Image
 
+from tests.support.explained import assert_explained
 from vconsole import GBC, Console
 
 
-def replay(folder):
+def replay(folder, explained=False):
     scene = json.loads((folder / "scene.json").read_text())
     console = Console(GBC)
 
@@ -32,11 +33,15 @@ def replay(folder):
         console.run_to(line, dot)
         poke(address, value)
     console.step()
-    return (console.screen != np.array(Image.open(folder / "expected.png").convert("RGB"))).any(axis=2)
+    expected = np.array(Image.open(folder / "expected.png").convert("RGB"))
+    if explained:
+        assert_explained(console.record, expected, folder.name)
+    return (console.screen != expected).any(axis=2)
 
 
 def test_every_scene_is_exact(shared, backend):
-    wrong = {folder.name: int(replay(folder).sum()) for folder in (shared / "gbc-scenes/scenes").iterdir()}
+    folders = (shared / "gbc-scenes/scenes").iterdir()
+    wrong = {folder.name: int(replay(folder, explained=backend == "native").sum()) for folder in folders}
     assert len(wrong) >= 21
     assert {name: count for name, count in wrong.items() if count} == {}
 

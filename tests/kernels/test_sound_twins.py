@@ -15,6 +15,10 @@ def noise_of(seed, backend):
     console, rng = Console(GBC), random.Random(seed)
     console.poke(0xFF26, 0x80)
     console.reg.FULL_BASS = seed % 2
+    recording = np.random.default_rng(seed).integers(-32768, 32768, (5000, 1 + seed % 2), np.int16)
+    console.reg.update(
+        {"PCM0_SOURCE": console.apu.samples.upload(recording), "PCM0_LEFT": 201, "PCM0_CONTROL": 0x80}
+    )
     frames = []
     with kernels.use(backend):
         for _ in range(12):
@@ -29,7 +33,7 @@ def noise_of(seed, backend):
 def test_random_writes_sound_alike(seed):
     require_backend("native")
     expected = noise_of(seed, "numpy")
-    assert np.ptp(expected) > 1000
+    assert expected.std() > 1000
     for backend in ("native", "portable"):
         assert np.array_equal(noise_of(seed, backend), expected)
 

@@ -11,9 +11,9 @@ from vconsole.hardware.ppu import kernels
 CONTESTS = (
     ("160x144, a layer, 40 sprites, registers", scenes.handheld, by_registers, 1),
     ("320x224, two line-scrolled layers, 80 sprites, registers", scenes.parallax, by_registers, 2),
-    ("the same through bios, with a SpriteBatch", scenes.parallax, by_batch, 1),
-    ("320x224, a line-scrolled layer, 10,000 sprites, bios", scenes.crowd, by_batch, 1.5),
-    ("256x224, a line-scrolled layer, 500 rotating sprites, bios", scenes.spinners, by_batch, 3),
+    ("the same through bios, with a SpriteBatch", scenes.parallax, by_batch, 1.5),
+    ("320x224, a line-scrolled layer, 10,000 sprites, bios", scenes.crowd, by_batch, 2),
+    ("256x224, a line-scrolled layer, 500 rotating sprites, bios", scenes.spinners, by_batch, 4),
 )
 PEERS = {"pygame-ce": partial(by_pygame, depth=32), "pygame-ce, 8-bit": partial(by_pygame, depth=8)}
 TURNED_AGREEMENT = 0.85

@@ -73,10 +73,10 @@ def _write_color(console, line):
 
 
 WORK = {
-    **{name: Work(partial(_game, name)) for name in ("bramble", "lantern", "starwake")},
+    **{name: Work(partial(_game, name), 2) for name in ("bramble", "lantern", "starwake")},
     **{name: Work(partial(_demo, name)) for name in ("hello", "raster", "crab", "floor", "islands", "swarm")},
-    "a scroll write on every line": Work(partial(_on_every_line, _write_scroll)),
-    "a colour write on every line": Work(partial(_on_every_line, _write_color)),
+    "a scroll write on every line": Work(partial(_on_every_line, _write_scroll), 4),
+    "a colour write on every line": Work(partial(_on_every_line, _write_color), 4),
     "GBC by registers": Work(partial(_scene, scenes.handheld, by_registers)),
     "Genesis by registers": Work(partial(_scene, scenes.parallax, by_registers)),
     "Genesis through bios": Work(partial(_scene, scenes.parallax, by_batch)),

@@ -1,11 +1,13 @@
 """Each way to draw a scene. A player's `draw()` draws the next frame, and `picture()` reads it as RGB.
 
-All are handed the same arrays. vconsole is timed up to holding `console.screen`; the peers only up to holding
-their own frame buffer, so that Pyxel never pays for turning indices into colours.
+Each has its data ready: arrays for vconsole, and lists for the peers. vconsole is timed up to holding
+`console.screen`. The peers are timed only up to holding their own frame buffer,
+so that Pyxel never pays for turning indices into colours.
 """
 
 import os
 from collections.abc import Callable
+from operator import neg
 from typing import NamedTuple
 
 import numpy as np
@@ -111,7 +113,7 @@ def by_pygame(scene, depth):
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
-    width, height, moments = scene.profile.width, scene.profile.height, scene.moments()
+    width, height, moments = scene.profile.width, scene.profile.height, scene.moments_as_lists()
     screen = pygame.Surface((width, height), 0, 32)
 
     def surface(indices, key=None):
@@ -134,7 +136,7 @@ def by_pygame(scene, depth):
     rotate, lines, (half_width, half_height) = (
         pygame.transform.rotate,
         range(height),
-        np.divide(scene.size, 2),
+        (scene.size[0] // 2, scene.size[1] // 2),
     )
 
     def draw():
@@ -143,15 +145,18 @@ def by_pygame(scene, depth):
             canvas.blit(whole, (-scrolls[0], -scroll_y))
         elif layers:
             for rows, scroll in zip(layers, scrolls):  # noqa: B905
-                canvas.fblits(zip(rows[scroll_y:], zip((-scroll).tolist(), lines)))  # noqa: B905
+                canvas.fblits(zip(rows[scroll_y:], zip(map(neg, scroll), lines)))  # noqa: B905
         else:
             canvas.fill(scene.colors[0])
         if angles is None:
-            canvas.fblits(zip(sprites, zip(x.tolist(), y.tolist())))  # noqa: B905
+            canvas.fblits(zip(sprites, zip(x, y)))  # noqa: B905
         else:
-            turned = map(rotate, sprites, (-angles % 360).tolist())
-            centres = zip(turned, (x + half_width).tolist(), (y + half_height).tolist(), strict=True)
-            canvas.fblits((art, (x - art.width // 2, y - art.height // 2)) for art, x, y in centres)
+            turned = map(rotate, sprites, map(neg, angles))
+            centres = zip(turned, x, y, strict=True)
+            canvas.fblits(
+                (art, (x + half_width - art.width // 2, y + half_height - art.height // 2))
+                for art, x, y in centres
+            )
         if canvas is not screen:
             screen.blit(canvas, (0, 0))
 
@@ -170,7 +175,7 @@ def by_pyxel(scene):
         pixels(made)[:] = indices
         return made
 
-    width, height, moments = scene.profile.width, scene.profile.height, scene.moments()
+    width, height, moments = scene.profile.width, scene.profile.height, scene.moments_as_lists()
     screen, sheet, (across, down) = pyxel.Image(width, height), image(scene.sheet), scene.size
     layers = [(image(scene.layer_picture(at)), 0 if at else None) for at in range(len(scene.maps))]
     blt, lefts = screen.blt, (scene.looks * across).tolist()
@@ -183,15 +188,13 @@ def by_pyxel(scene):
             blt(0, 0, layers[0][0], scrolls[0], scroll_y, width, height)
         else:
             for (layer, key), scroll in zip(layers, scrolls, strict=True):
-                for line, x in enumerate(scroll.tolist()):
+                for line, x in enumerate(scroll):
                     blt(0, line, layer, x, line + scroll_y, width, 1, key)
         if angles is None:
-            for x, y, left in zip(xs.tolist(), ys.tolist(), lefts, strict=True):
+            for x, y, left in zip(xs, ys, lefts, strict=True):
                 blt(x, y, sheet, left, 0, across, down, 0)
         else:
-            for x, y, left, angle in zip(
-                xs.tolist(), ys.tolist(), lefts, (angles % 360).tolist(), strict=True
-            ):
+            for x, y, left, angle in zip(xs, ys, lefts, angles, strict=True):
                 blt(x, y, sheet, left, 0, across, down, 0, angle)
 
     return Player(draw, lambda: np.array(scene.colors, np.uint8)[pixels(screen)])

@@ -1,7 +1,7 @@
 """The scenes that vconsole, pygame-ce and Pyxel all draw: art and motion as plain arrays."""
 
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,17 @@ class Scene:
         cells = self.maps[number]
         picture = self.tiles[cells].swapaxes(1, 2).reshape(8 * len(cells), -1)
         return np.tile(picture, (2, 2))
+
+    def moments_as_lists(self):
+        """The same with lists in place of arrays, as a program that does not use NumPy would keep them."""
+        loop = [
+            Moment(one.x.tolist(), one.y.tolist(), np.asarray(one.scrolls).tolist(), one.scroll_y)
+            for one in self.loop
+        ]
+        if not self.turning:
+            return cycle(loop)
+        angles = [(moment.angles % 360).tolist() for moment in islice(self.moments(), 4 * LOOP)]
+        return cycle([one._replace(angles=turns) for one, turns in zip(loop * 4, angles, strict=True)])
 
     def moments(self):
         """Each frame's `Moment`, for ever. No angle comes twice."""

@@ -19,6 +19,7 @@ from vconsole.hardware.apu.channels import Channel, Noise, Pulse, SweepingPulse,
 from vconsole.hardware.apu.samples import SampleStore, SampleVoice
 from vconsole.hardware.apu.status import ChannelStatus
 from vconsole.hardware.apu.timing import SEQUENCER_TICKS, TICK_HZ, sample_at, tick_at
+from vconsole.hardware.ppu import kernels
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.register_map.sound_offsets import (
     ALL_VOICES,
@@ -159,9 +160,9 @@ class Apu:
         for name, voice in self._voices_by_name.items():
             if name in names:
                 voice.mix_into(output, first)
-        np.rint(output, out=output)
-        np.minimum(output, 32767.0, out=output)
-        return np.maximum(output, -32768.0, out=output).astype(np.int16)
+        samples = np.empty(output.shape, np.int16)
+        kernels.active.round_samples(samples, output)
+        return samples
 
     def statuses(self) -> list[ChannelStatus]:
         """What each of `CHANNEL_NAMES` is doing as the last frame ends. It is for the debugger."""

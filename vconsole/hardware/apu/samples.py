@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from vconsole.hardware.apu.status import ChannelStatus
 from vconsole.hardware.apu.timing import SAMPLE_RATE, sample_at
+from vconsole.hardware.ppu import kernels
 
 FULL_VOLUME = 128
 # The bits of a voice's CONTROL register.
@@ -164,5 +165,5 @@ class SampleVoice:
                 continue
             frames = _read(recording, start - playback.origin, stop - start)
             target = output[start - first_sample : stop - first_sample]
-            target[:, 0] += frames[:, 0] * (playback.left / FULL_VOLUME)
-            target[:, 1] += frames[:, -1] * (playback.right / FULL_VOLUME)
+            gains = playback.left / FULL_VOLUME, playback.right / FULL_VOLUME
+            kernels.active.add_samples(target, np.ascontiguousarray(frames, np.int16), *gains)

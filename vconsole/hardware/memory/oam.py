@@ -21,6 +21,8 @@ class Oam:
         self._profile = profile
         self._state = state
         self._arbiter = arbiter
+        self._sent: bytes | None = b""
+        """What `send` has put in the shadow, for as long as nobody has asked for the shadow itself."""
 
     @property
     def data(self) -> bytes:
@@ -32,7 +34,9 @@ class Oam:
     @cached_property
     def shadow_bytes(self) -> bytearray:
         """The memory behind `shadow`. It is made on first use, since an expanded console's is 8 MiB."""
-        return bytearray(BLANK_ENTRY) * len(self)
+        shadow = bytearray(padded(self._sent or b"", len(self)))
+        self._sent = None
+        return shadow
 
     @cached_property
     def shadow(self) -> NDArray[np.void]:
@@ -62,9 +66,12 @@ class Oam:
         """Put whole entries at the start of the shadow and send just those. It copies less than `dma`."""
         if type(table) is not bytes or len(table) % ENTRY.itemsize:
             raise ValueError(f"send takes bytes, {ENTRY.itemsize} for each entry: write entries.tobytes()")
-        if len(table) > len(self.shadow_bytes):
+        if len(table) > len(self) * ENTRY.itemsize:
             raise self._no_such_entry(len(table) // ENTRY.itemsize - 1)
-        memoryview(self.shadow_bytes)[: len(table)] = table
+        if self._sent is None:
+            memoryview(self.shadow_bytes)[: len(table)] = table
+        else:
+            self._sent = table + self._sent[len(table) :]
         self._replace_by_dma(table, timed=True)
 
     def write(self, index: int, *, timed: bool = True, **fields: Any) -> None:

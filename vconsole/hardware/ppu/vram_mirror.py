@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,6 +47,7 @@ class VramMirror:
         self._pages: Pages = ()
         self._tiles: dict[TileFormat, NDArray[np.uint8]] = {}
         self._maps: dict[MapSource, DecodedMap] = {}
+        self._pages_of = lru_cache(_MAPS_KEPT)(partial(_pages_of, profile))
 
     def load(self, pages: Pages) -> None:
         """Take on a snapshot of VRAM. Arrays of tiles are brought up to date in place."""
@@ -58,10 +60,11 @@ class VramMirror:
             return
         self._maps = {source: kept for source, kept in self._maps.items() if kept.pages.isdisjoint(changed)}
         data = np.frombuffer(b"".join([pages[index] for index in changed]), np.uint8)
-        self._memory.reshape(-1, page_bytes)[changed] = data.reshape(-1, page_bytes)
+        places = np.array(changed)
+        self._memory.reshape(-1, page_bytes)[places] = data.reshape(-1, page_bytes)
         for tile_format, tiles in self._tiles.items():
             if tiles.base is not self._memory:
-                tiles.reshape(len(pages), -1)[changed] = tile_format.decode(data).reshape(len(changed), -1)
+                tiles.reshape(len(pages), -1)[places] = tile_format.decode(data).reshape(len(changed), -1)
 
     def tiles(self, tile_format: TileFormat) -> NDArray[np.uint8]:
         """All of VRAM read as tiles of one format."""
@@ -81,15 +84,16 @@ class VramMirror:
                 self._maps.clear()
             stored = read_map(self._profile, self._memory, source.base, source.shape, source.map_format)
             cells = _resolve(stored, source)
-            has_priority = bool((cells & CELL_PRIORITY).any())
+            has_priority = bool(np.bitwise_or.reduce(cells, axis=None) & CELL_PRIORITY)
             decoded = self._maps[source] = DecodedMap(cells, has_priority, self._pages_of(source))
         return decoded
 
-    def _pages_of(self, source: MapSource) -> frozenset[int]:
-        offsets = map_offsets(self._profile, source.base, source.shape, source.map_format)
-        step = _SMALLEST_PAGE_BYTES
-        samples = np.concatenate([offsets[::step], offsets[step - 1 :: step]])
-        return frozenset((samples // len(self._pages[0])).tolist())
+
+def _pages_of(profile: Profile, source: MapSource) -> frozenset[int]:
+    offsets = map_offsets(profile, source.base, source.shape, source.map_format)
+    step = _SMALLEST_PAGE_BYTES
+    samples = np.concatenate([offsets[::step], offsets[step - 1 :: step]])
+    return frozenset((samples // profile.vram_page_bytes).tolist())
 
 
 def _resolve(cells: Cells, source: MapSource) -> Cells:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -124,13 +124,23 @@ class WordMap(MapFormat):
         size = np.dtype(self.word).itemsize
         return list(range(number * size, (number + 1) * size))
 
-    def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
-        if self.high_byte_offset:
-            data = data.reshape(2, -1).T.ravel()
-        words = data.view(self.word).astype(np.uint32)
+    @cached_property
+    def _cell_bits(self) -> list[Cells]:
+        """For each byte of a word, the bits that each of its values puts in the cell word."""
+        size = np.dtype(self.word).itemsize
+        one_byte_set = np.eye(size, dtype=np.uint8)[:, None] * np.arange(256, dtype=np.uint8)[:, None]
+        words = one_byte_set.view(self.word)[..., 0].astype(np.uint32)
         cells = np.zeros_like(words)
         for word_bit, cell_bit, width in self.fields:
             cells |= (words >> word_bit & (1 << width) - 1) << cell_bit
+        return list(cells)
+
+    def decode(self, data: Bytes, columns: int, rows: int) -> Cells:
+        size = np.dtype(self.word).itemsize
+        first, *others = data.reshape(size, -1) if self.high_byte_offset else data.reshape(-1, size).T
+        cells = self._cell_bits[0].take(first)
+        for bits, values in zip(self._cell_bits[1:], others, strict=True):
+            cells |= bits.take(values)
         return _from_screens(cells, columns, rows, self.screen or (columns, rows))
 
     def encode(self, cells: Cells) -> Bytes:

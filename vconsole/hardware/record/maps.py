@@ -26,5 +26,9 @@ def read_map(
 ) -> Cells:
     """The cell words of the map of `shape` (rows, columns) at `base`. Addresses wrap."""
     rows, columns = shape
-    data = memory.take(map_offsets(profile, base, shape, map_format))
+    runs = (map_format or profile.map_format).runs(columns, rows)
+    if base >= 0 and base + sum(runs[-1]) <= len(memory):
+        data = np.concatenate([memory[base + start : base + start + length] for start, length in runs])
+    else:
+        data = memory.take(map_offsets(profile, base, shape, map_format))
     return (map_format or profile.map_format).decode(data, columns, rows)

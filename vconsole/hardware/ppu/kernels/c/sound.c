@@ -15,6 +15,8 @@
 #define HIGH_PASS_MEMORY 128
 #define MAX_SAMPLES 4096
 #define MAX_STEPS (1 << 20)
+/* Doubles of this size are whole numbers, so adding it rounds as rint does, without a call. */
+#define ROUNDER 6755399441055744.0
 
 /* The edges of each side, shared among the points of the grid. */
 typedef struct {
@@ -153,7 +155,45 @@ static PyObject *py_synthesize(PyObject *self, PyObject *args) {
     return release_buffers(&held, NULL);
 }
 
+static PyObject *py_add_samples(PyObject *self, PyObject *args) {
+    PyObject *target, *recording;
+    double left, right;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OOdd", &target, &recording, &left, &right)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
+    Items output = take_items(&held, target, 8, 1), frames = take_items(&held, recording, 2, 0);
+    size_t channels = frames.columns;
+    if (require(&held, output.columns == 2 && channels && frames.count / channels == output.count / 2,
+                "there must be a frame for each pair of the output")) {
+        double *pairs = output.data;
+        const int16_t *samples = frames.data;
+        for (size_t i = 0; i < output.count / 2; i++) {
+            pairs[2 * i] += samples[i * channels] * left;
+            pairs[2 * i + 1] += samples[i * channels + channels - 1] * right;
+        }
+    }
+    return release_buffers(&held, NULL);
+}
+
+static PyObject *py_round_samples(PyObject *self, PyObject *args) {
+    PyObject *target, *source;
+    (void)self;
+    if (!PyArg_ParseTuple(args, "OO", &target, &source)) return NULL;
+    BufferArgs held;
+    hold_nothing(&held);
+    Items output = take_items(&held, target, 2, 1), levels = take_items(&held, source, 8, 0);
+    if (require(&held, output.count == levels.count, "the sizes differ"))
+        for (size_t i = 0; i < output.count; i++) {
+            double level = MIN(MAX(((const double *)levels.data)[i], -32768.0), 32767.0);
+            ((int16_t *)output.data)[i] = (int16_t)(int32_t)(level + ROUNDER - ROUNDER);
+        }
+    return release_buffers(&held, NULL);
+}
+
 PyMethodDef sound_methods[] = {
+    {"add_samples", py_add_samples, METH_VARARGS, NULL},
+    {"round_samples", py_round_samples, METH_VARARGS, NULL},
     {"synthesize", py_synthesize, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

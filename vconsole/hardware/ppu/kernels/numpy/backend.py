@@ -6,7 +6,7 @@ from vconsole.hardware.ppu.kernels.numpy.mix import mix
 from vconsole.hardware.ppu.kernels.numpy.pixels import fill, to_screen
 from vconsole.hardware.ppu.kernels.numpy.placement import limit_sprites, sprite_boxes
 from vconsole.hardware.ppu.kernels.numpy.shapes import cover_box, cover_points, erase_shape, fill_shape
-from vconsole.hardware.ppu.kernels.numpy.sound import synthesize
+from vconsole.hardware.ppu.kernels.numpy.sound import add_samples, round_samples, synthesize
 from vconsole.hardware.ppu.kernels.numpy.sprites import draw_sprites
 from vconsole.hardware.ppu.kernels.numpy.tiles import draw_tiles
 
@@ -27,6 +27,8 @@ __all__ = [
     "mix",
     "pack_batch",
     "sprite_boxes",
+    "add_samples",
+    "round_samples",
     "synthesize",
     "to_screen",
 ]

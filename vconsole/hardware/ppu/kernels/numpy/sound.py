@@ -95,3 +95,14 @@ def synthesize(
         output[:, side] = levels[-len(output) :] * sound_filter.scale
     if not stereo:
         output[:, 1] = output[:, 0]
+
+
+def add_samples(output: Floats, frames: NDArray[np.int16], left: float, right: float) -> None:
+    """Add a recording of one or two channels to as many rows of `output`, at a volume for each side."""
+    output[:, 0] += frames[:, 0] * left
+    output[:, 1] += frames[:, -1] * right
+
+
+def round_samples(output: NDArray[np.int16], levels: Floats) -> None:
+    """Round to the nearest sample value, and clip."""
+    output[:] = np.clip(np.rint(levels), -32768, 32767)
