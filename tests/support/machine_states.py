@@ -96,7 +96,8 @@ def _set_features(console, rng):
         console.reg.set(name, value, timed=False)
     console.reg.set("BG0_CONTROL", column_scroll=rng.randrange(2), timed=False)
     console.hdma("MASK1_LEFT", [rng.randrange(100) for _ in range(60)], first_line=20)
-    console.hdma("BG0_COLUMN1", range(40), first_line=30)
+    if rng.random() < 0.5:
+        console.hdma("BG0_COLUMN1", range(40), first_line=30)
     console.hdma((0, 1), [(line, 200, 0) for line in range(0, 250, 5)], first_line=10)
 
 

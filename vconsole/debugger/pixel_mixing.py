@@ -39,7 +39,8 @@ def _pass_pixel(painter: Painter, visit: Visit, mixing: Mixing, asked: Point) ->
         pixel = layer_pixel(painter, band, draw_pass, visit.point)
         attributes = int(marks_levels(band, draw_pass) and pixel is not None and pixel.has_priority)
     elif drawn := [part for part in stack.parts if part.fate == "shown" and part.alpha]:
-        row = entry_classes(band.latch.entries, draw_pass, mixing)[drawn[-1].entry]
+        palettes = draw_pass.style.palettes, draw_pass.mixing.math_palette, mixing.shadow_palette
+        row = entry_classes(band.latch.entries, *palettes)[drawn[-1].entry]
         colors = attribute_colors(painter.profile.palette_size, mixing.shadow_palette is not None)
         attributes = int(colors[row, drawn[-1].index]) & 255
     return _PassPixel(stack.value, attributes, stack.parts)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ from vconsole.hardware.ppu.painter import Painter
 from vconsole.hardware.ppu.passes import LayerPass, PlanePass
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.line_values import value_runs, values_by_line
-from vconsole.hardware.record.oam_entry import ENTRY, field_bytes
+from vconsole.hardware.record.oam_entry import ENTRY
 
 _SHADOW_PALETTE = 8
 """Added to an entry's class if it uses the palette that SHADOW names."""
@@ -48,14 +49,34 @@ def attribute_colors(palette_size: int, shadow: bool) -> Image:
     return colors
 
 
-def entry_classes(entries: NDArray[np.void], plane: PlanePass, mixing: Mixing) -> NDArray[np.uint8]:
-    """Each entry's row of `attribute_colors`."""
-    palettes = entries["palette"].astype(np.int32) % plane.style.palettes
-    classes = np.minimum(entries["priority"], LEVEL_BITS) + NO_MATH * (palettes < plane.mixing.math_palette)
-    if mixing.shadow_palette is not None:
-        classes += _SHADOW_PALETTE * (palettes == mixing.shadow_palette)
+def entry_classes(
+    entries: NDArray[np.void], palettes: int, math_palette: int, shadow_palette: int | None
+) -> NDArray[np.uint8]:
+    """Each entry's row of `attribute_colors`. The other arguments are those of its plane and its band."""
+    chosen = entries["palette"].astype(np.int32) % palettes
+    classes = np.minimum(entries["priority"], LEVEL_BITS) + NO_MATH * (chosen < math_palette)
+    if shadow_palette is not None:
+        classes += _SHADOW_PALETTE * (chosen == shadow_palette)
     rows: NDArray[np.uint8] = classes.astype(np.uint8)
     return rows
+
+
+class _ClassifiedEntries(NamedTuple):
+    """An OAM table whose entries are opaque and have their class as their palette, and the classes in it."""
+
+    oam: bytes
+    classes: set[int]
+
+
+@lru_cache(4)  # The bands of a frame mostly share one table.
+def _classify(oam: bytes, palettes: int, math_palette: int, shadow_palette: int | None) -> _ClassifiedEntries:
+    entries = np.frombuffer(bytearray(oam), ENTRY)
+    classes = entry_classes(entries, palettes, math_palette, shadow_palette)
+    entries["palette"] = classes
+    entries["enabled"] *= entries["alpha"] != 0
+    entries["alpha"] = 255
+    entries["blend"] = 0
+    return _ClassifiedEntries(entries.tobytes(), set(classes.tobytes()))
 
 
 @cache
@@ -78,6 +99,7 @@ class Mixer:
         self._curves = curves_of(profile)
         self._images = np.empty((0, *self._shape), np.uint32)
         self._attributes = np.empty((0, *self._shape), np.uint8)
+        self._images_are_clear = True
         self._attribute_image = np.empty(self._shape, np.uint32)
         self._attribute_rows = np.arange(2 * _SHADOW_PALETTE, dtype=np.int32)[None]
 
@@ -97,21 +119,24 @@ class Mixer:
     def draw(self, scene: Image) -> None:
         """Draw every band that mixes. `scene` holds their backdrop."""
         settings = self.line_settings()
+        if not self._images_are_clear:  # The last frame was interrupted before `mix` could clear them.
+            self._images[:] = self._attributes[:] = 0
+        self._images_are_clear = False
         for band in self._painter.plan.bands:
             if band.composition.mixing:
                 self._draw_band(scene, band, band.composition.mixing, settings)
+        self._images_are_clear = True
 
     def _draw_band(self, scene: Image, band: Band, mixing: Mixing, settings: NDArray[np.int64]) -> None:
         if len(self._images) < len(band.passes):
-            self._images = np.empty((len(band.passes), *self._shape), np.uint32)
-            self._attributes = np.empty(self._images.shape, np.uint8)
+            self._images = np.zeros((len(band.passes), *self._shape), np.uint32)
+            self._attributes = np.zeros(self._images.shape, np.uint8)
         priorities = np.zeros(self._shape, np.uint8) if needs_priorities(self._painter, band) else None
         levels_in_use = {}
         for source in sorted({step.source for step in mixing.steps}):
             draw_pass = band.passes[source]
             image = self._images[source]
             attributes = self._attributes[source]
-            kernels.active.fill(image, band.first, band.end, 0)
             if isinstance(draw_pass, LayerPass):
                 levels_in_use[source] = self._draw_layer(image, attributes, priorities, band, draw_pass)
             else:
@@ -121,8 +146,8 @@ class Mixer:
             scene,
             band.first,
             band.end,
-            self._images,
-            self._attributes,
+            self._images[: len(band.passes)],
+            self._attributes[: len(band.passes)],
             np.array(steps, np.int32),
             settings,
             self._curves,
@@ -139,11 +164,10 @@ class Mixer:
     ) -> set[int]:
         """Returns the levels that its pixels may have."""
         painter = self._painter
-        attributes[band.lines] = 0
         if not marks_levels(band, layer):
             painter.draw(image, priorities, band, layer.unblended())
         elif painter.map(band, layer).has_priority:
-            painter.draw(image, attributes, band, layer.unblended(marks_levels=True))
+            painter.draw(image, attributes, band, layer.unblended(), marks_levels=True)
             return {0, 1}
         else:
             painter.draw(image, None, band, layer.unblended())
@@ -164,11 +188,12 @@ class Mixer:
         if plane.mixing.level_depths:
             priorities = None
         painter.draw(image, priorities, band, plane.unblended())
-        entries = np.frombuffer(bytearray(band.latch.oam), ENTRY)
-        entries["palette"] = entry_classes(entries, plane, mixing)
-        entries["enabled"] *= entries["alpha"] != 0
-        entries["alpha"] = 255
-        entries["blend"] = 0
+        classified = _classify(
+            band.latch.oam, plane.style.palettes, plane.mixing.math_palette, mixing.shadow_palette
+        )
+        if len(classified.classes) < 2 and mixing.shadow_palette is None:
+            attributes[band.lines] = min(classified.classes, default=0)
+            return {kind & LEVEL_BITS for kind in classified.classes}
         colors = attribute_colors(painter.profile.palette_size, mixing.shadow_palette is not None)
         kernels.active.fill(self._attribute_image, band.first, band.end, 0)
         kernels.active.draw_sprites(
@@ -177,14 +202,14 @@ class Mixer:
             band.first,
             band.end,
             Paint(painter.paint(band).tiles, colors, self._attribute_rows),
-            entries.tobytes(),
+            classified.oam,
             band.latch.sheets,
             painter.placement(band, plane),
             band.sprites.clips,
             plane.style._replace(alpha=255, first_palette=0, palettes=len(colors)),
         )
         attributes[band.lines] = self._attribute_image[band.lines]
-        return {min(priority, LEVEL_BITS) for priority in set(field_bytes(band.latch.oam, "priority"))}
+        return {kind & LEVEL_BITS for kind in classified.classes}
 
 
 def marks_levels(band: Band, layer: LayerPass) -> bool:

@@ -150,9 +150,14 @@ class Painter:
         return np.frombuffer(self._line_values[slot], np.int64).reshape(-1, count)
 
     def draw(
-        self, image: Image, priorities: PriorityBuffer | None, band: Band, draw_pass: LayerPass | PlanePass
+        self,
+        image: Image,
+        priorities: PriorityBuffer | None,
+        band: Band,
+        draw_pass: LayerPass | PlanePass,
+        marks_levels: bool = False,
     ) -> None:
-        """Draw one pass on a band's lines of an image."""
+        """Draw one pass on a band's lines of an image. `marks_levels` is as in `LayerStyle`."""
         if isinstance(draw_pass, LayerPass):
             if draw_pass.left < draw_pass.right:
                 kernels.active.draw_tiles(
@@ -165,7 +170,7 @@ class Painter:
                     self.placement(band, draw_pass),
                     draw_pass.left,
                     draw_pass.right,
-                    draw_pass.style,
+                    draw_pass.style._replace(marks_levels=True) if marks_levels else draw_pass.style,
                     self.column_scrolls(draw_pass),
                 )
         elif band.latch.oam:

@@ -82,10 +82,11 @@ class LayerPass(DrawPass):
     mode_7: Mode7 | None = None
     direct_color: bool = False
 
-    def unblended(self, marks_levels: bool = False) -> LayerPass:
+    def unblended(self) -> LayerPass:
         """The pass as it is drawn on an image of its own, before its alpha and blend mode apply."""
-        style = self.style._replace(alpha=255, blend=BlendMode.NORMAL, marks_levels=marks_levels)
-        return self if style == self.style else replace(self, style=style)
+        if self.alpha == 255 and self.blend == BlendMode.NORMAL:
+            return self
+        return replace(self, style=self.style._replace(alpha=255, blend=BlendMode.NORMAL))
 
 
 @dataclass(frozen=True, slots=True)

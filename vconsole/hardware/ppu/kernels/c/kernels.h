@@ -143,7 +143,9 @@ typedef struct {
 /* The bits of a pixel's attributes, and the three values of its LIGHT_BITS. */
 enum { LEVEL_BITS = 3, NO_MATH = 4, LIGHT_BITS = 24, KEEPS_LIGHT = 8, HIGHLIGHTS = 16, SHADOWS = 24 };
 #define MIX_SETTINGS 5
+/* The scratch for mix_lines has so many words for each column, and then for each source. */
 #define MIX_SCRATCH_LINES 6
+#define MIX_SCRATCH_PER_SOURCE 3
 
 typedef struct {
     int32_t source, level, main, sub, alpha, blend, takes_math, is_plane;
@@ -158,8 +160,9 @@ typedef struct {
 } Curves;
 
 typedef struct {
-    const uint32_t *images;
-    const uint8_t *attributes;
+    uint32_t *images;
+    uint8_t *attributes;
+    size_t source_count;
     const MixStep *steps;
     size_t step_count;
     const int64_t *settings;

@@ -209,8 +209,8 @@ AVX2 static void sample(Patch out, Patch art, const double *inverse, int left, i
                                     from[at[6]], from[at[7]]));
 }
 
-AVX2 INLINE __m256d projected(__m256d value, __m256d w) {
-    value = _mm256_add_pd(_mm256_div_pd(value, w), _mm256_set1_pd(TIE_BIAS));
+AVX2 INLINE __m256d projected(__m256d value, __m256d w, int divides) {
+    value = _mm256_add_pd(divides ? _mm256_div_pd(value, w) : value, _mm256_set1_pd(TIE_BIAS));
     __m256d distant = _mm256_cmp_pd(_mm256_andnot_pd(_mm256_set1_pd(-0.0), value), _mm256_set1_pd(FAR), _CMP_NLT_UQ);
     __m256d behind = _mm256_cmp_pd(w, _mm256_setzero_pd(), _CMP_NGT_UQ);
     return _mm256_or_pd(value, _mm256_or_pd(distant, behind)); /* All ones is a NaN. */
@@ -219,13 +219,14 @@ AVX2 INLINE __m256d projected(__m256d value, __m256d w) {
 AVX2 static void project(int32_t *us, int32_t *vs, int count, const double *inverse, int y) {
     double centre_y = y + 0.5, row_w = inverse[7] * centre_y + inverse[8];
     double row_u = inverse[1] * centre_y + inverse[2], row_v = inverse[4] * centre_y + inverse[5];
+    int divides = inverse[6] != 0 || row_w != 1;
     for (int x = 0; x < count; x += 8) {
         Reals u = plus(along(inverse[0], x), row_u), v = plus(along(inverse[3], x), row_v);
         Reals w = plus(along(inverse[6], x), row_w);
-        u.low = projected(u.low, w.low);
-        u.high = projected(u.high, w.high);
-        v.low = projected(v.low, w.low);
-        v.high = projected(v.high, w.high);
+        u.low = projected(u.low, w.low, divides);
+        u.high = projected(u.high, w.high, divides);
+        v.low = projected(v.low, w.low, divides);
+        v.high = projected(v.high, w.high, divides);
         store(us + x, floors(u));
         store(vs + x, floors(v));
     }

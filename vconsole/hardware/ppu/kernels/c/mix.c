@@ -2,6 +2,10 @@
 #include "fx.h"
 #include "loops.h"
 
+#define EVERYWHERE 15
+
+enum { IN_SHADOW, IN_LIGHT };
+
 /* One line's work. Each array has an item for each column, and all are words so that loops use vectors. */
 typedef struct {
     uint32_t *main, *sub, *chosen, *regions, *front, *on_sub, *lit;
@@ -46,6 +50,33 @@ INLINE void lay(const Line *line, const MixStep *step, const uint32_t *RESTRICT 
     if (any) blit(onto, chosen, 0, translucent >> 24, step->alpha, step->blend);
 }
 
+/* The same for opaque pixels that no window cuts, when nothing needs to know what is in front. */
+INLINE void lay_plainly(const Line *line, const MixStep *step, const uint32_t *RESTRICT image,
+                        const uint8_t *RESTRICT marks) {
+    uint32_t *RESTRICT screen = line->main;
+    uint32_t level_bits = step->level < 0 ? 0 : LEVEL_BITS, level = MAX(step->level, 0);
+    int width = line->width;
+    for (int x = 0; x < width; x++)
+        screen[x] ^= (screen[x] ^ image[x]) & all_bits_if((image[x] >> 31) & ((marks[x] & level_bits) == level));
+}
+
+/* What one line of a source holds. Most lines lack most levels, and those steps are skipped. */
+typedef struct {
+    uint32_t pixels, translucent, marks;
+} Survey;
+
+INLINE Survey survey_line(const uint32_t *RESTRICT image, const uint8_t *RESTRICT marks, int width) {
+    uint32_t pixels = 0, translucent = 0;
+    uint8_t all_marks = 0;
+    for (int x = 0; x < width; x++) {
+        pixels |= image[x];
+        translucent |= translucency(image[x]);
+    }
+    for (int x = 0; x < width; x++) all_marks |= marks[x];
+    Survey survey = {pixels, translucent >> 24, all_marks};
+    return survey;
+}
+
 INLINE void note_lit_cells(const Line *line, const uint8_t *RESTRICT marks, uint32_t area) {
     uint32_t *RESTRICT lit = line->lit;
     const uint32_t *RESTRICT regions = line->regions;
@@ -79,12 +110,20 @@ INLINE void do_color_math(const Line *line, const Curves *curves, const MixStyle
 }
 
 INLINE void apply_light(const Line *line, const Curves *curves) {
-    for (int x = 0; x < line->width; x++) {
-        uint32_t kind = line->front[x] & LIGHT_BITS, color = line->main[x];
-        int light = kind == KEEPS_LIGHT ? 1 : kind == SHADOWS ? 0 : line->lit[x] + (kind == HIGHLIGHTS);
-        if (light == 1) continue;
-        const uint8_t *curve = light ? curves->highlighted : curves->shadowed;
-        line->main[x] =
+    const uint32_t *RESTRICT front = line->front, *RESTRICT lit = line->lit;
+    uint32_t *RESTRICT lights = line->chosen, *RESTRICT screen = line->main;
+    uint32_t changes = 0;
+    int width = line->width;
+    for (int x = 0; x < width; x++) {
+        uint32_t kind = front[x] & LIGHT_BITS;
+        lights[x] = kind == KEEPS_LIGHT ? IN_LIGHT : kind == SHADOWS ? IN_SHADOW : lit[x] + (kind == HIGHLIGHTS);
+        changes |= lights[x] ^ IN_LIGHT;
+    }
+    for (int x = 0; changes && x < width; x++) {
+        if (lights[x] == IN_LIGHT) continue;
+        const uint8_t *curve = lights[x] == IN_SHADOW ? curves->shadowed : curves->highlighted;
+        uint32_t color = screen[x];
+        screen[x] =
             (color & OPAQUE_ALPHA) | curve[color & 255] | curve[color >> 8 & 255] << 8 | curve[color >> 16 & 255] << 16;
     }
 }
@@ -98,20 +137,40 @@ INLINE void mix_lines_loop(const Target *target, const Mix *mix, uint32_t *scrat
                  .on_sub = scratch + 4 * width,
                  .lit = scratch + 5 * width,
                  .width = target->width};
+    Survey *surveys = (Survey *)(scratch + MIX_SCRATCH_LINES * width);
+    size_t source_size = width * target->height;
+    int combines = mix->style.black || mix->style.math || mix->style.shadow;
     for (int y = target->first; y < target->end; y++) {
+        uint32_t *images = mix->images + y * width;
+        uint8_t *attributes = mix->attributes + y * width;
+        for (size_t source = 0; source < mix->source_count; source++)
+            surveys[source] = survey_line(images + source * source_size, attributes + source * source_size, line.width);
         line.main = target->pixels + y * width;
-        start_line(&line, mix->settings + y * MIX_SETTINGS, &mix->style);
+        int has_started = combines;
+        if (combines) start_line(&line, mix->settings + y * MIX_SETTINGS, &mix->style);
         for (const MixStep *step = mix->steps; step < mix->steps + mix->step_count; step++) {
-            size_t start = ((size_t)step->source * target->height + y) * width;
-            const uint32_t *image = mix->images + start;
-            const uint8_t *marks = mix->attributes + start;
-            if (mix->style.shadow && !step->is_plane) note_lit_cells(&line, marks, step->main);
+            const uint32_t *image = images + step->source * source_size;
+            const uint8_t *marks = attributes + step->source * source_size;
+            Survey survey = surveys[step->source];
+            if (mix->style.shadow && !step->is_plane && survey.marks) note_lit_cells(&line, marks, step->main);
+            if (!survey.pixels || (step->level > 0 && (survey.marks & step->level) != (uint32_t)step->level)) continue;
+            int is_opaque = !survey.translucent && step->alpha == 255 && step->blend == NORMAL;
+            if (!combines && is_opaque && step->main == EVERYWHERE && !(survey.marks & HIGHLIGHTS)) {
+                lay_plainly(&line, step, image, marks);
+                continue;
+            }
+            if (!has_started) start_line(&line, mix->settings + y * MIX_SETTINGS, &mix->style);
+            has_started = 1;
             uint32_t note = step->takes_math ? 0 : NO_MATH;
             if (step->main) lay(&line, step, image, marks, step->main, line.main, line.front, note, 1);
             if (step->sub) lay(&line, step, image, marks, step->sub, line.sub, line.on_sub, 1, 0);
         }
         if (mix->style.black || mix->style.math) do_color_math(&line, mix->curves, mix->style);
         if (mix->style.shadow) apply_light(&line, mix->curves);
+        for (size_t source = 0; source < mix->source_count; source++) {
+            if (surveys[source].pixels) memset(images + source * source_size, 0, width * sizeof *images);
+            if (surveys[source].marks) memset(attributes + source * source_size, 0, width);
+        }
     }
 }
 

@@ -235,9 +235,10 @@ static PyObject *py_mix(PyObject *self, PyObject *args) {
     hold_nothing(&held);
     Target target;
     take_target(&held, scene, Py_None, first, end, &target);
-    Items pixels = take_items(&held, images, 4, 0);
+    Items pixels = take_items(&held, images, 4, 1), marks = take_items(&held, attributes, 1, 1);
+    require(&held, marks.count == pixels.count, "there must be attributes for each pixel");
     mix.images = pixels.data;
-    mix.attributes = take_column(&held, attributes, 1, pixels.count);
+    mix.attributes = marks.data;
     mix.settings = take_column(&held, settings, 8, (size_t)target.height * MIX_SETTINGS);
     mix.curves = take_column(&held, curves, 1, sizeof(Curves));
     Items words = take_items(&held, steps, 4, 0);
@@ -245,11 +246,11 @@ static PyObject *py_mix(PyObject *self, PyObject *args) {
     mix.step_count = words.count * 4 / sizeof(MixStep);
     if (held.failed) return release_buffers(&held, NULL);
     /* The steps are copied, since the caller's table could lie inside the scene that is being written. */
-    size_t scratch_words = (size_t)target.width * MIX_SCRATCH_LINES;
+    size_t sources = mix.source_count = pixels.count / ((size_t)target.width * target.height);
+    size_t scratch_words = (size_t)target.width * MIX_SCRATCH_LINES + sources * MIX_SCRATCH_PER_SOURCE;
     uint32_t *scratch = malloc((scratch_words + words.count) * 4);
     if (!scratch) return release_buffers(&held, out_of_memory(&held));
     mix.steps = memcpy(scratch + scratch_words, words.data, words.count * 4);
-    size_t sources = pixels.count / ((size_t)target.width * target.height);
     for (const MixStep *step = mix.steps; step < mix.steps + mix.step_count; step++)
         require(&held, (uint32_t)step->source < sources && (uint32_t)step->alpha <= 255, "a step is out of range");
     if (!held.failed) mix_lines(&target, &mix, scratch);

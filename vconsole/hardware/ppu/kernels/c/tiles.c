@@ -8,6 +8,7 @@
 #define SPREAD 128
 /* A mark is a pixel's value for the priority buffer, with this bit added if its cell has priority. */
 #define MARK_PRIORITY 256
+#define CELL_SPECIAL (CELL_EMPTY | CELL_TRANSPOSE | CELL_FLIP_X | CELL_FLIP_Y)
 
 /* How a layer coordinate becomes a map pixel. `mask` is not 0 where that is all it takes. */
 typedef struct {
@@ -116,6 +117,35 @@ INLINE int32_t column_scroll(const Layer *layer, int x, int y, int64_t scroll_x)
     return (int32_t)layer->column_scrolls[y * layer->column_stride + modulo(from_first >> 4, (int)layer->column_count)];
 }
 
+/* Colours a line's pixels from `x` for as long as they need no edge rule, turn or hole. Returns where it stopped.
+ * The map's sides must be powers of two. A floor in perspective is nearly all of this kind. */
+NOINLINE int color_simple_pixels(const Job *job, int y, int x, uint32_t *translucent) {
+    const Layer *layer = job->layer;
+    const Paint paint = *job->paint;
+    const Placement *placement = placement_on(layer, y);
+    const uint32_t scroll_x = (uint32_t)placement->x, scroll_y = (uint32_t)placement->y;
+    const uint32_t mask_x = job->across.mask, mask_y = job->down.mask, solid_zero = layer->solid_zero;
+    const int is_open = layer->edge > EDGE_STRETCH, right = layer->right;
+    const uint32_t width = job->target->width, height = job->target->height, *cells = layer->cells;
+    const int32_t *us = job->line_us, *vs = job->line_vs, *rows = paint.palette_rows + y * paint.rows_stride;
+    const size_t columns = layer->columns;
+    uint32_t *RESTRICT colors = job->strip_colors, seen = 0;
+    for (; x < right; x++) {
+        if (is_open ? us[x] == NOWHERE || vs[x] == NOWHERE : (uint32_t)us[x] >= width || (uint32_t)vs[x] >= height)
+            break;
+        uint32_t map_x = (us[x] + scroll_x) & mask_x, map_y = (vs[x] + scroll_y) & mask_y;
+        uint32_t cell = cells[(map_y >> 3) * columns + (map_x >> 3)];
+        size_t tile = cell & 0xFFFF, number = cell >> 16 & 255;
+        if (cell & CELL_SPECIAL || tile >= paint.tile_count || number >= paint.palette_count) break;
+        uint32_t index = paint.tiles[tile * 64 + (map_y & 7) * 8 + (map_x & 7)];
+        uint32_t color = paint.colors[(size_t)rows[number] * 256 + index];
+        colors[x] = index | solid_zero ? color : 0;
+        seen |= translucency(color);
+    }
+    *translucent |= seen;
+    return x;
+}
+
 NOINLINE void draw_line_by_pixel(const Job *job, int y) {
     const Layer layer = *job->layer;
     const Paint paint = *job->paint;
@@ -130,7 +160,10 @@ NOINLINE void draw_line_by_pixel(const Job *job, int y) {
     else if (!invert(placement->matrix, inverse)) return;
     loops()->project(job->line_us, job->line_vs, layer.right, inverse, y - y % mosaic);
     uint32_t translucent = 0;
+    const int is_simple = across.mask && down.mask && mosaic == 1 && !marked && !layer.column_scrolls;
     for (int x = first; x < layer.right; x += mosaic) {
+        if (is_simple) x = color_simple_pixels(job, y, x, &translucent);
+        if (x == layer.right) break;
         int32_t u = edged(job->line_us[x], width, layer.edge), v = edged(job->line_vs[x], height, layer.edge);
         job->strip_colors[x] = job->strip_marks[x] = 0;
         if (u == NOWHERE || v == NOWHERE) continue;
@@ -236,6 +269,28 @@ static int draw_lines_by_cell(const Job *job, int y) {
     return lines;
 }
 
+/* When every line has the same scrolls, each column is an ordinary layer of its own. */
+static void draw_by_column(Job *job) {
+    const Layer *whole = job->layer;
+    Layer column = *whole;
+    Placement placement = *whole->placements;
+    int64_t scroll_x = (int32_t)placement.x;
+    column.placements = &placement;
+    job->layer = &column;
+    for (; column.left < whole->right; column.left = column.right) {
+        int64_t into_column = ((int64_t)column.left - whole->column_origin + scroll_x) & 15;
+        column.right = MIN(column.left + 16 - (int)into_column, whole->right);
+        placement.y = (int32_t)whole->placements->y + (int64_t)column_scroll(whole, column.left, 0, scroll_x);
+        if (placement.y != (int32_t)placement.y) { /* The sum does not fit a scroll. */
+            placement.y = whole->placements->y;
+            for (int y = job->target->first; y < job->target->end; y++) draw_line_by_pixel(job, y);
+            continue;
+        }
+        for (int y = job->target->first; y < job->target->end;) y += draw_lines_by_cell(job, y);
+    }
+    job->layer = whole;
+}
+
 int draw_tiles(const Target *target, const Paint *paint, const Layer *layer) {
     size_t line = (target->width + SPREAD + 31) & ~15;
     void *scratch = malloc(CACHE_LINE + 18 * line * sizeof(uint32_t) + 2 * (line / 8) * sizeof(Block));
@@ -256,8 +311,12 @@ int draw_tiles(const Target *target, const Paint *paint, const Layer *layer) {
         job.mark_palettes[0][index] = index ? TILE_LOW : TILE_NONE;
         job.mark_palettes[1][index] = (index ? TILE_HIGH : TILE_NONE) | MARK_PRIORITY;
     }
-    int by_pixel = layer->mosaic > 1 || layer->is_inverse || layer->column_scrolls || layer->wrap == WRAP_TILE_ZERO;
-    for (int y = target->first; y < target->end;) {
+    int by_pixel = layer->mosaic > 1 || layer->is_inverse || layer->wrap == WRAP_TILE_ZERO;
+    int lines_agree = !layer->placement_stride && is_identity(layer->placements->matrix);
+    int by_column = layer->column_scrolls && !layer->column_stride && lines_agree && !by_pixel;
+    by_pixel |= layer->column_scrolls != NULL;
+    if (by_column) draw_by_column(&job);
+    for (int y = target->first; y < target->end && !by_column;) {
         if (!by_pixel && is_identity(placement_on(layer, y)->matrix)) y += draw_lines_by_cell(&job, y);
         else draw_line_by_pixel(&job, y++);
     }

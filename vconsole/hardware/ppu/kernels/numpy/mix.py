@@ -145,7 +145,7 @@ def mix(
     curves: Array,
     style: MixStyle,
 ) -> None:
-    """Mix lines `first` to `end - 1` of a scene that holds their backdrop.
+    """Mix lines `first` to `end - 1` of a scene that holds their backdrop, and clear them in the sources.
 
     `images` and `attributes` are [source, line, column], and `steps` has a `MixStep` in each row. `settings`
     has for each line the inclusive edges of two masking windows, and the fixed colour. `curves` has four
@@ -156,3 +156,4 @@ def mix(
     fixed = settings[lines, 4:]
     screens = lay_steps(scene[lines], images[:, lines], attributes[:, lines], steps, regions, fixed, style)
     scene[lines] = finish(screens, regions, curves, style)
+    images[:, lines] = attributes[:, lines] = 0
