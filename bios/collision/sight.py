@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import compress, count
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from bios.geometry.primitives import Vec2
@@ -56,17 +58,16 @@ def _corners(solid: NDArray[Any], cell_size: Pair, box: tuple[float, float, floa
     top, bottom = max(int(box_top // height), 0), min(int(box_bottom // height) + 1, rows)
     if left >= right or top >= bottom:
         return []
-    above = clear = [False] * (right - left + 2)
-    near = [[False, *row, False] for row in (solid[top:bottom, left:right] != 0).tolist()]
-    found = []
-    for row, below in enumerate([*near, clear], top):
-        if above != below:
-            for place in range(len(below) - 1):
-                # The four cells around a point make a corner when their two diagonals differ in sum.
-                if above[place] + below[place + 1] != above[place + 1] + below[place]:
-                    found.append(((left + place) * width, row * height))
-        above = below
-    return found
+    # The cells become the bytes of one number, with a clear one after each row. A shift then moves them all.
+    stride = right - left + 1
+    near = np.zeros((bottom - top + 1, stride), np.bool_)
+    near[:-1, :-1] = solid[top:bottom, left:right]
+    cells = int.from_bytes(near.tobytes(), "little")
+    above = cells << 8 * stride
+    # The four cells around a point make a corner when their two diagonals differ in sum.
+    differences = (cells + (above << 8)) ^ (above + (cells << 8))
+    places = compress(count(), differences.to_bytes(near.size, "little"))
+    return [((left + place % stride) * width, (top + place // stride) * height) for place in places]
 
 
 def _clear_distance(
@@ -96,8 +97,8 @@ def _clear_distance(
     return reach
 
 
-def _leaving(index: int, direction: float, count: int) -> bool:
-    return (index < 0 and direction <= 0) or (index >= count and direction >= 0)
+def _leaving(index: int, direction: float, cells: int) -> bool:
+    return (index < 0 and direction <= 0) or (index >= cells and direction >= 0)
 
 
 def _in_line(a: Vec2, b: Vec2, c: Vec2) -> bool:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import struct
+from itertools import compress, count
 from typing import NamedTuple
-
-import numpy as np
 
 from vconsole.hardware.record.oam_entry import ENTRY
 
@@ -38,17 +37,32 @@ class FxEntry(NamedTuple):
     transform: Matrix
 
 
-_READ_FIELDS = ENTRY[["plane", "alpha", "effect", *ArtFields._fields]]
-_TRANSFORM_OFFSET = dict(ENTRY.fields or {})["transform"][1]
-_read_matrix = struct.Struct("<9d").unpack_from
+_FIELDS = dict(ENTRY.fields or {})
+_SLOT_WORD = _FIELDS["effect"][1] // 4
+_ENTRY_WORDS = ENTRY.itemsize // 4
+
+
+def _layout(*names: str) -> struct.Struct:
+    """Reads the named fields of an entry, which must be given in their order."""
+    codes = "<"
+    for name in names:
+        kind, offset = _FIELDS[name][:2]
+        codes += f"{offset - struct.calcsize(codes)}x{kind.itemsize // kind.base.itemsize}{kind.base.char}"
+    return struct.Struct(codes)
+
+
+_read_art = _layout(*ArtFields._fields).unpack_from
+_read_style = _layout("plane", "alpha", "effect").unpack_from
+_read_transform = _layout("transform").unpack_from
 
 
 def fx_entries(oam: bytes) -> dict[int, list[FxEntry]]:
     """By plane, and back to front."""
-    table = np.frombuffer(oam, _READ_FIELDS)
+    slots = memoryview(oam).cast("I")[_SLOT_WORD::_ENTRY_WORDS].tolist()
     by_plane: dict[int, list[FxEntry]] = {}
-    for number in reversed(table["effect"].nonzero()[0].tolist()):
-        plane, alpha, slot, *art = table.item(number)
-        transform = _read_matrix(oam, number * ENTRY.itemsize + _TRANSFORM_OFFSET)
-        by_plane.setdefault(plane, []).append(FxEntry(number, slot, alpha, ArtFields._make(art), transform))
+    for number in reversed(list(compress(count(), slots))):
+        start = number * ENTRY.itemsize
+        plane, alpha, slot = _read_style(oam, start)
+        art = ArtFields._make(_read_art(oam, start))
+        by_plane.setdefault(plane, []).append(FxEntry(number, slot, alpha, art, _read_transform(oam, start)))
     return by_plane

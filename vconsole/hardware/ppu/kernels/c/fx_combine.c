@@ -1,7 +1,11 @@
 /* Laying one image on another. The definition is `combine` in numpy/fx.py. */
 #include "fx.h"
 
-INLINE int32_t over_255(int32_t value) { return (int32_t)(((uint32_t)value + 127) / 255); }
+/* (value + 127) / 255, for values up to 256 * 255 * 255. Vectors have no quick way to divide. */
+INLINE int32_t over_255(int32_t value) {
+    value += 128;
+    return (value + ((value + (value >> 8)) >> 8)) >> 8;
+}
 
 INLINE int32_t doubled_blend(int mode, int32_t d, int32_t s) {
     switch (mode) {
@@ -16,7 +20,8 @@ INLINE int32_t doubled_blend(int mode, int32_t d, int32_t s) {
 }
 
 INLINE int32_t gained(uint32_t pixel, int shift, int gain) {
-    return (int32_t)(((pixel >> shift & 255) * gain + 2048) >> 12);
+    uint32_t channel = pixel >> shift & 255;
+    return (int32_t)(gain == UNIT_GAIN ? channel : (channel * gain + 2048) >> 12);
 }
 
 INLINE uint32_t blend_channel(uint32_t below, uint32_t above, int shift, int32_t coverage, int mode, int gain) {
@@ -26,13 +31,20 @@ INLINE uint32_t blend_channel(uint32_t below, uint32_t above, int shift, int32_t
 }
 
 /* The target keeps its alpha. `mode` is a constant in each copy, so the compiler can use vectors. */
-INLINE void blend_row(uint32_t *target, const uint32_t *source, const int32_t *shares, int width, int mode, int gain) {
+INLINE void blend_pixels(uint32_t *target, const uint32_t *source, const int32_t *shares, int width, int mode,
+                         int gain) {
     for (int x = 0; x < width; x++) {
         uint32_t d = target[x], s = source[x];
         int32_t coverage = d >> 24 ? over_255(shares[x] * (int32_t)(s >> 24)) : 0;
         target[x] = (d & OPAQUE_ALPHA) | blend_channel(d, s, 0, coverage, mode, gain) |
                     blend_channel(d, s, 8, coverage, mode, gain) | blend_channel(d, s, 16, coverage, mode, gain);
     }
+}
+
+/* The usual gain has a copy of its own, without the multiplications. */
+INLINE void blend_row(uint32_t *target, const uint32_t *source, const int32_t *shares, int width, int mode, int gain) {
+    if (gain == UNIT_GAIN) blend_pixels(target, source, shares, width, mode, UNIT_GAIN);
+    else blend_pixels(target, source, shares, width, mode, gain);
 }
 
 static void mix_row(uint32_t *target, const uint32_t *source, const int32_t *shares, int width, int mode, int gain) {

@@ -36,11 +36,12 @@ INLINE void add_pair(uint32_t *totals, const uint32_t *first, const uint32_t *se
 INLINE void blur_row(uint32_t *out, const int32_t *row, int width, const Kernel *kernel, uint32_t *sums) {
     int reach = kernel->reach;
     uint32_t once = 0, twice = 0, *middle = sums + reach;
-    memset(sums, 0, (reach + 1) * sizeof *sums);
+    uint32_t any = 0;
     memset(out, 0, width * sizeof *out);
-    for (int x = 0; x < width; x++) middle[x + 1] = within(row[x], MAX_LIGHT);
+    for (int x = 0; x < width; x++) any |= middle[x + 1] = within(row[x], MAX_LIGHT);
+    if (!any) return;
+    memset(sums, 0, (reach + 1) * sizeof *sums);
     for (int x = 1; x <= width; x++) middle[x] = twice += once += middle[x];
-    if (!once) return;
     for (int x = width + 1; x <= width + reach; x++) middle[x] = twice += once;
     for (size_t tap = 0; tap < kernel->count; tap++) {
         int offset = kernel->taps[2 * tap];
