@@ -18,8 +18,8 @@ FRAMES = 3000
 PLAYED_STEPS = 600
 
 # One frame is a step, its sound and its picture on the canvas. The page's own loop stays paused meanwhile.
-_TIME_FRAMES = """
-import json, sys, time
+_START_REPLAY = """
+import json, sys
 from pathlib import Path
 from vconsole.cartridge.recording import read_recording
 from vconsole.host.session.startup import Setup
@@ -29,17 +29,32 @@ recording = read_recording(Path("/tmp/play.vrec"))
 recording.inputs.forget_checksums()
 player.session.switch(player.session.cartridge, Setup(replay=recording))
 player._step()
-imported = set(sys.modules)
-times = []
-for _ in range({frames}):
-    started_at = time.perf_counter()
-    player._step()
-    player._show()
-    times.append(1000 * (time.perf_counter() - started_at))
-assert not player.session.failed
-own = {{path.stem for path in Path("/game").glob("*.py")}}
-json.dumps([times, sorted(set(sys.modules) - imported - own)])
+known = {{*sys.modules, *(path.stem for path in Path("/game").glob("*.py"))}}
 """
+# Each frame is a call of its own, so that Chromium's trace gives the processor time that it took.
+_PLAY_FRAMES = """async (frames) => {
+  const { player } = await (await import("./player/main.js")).game;
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((finish) => {
+    port1.onmessage = function timedFrame() {
+      player._step();
+      player._show();
+      --frames ? port2.postMessage(0) : finish();
+    };
+    port2.postMessage(0);
+  });
+}"""
+
+
+def _frame_times_ms(tab):
+    browser = tab.page.context.browser
+    browser.start_tracing(page=tab.page, categories=["devtools.timeline"])
+    tab.page.evaluate(_PLAY_FRAMES, FRAMES)
+    calls = [event for event in json.loads(browser.stop_tracing())["traceEvents"] if "tdur" in event]
+    names = [event["args"].get("data", {}).get("functionName") for event in calls]
+    times = [event["tdur"] / 1000 for event, name in zip(calls, names, strict=True) if name == "timedFrame"]
+    assert len(times) == FRAMES and not tab.python("player.session.failed")
+    return times
 
 
 def _start_rows(context, address):
@@ -68,11 +83,13 @@ def _game_rows(context, address, name):
     tab.page.keyboard.press("Escape")
     gaps = tab.sound_gaps()
     recording = (RECORDINGS / f"{name}_win.vrec").read_bytes().hex()
-    times, imports = json.loads(tab.python(_TIME_FRAMES.format(recording=recording, frames=FRAMES)))
+    tab.python(_START_REPLAY.format(recording=recording))
+    times = _frame_times_ms(tab)
+    imports = tab.python("' '.join(sorted(set(sys.modules) - known))").split()
     tab.page.close()
     detail = f"median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms"
     return [
-        Row(f"web: {name}, ms of the 99th frame in 100", np.percentile(times, 99), 10, True, detail),
+        Row(f"web: {name}, processor ms of the 99th frame", np.percentile(times, 99), 10, True, detail),
         Row(f"web: {name}, imports during play", len(imports), 0, True, ", ".join(imports)),
         Row(f"web: {name}, gaps in the sound of {PLAYED_STEPS} frames", gaps, 0, at_most=True),
     ]
