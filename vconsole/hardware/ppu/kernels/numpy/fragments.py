@@ -54,7 +54,7 @@ def read_art(
     if sheet is None:
         return np.zeros(u.shape, np.uint8), np.zeros(u.shape, bool)
     row, column = divmod(tile, sheet.width // 8)
-    x, y = x + column * 8, y + row * 8
+    x, y = x + column * 8, y + np.int64(row * 8)
     values = sheet.array.take(y * sheet.width + x, mode="clip")
     solid = values >= FAINTEST_PIXEL if sheet.hole == DIRECT_COLOR else values.astype(np.int16) != sheet.hole
     return values, solid & (x < sheet.width) & (y < sheet.height)
