@@ -13,6 +13,10 @@ from bios.geometry.body import Body
 
 Cells = NDArray[Any]
 
+_NO_CELLS = range(0)
+_SMALL_BOX = 6
+"""If a box's columns and rows add up to no more than this, reading each cell is quicker than slicing."""
+
 
 class GridAxis(NamedTuple):
     """The columns, or the rows, of a grid."""
@@ -46,11 +50,18 @@ class GridAxis(NamedTuple):
 
     def entered(self, low: float, high: float, delta: float) -> range:
         """The cells that a span newly reaches, nearest first, up to one beyond each end of the grid."""
-        now = self.covered(low, high)
-        later = self.covered(low + delta, high + delta)
+        origin, size, length, _ = self
         if delta > 0:
-            return range(max(now.stop, -1), min(later.stop, max(self.length, now.stop) + 1))
-        return range(min(now.start - 1, self.length), max(later.start - 1, min(now.start, 0) - 2), -1)
+            now = math.ceil((high - origin - TOUCH) / size)
+            later = math.ceil((high + delta - origin - TOUCH) / size)
+            if later == now:
+                return _NO_CELLS
+            return range(max(now, -1), min(later, max(length, now) + 1))
+        now = math.floor((low - origin + TOUCH) / size)
+        later = math.floor((low + delta - origin + TOUCH) / size)
+        if later == now:
+            return _NO_CELLS
+        return range(min(now - 1, length), max(later - 1, min(now, 0) - 2), -1)
 
     def is_shut(self, cells: range) -> bool:
         return self.closed and (cells.start < 0 or cells.stop > self.length)
@@ -258,8 +269,14 @@ def as_slice(cells: range) -> slice:
 
 
 def any_set(grid: Cells, columns: range, rows: range) -> bool:
-    cells = grid[max(rows.start, 0) : max(rows.stop, 0), max(columns.start, 0) : max(columns.stop, 0)]
-    return bool(np.count_nonzero(cells))
+    if columns.stop - columns.start + rows.stop - rows.start > _SMALL_BOX:
+        return bool(np.count_nonzero(grid[as_slice(rows), as_slice(columns)]))
+    height, width = grid.shape
+    for row in rows:
+        for column in columns:
+            if 0 <= row < height and 0 <= column < width and grid.item(row, column):
+                return True
+    return False
 
 
 def is_set(grid: Cells, column: int, row: int) -> bool:

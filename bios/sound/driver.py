@@ -57,7 +57,7 @@ class _PlayingScore:
             return None
         note = notes[index - 1]
         # A note shorter than a frame still gets one.
-        return note if self.seconds < max(note.stop, note.start + self._frame_seconds) else None
+        return note if self.seconds < note.stop or self.seconds < note.start + self._frame_seconds else None
 
 
 class Sound:
@@ -223,17 +223,19 @@ class Sound:
         )
 
     def _tick(self) -> None:
-        if self._music is None and not any(self._effects):
+        has_effects = any(self._effects)
+        if self._music is None and not has_effects:
             return
         if self._music and not self._music_paused:
             self._music.advance()
             if self._music.is_over:
                 self._music = None
                 self._music_voice.load(None)
-        for effect in dict.fromkeys(self._effects):
-            if effect:
-                effect.advance()
-        self._effects = [effect if effect and not effect.is_over else None for effect in self._effects]
+        if has_effects:
+            for effect in dict.fromkeys(self._effects):
+                if effect:
+                    effect.advance()
+            self._effects = [effect if effect and not effect.is_over else None for effect in self._effects]
         self._update()
 
     def _update(self) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from bios.sound.instruments import DUTIES, Instrument
@@ -31,6 +32,20 @@ _NR43_BY_PITCH = {
 _NOISE_PITCHES = sorted(_NR43_BY_PITCH)
 
 
+@lru_cache(256)
+def _noise_register(pitch: float) -> int:
+    """The value of NR43 that comes nearest to a pitch."""
+    above = min(max(bisect_left(_NOISE_PITCHES, pitch), 1), len(_NOISE_PITCHES) - 1)
+    nearest = min(_NOISE_PITCHES[above - 1 : above + 1], key=lambda noise: abs(noise - pitch))
+    return _NR43_BY_PITCH[nearest]
+
+
+@lru_cache(32)
+def _wave_memory(samples: tuple[int, ...]) -> dict[str, int]:
+    return {f"WAVE{n}": int(samples[2 * n]) << 4 | int(samples[2 * n + 1]) for n in range(16)}
+
+
+@lru_cache(256)
 def _period_value(pitch: float, clock_hz: int) -> int:
     hz: float = 440 * 2 ** ((min(max(pitch, 0), 135) - 69) / 12)
     return max(0, 2048 - round(clock_hz / hz))
@@ -71,13 +86,15 @@ class Voice:
         self._note: Note | None = None
         self._onset = self._attack = 0.0
         self._pan: int | None = None
+        self._is_settled = False
 
     def play(self, note: Note, seconds: float, gain: float, lap: object) -> None:
         """Sound `note` as it should be at that time in its piece."""
         volume = round(note.volume * gain)
         key = (lap, note.attack, volume, note.instrument)
         trigger = key != self._triggered
-        if trigger or note is not self._note:
+        is_new = trigger or note is not self._note
+        if is_new:
             # Ages count from the frame on which a note was first heard, unless it is joined midway.
             self._onset = seconds if seconds - note.start < self._frame_seconds else note.start
             if trigger:
@@ -85,10 +102,14 @@ class Voice:
             self._triggered = key
             self._note = note
             self._set_pan(note.pan)
+        elif self._is_settled:
+            return
         age = seconds - self._onset
         pitch = _bent_pitch(note, age, round(age / self._frame_seconds))
         volume = _enveloped_volume(note.instrument, volume, seconds - self._attack)
         self._sound(note.instrument, pitch, volume, trigger)
+        # A VBlank can fall among a new note's writes, so those are offered once more on the next frame.
+        self._is_settled = not is_new and not self._changes_while_held(note.instrument)
 
     def rest(self) -> None:
         if self._triggered is not None:
@@ -99,6 +120,10 @@ class Voice:
         """Assume nothing about the registers any more: the cartridge may drive the channel itself."""
         self._written.clear()
         self._pan = None
+
+    def _changes_while_held(self, instrument: Instrument) -> bool:
+        """Whether a note needs writes after its first frame. The chip runs the envelope by itself."""
+        return bool(instrument.slide or instrument.vibrato or instrument.arpeggio)
 
     def _sound(self, instrument: Instrument, pitch: float, volume: int, trigger: bool) -> None:
         raise NotImplementedError
@@ -150,8 +175,7 @@ class PulseVoice(Voice):
 class WaveVoice(Voice):
     def _sound(self, instrument: Instrument, pitch: float, volume: int, trigger: bool) -> None:
         if trigger:
-            samples = instrument.samples
-            memory = {f"WAVE{n}": int(samples[2 * n]) << 4 | int(samples[2 * n + 1]) for n in range(16)}
+            memory = _wave_memory(tuple(instrument.samples))
             if not memory.items() <= self._written.items():
                 self._set("NR30", 0)  # Wave memory can only be addressed while the channel is stopped.
                 for name, value in memory.items():
@@ -160,15 +184,17 @@ class WaveVoice(Voice):
         self._set("NR32", _WAVE_LEVELS[volume] << 5)
         self._set_period(_period_value(pitch, 65536), trigger)
 
+    def _changes_while_held(self, instrument: Instrument) -> bool:
+        # This channel has no envelope of its own.
+        return bool(instrument.fade or instrument.swell) or super()._changes_while_held(instrument)
+
     def _silence(self) -> None:
         self._set("NR32", 0)
 
 
 class NoiseVoice(Voice):
     def _sound(self, instrument: Instrument, pitch: float, volume: int, trigger: bool) -> None:
-        above = min(max(bisect_left(_NOISE_PITCHES, pitch), 1), len(_NOISE_PITCHES) - 1)
-        nearest = min(_NOISE_PITCHES[above - 1 : above + 1], key=lambda noise: abs(noise - pitch))
-        self._set("NR43", _NR43_BY_PITCH[nearest] | 8 * instrument.metallic)
+        self._set("NR43", _noise_register(pitch) | 8 * instrument.metallic)
         if trigger:
             self._set_envelope(instrument, volume)
             self._trigger(0)

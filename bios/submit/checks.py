@@ -107,6 +107,8 @@ def opacity(alpha: float, owner: str) -> int:
 
 def blend_number(blend: Any, owner: str) -> int:
     """A blend mode as its register's value."""
+    if type(blend) is BlendMode:
+        return int(blend)
     try:
         return int(BlendMode(blend))
     except ValueError:

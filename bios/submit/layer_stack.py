@@ -16,6 +16,7 @@ from bios.submit.tiles.source import TileSource, check_tile_layer
 from vconsole.hardware.api import Profile
 
 _Z = attrgetter("z")
+_FrameItem = SpriteLayer | TileLayer | Widget
 
 
 @dataclass(slots=True)
@@ -28,14 +29,17 @@ class LayerStack:
 
     def with_inserted(self, index: int, parts: Sequence[SpritePlane | TileSource]) -> LayerStack:
         """A new stack that has more layers, in front of the first `index` of these."""
-        planes_behind = sum(isinstance(layer, SpriteLayer) for layer in self.layers[:index])
+        planes_behind = len(self.planes)
+        for layer in self.layers[index:]:
+            planes_behind -= isinstance(layer, SpriteLayer)
         sources_behind = index - planes_behind
         stack = LayerStack(self.layers.copy(), self.planes.copy(), self.sources.copy())
-        stack.layers[index:index] = [part.layer for part in parts]
-        stack.planes[planes_behind:planes_behind] = [part for part in parts if isinstance(part, SpritePlane)]
-        stack.sources[sources_behind:sources_behind] = [
-            part for part in parts if isinstance(part, TileSource)
-        ]
+        for part in reversed(parts):
+            stack.layers.insert(index, part.layer)
+            if isinstance(part, SpritePlane):
+                stack.planes.insert(planes_behind, part)
+            else:
+                stack.sources.insert(sources_behind, part)
         return stack
 
 
@@ -45,7 +49,7 @@ def read_frame(frame: Frame, profile: Profile) -> tuple[LayerStack, list[Widget]
         raise TypeError(
             f"submit takes a Frame, not a {type(frame).__name__}: write video.submit(bios.Frame([...]))"
         )
-    if isinstance(frame.layers, SpriteLayer | TileLayer | Widget):
+    if isinstance(frame.layers, _FrameItem):
         raise TypeError("a Frame takes a list of layers: write bios.Frame([layer])")
     layers = []
     widgets = []

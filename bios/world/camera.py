@@ -53,7 +53,7 @@ class Camera:
     def scroll(self) -> tuple[int, int]:
         """The world pixel at the screen's top-left corner, shake included."""
         x, y = self.x, self.y
-        if strength := self._shake_now():
+        if self._console.steps < self._shake_end and (strength := self._shake_now()):
             # Drawing on console.rng would let a shake change what happens in the game.
             step = self._console.steps
             rng = random.Random(step)

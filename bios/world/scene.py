@@ -283,12 +283,18 @@ def _frame_of(scene: Scene, level: int) -> Frame:
     return Frame(layers, scene.backdrop)
 
 
+# Joining types takes longer than testing against them, so it is done once.
+_FrameItem = TileLayer | SpriteLayer | Widget
+_LayerItem = Sprite | SpriteBatch
+_ItemGroup = list | tuple | Iterator
+
+
 def _gather(drawn: Any, layers: list[Any], sprites: list[Any]) -> None:
-    if isinstance(drawn, TileLayer | SpriteLayer | Widget):
+    if isinstance(drawn, _FrameItem):
         layers.append(drawn)
-    elif isinstance(drawn, Sprite | SpriteBatch):
+    elif isinstance(drawn, _LayerItem):
         sprites.append(drawn)
-    elif isinstance(drawn, list | tuple | Iterator):
+    elif isinstance(drawn, _ItemGroup):
         for part in drawn:
             _gather(part, layers, sprites)
     elif isinstance(drawn, Menu | Dialogue):

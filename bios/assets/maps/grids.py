@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from bios.assets.maps.labels import relabel
 from bios.assets.maps.tiles import MapTile
 from bios.geometry.body import Body
 from bios.geometry.primitives import IntRect, Vec2
+
+_NO_MISFIT = Vec2(0, 0)
 
 
 class PropertyGrid:
@@ -56,23 +60,24 @@ class PropertyGrid:
     def touching(self, box: Body | IntRect) -> list[tuple[int, int]]:
         """The (column, row) of each cell with a value whose tile is drawn under a box, in reading order."""
         if self._is_aligned:
-            return [(c, r) for c, r in self._cells_under(box, Vec2(0, 0)) if self.values.item(r, c)]
+            return [(c, r) for r, c in self._cells_under(box, _NO_MISFIT) if self.values.item(r, c)]
         touched = {
-            cell
+            (row, column)
             for cells in self._layers
-            for cell in self._cells_under(box, cells.misfit)
-            if self._value_of_gid(cells.layer, cells.gid_at(*cell))
+            for row, column in self._cells_under(box, cells.misfit)
+            if self._value_of_gid(cells.layer, cells.gid_at(column, row))
         }
-        return sorted(touched, key=lambda cell: cell[::-1])
+        return [(column, row) for row, column in sorted(touched)]
 
-    def _cells_under(self, box: Body | IntRect, misfit: Vec2) -> list[tuple[int, int]]:
+    def _cells_under(self, box: Body | IntRect, misfit: Vec2) -> Iterator[tuple[int, int]]:
+        """The (row, column) of each."""
         width, height = self._data.tile_size
         first_column, first_row, column_count, row_count = self._data.cells
         x = box.x - first_column * width - misfit.x
         y = box.y - first_row * height - misfit.y
         columns = range(max(int(x // width), 0), min(math.ceil((x + box.width) / width), column_count))
         rows = range(max(int(y // height), 0), min(math.ceil((y + box.height) / height), row_count))
-        return [(column, row) for row in rows for column in columns]
+        return product(rows, columns)
 
     def _overlay(self, cells: LayerCells) -> None:
         gids, labels = relabel(cells.on_map())

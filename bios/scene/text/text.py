@@ -142,7 +142,7 @@ def optional_color(color: Color | bool | None) -> Rgba | None:
     """A widget's colour, where True stands for black."""
     if color is None or isinstance(color, bool):
         return (0, 0, 0, 255) if color else None
-    return _parse_cached(color) if isinstance(color, str | tuple) else parse_color(color)
+    return _parse_cached(color) if isinstance(color, (str, tuple)) else parse_color(color)
 
 
 def _whole(name: str, value: object, least: int, default: int) -> int:

@@ -17,6 +17,7 @@ from bios.submit.checks import coefficients, quad_size, whole_point
 from bios.submit.palette_slots import PaletteUse
 from bios.submit.sprites.batches import Elements
 from bios.submit.sprites.entries import check_position
+from vconsole.hardware.api import CodeLine
 
 _MAX_SCROLL = 1 << 30
 
@@ -31,8 +32,6 @@ class VisibleBatch(NamedTuple):
 class SpritePlane:
     """A sprite layer as one frame shows it. It takes one of the hardware's planes."""
 
-    __slots__ = ("count", "idle_palettes", "keys", "layer", "matrix", "palette_users", "runs", "scroll")
-
     def __init__(self, layer: SpriteLayer) -> None:
         owner = f"layer {layer.key!r}"
         self.layer = layer
@@ -44,6 +43,8 @@ class SpritePlane:
         self.matrix = None if layer.transform is IDENTITY else coefficients(layer.transform, owner)
         self.keys: list[str] = []
         """The keys of all its sprites and batches, drawn or not."""
+        self.made_at: list[CodeLine | None] = []
+        """The line of the game that made each of those."""
         self.runs: list[list[Sprite] | VisibleBatch] = []
         """What it draws, in the layer's order: batches, and the sprites between them."""
         self.count = 0
@@ -67,10 +68,12 @@ class SpritePlane:
 
     def _add_sprites(self, sprites: list[Sprite]) -> None:
         keys = self.keys
+        made_at = self.made_at
         all_drawn = True
         palette = None
         for sprite in sprites:
             keys.append(sprite.key)
+            made_at.append(sprite.made_at)
             if sprite.atlas is None or sprite.palette is None or not sprite.visible:
                 # It takes no entry, but its faults are reported all the same.
                 quad_size(sprite.size, f"sprite {sprite.key!r}")
@@ -88,6 +91,7 @@ class SpritePlane:
 
     def _add_batch(self, batch: SpriteBatch) -> None:
         self.keys.append(batch.key)
+        self.made_at.append(batch.made_at)
         if batch.atlas is None or batch.palette is None:
             return
         elements = batch.visible.nonzero()[0]

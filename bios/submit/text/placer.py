@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from bios.scene.atlas import Atlas
 from bios.scene.palette import Palette
@@ -139,9 +139,9 @@ class TextPlacer:
         routes = self._route(stack, placed, before, only_sprites, free_for_tiles)
         placed.crowded_lines = routes.crowded_lines
 
-        stack = replace(stack, sources=stack.sources.copy())
         parts: list[SpritePlane | TileSource] = []
         if routes.in_tiles:
+            stack = LayerStack(stack.layers, stack.planes, stack.sources.copy())
             budget = palette_budget(tile_palettes, free_for_tiles, len(routes.in_tiles))
             placed.tiles = self.art.tiles(name, tuple(routes.in_tiles), budget, before.tiles)
             parts += self._make_room_for_tiles(stack, placed.tiles, placed.scenery, routes)
