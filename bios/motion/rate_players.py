@@ -30,6 +30,8 @@ class RatePlayer:
         self._profile = settle_profile(profile, self.default_timing)
         self._period = period_of(self._profile)
         self._phase = Fraction(0)
+        self._frame_rate: Number = 0
+        self._step = Fraction(0)
         self.frame_rate = frame_rate
 
     @property
@@ -44,14 +46,17 @@ class RatePlayer:
 
     @frame_rate.setter
     def frame_rate(self, rate: Number) -> None:
-        self._frame_rate = checks.amount(rate, "frame_rate")
-        self._step = Fraction(self._frame_rate) * self._period
+        rate = checks.amount(rate, "frame_rate")
+        if rate != self._frame_rate:
+            self._step = Fraction(rate) * self._period
+        self._frame_rate = rate
 
     def advance(self, delta_ticks: int = 1) -> None:
         """Add ticks, at the present `frame_rate`."""
         if isinstance(delta_ticks, PlaybackMode):
             raise TypeError("this player's advance takes only delta_ticks: the file says whether it loops")
-        self._phase += self._step * checks.count(delta_ticks, "delta_ticks")
+        ticks = checks.count(delta_ticks, "delta_ticks")
+        self._phase += self._step if ticks == 1 else self._step * ticks
 
     def restart(self) -> None:
         """Go back to the first frame, keeping the rate."""

@@ -16,7 +16,7 @@ from bios.submit.tiles.source import TileSource, check_tile_layer
 from vconsole.hardware.api import Profile
 
 _Z = attrgetter("z")
-_FrameItem = SpriteLayer | TileLayer | Widget
+_FRAME_ITEMS = SpriteLayer | TileLayer | Widget
 
 
 @dataclass(slots=True)
@@ -49,7 +49,7 @@ def read_frame(frame: Frame, profile: Profile) -> tuple[LayerStack, list[Widget]
         raise TypeError(
             f"submit takes a Frame, not a {type(frame).__name__}: write video.submit(bios.Frame([...]))"
         )
-    if isinstance(frame.layers, _FrameItem):
+    if isinstance(frame.layers, _FRAME_ITEMS):
         raise TypeError("a Frame takes a list of layers: write bios.Frame([layer])")
     layers = []
     widgets = []

@@ -284,17 +284,17 @@ def _frame_of(scene: Scene, level: int) -> Frame:
 
 
 # Joining types takes longer than testing against them, so it is done once.
-_FrameItem = TileLayer | SpriteLayer | Widget
-_LayerItem = Sprite | SpriteBatch
-_ItemGroup = list | tuple | Iterator
+_FRAME_ITEMS = TileLayer | SpriteLayer | Widget
+_LAYER_ITEMS = Sprite | SpriteBatch
+_GROUPS = (list, tuple, Iterator)
 
 
 def _gather(drawn: Any, layers: list[Any], sprites: list[Any]) -> None:
-    if isinstance(drawn, _FrameItem):
+    if isinstance(drawn, _FRAME_ITEMS):
         layers.append(drawn)
-    elif isinstance(drawn, _LayerItem):
+    elif isinstance(drawn, _LAYER_ITEMS):
         sprites.append(drawn)
-    elif isinstance(drawn, _ItemGroup):
+    elif isinstance(drawn, _GROUPS):
         for part in drawn:
             _gather(part, layers, sprites)
     elif isinstance(drawn, Menu | Dialogue):

@@ -102,17 +102,17 @@ def stamp(item: Text) -> Stamp:
         raise ValueError(f"Text {item.text!r} is at ({item.x!r}, {item.y!r}); give finite numbers") from None
     if item.using not in ("auto", "sprites", "tiles"):
         raise ValueError(f"using is {item.using!r}; write 'auto', 'sprites' or 'tiles'")
+    border = "#ffffff" if item.border is True else item.border
+    given = (item.color, item.shadow, item.outline, item.background, border)
+    try:
+        colors = _cached_colors(*given)
+    except TypeError:  # A list or an array cannot be the cache's key.
+        colors = _optional_colors(*given)
     picture = _rasterise(
         str(item.text),
         item.font or Font.builtin(),
         item.align,
-        (
-            optional_color(item.color),
-            optional_color(item.shadow),
-            optional_color(item.outline),
-            optional_color(item.background),
-            optional_color("#ffffff" if item.border is True else item.border),
-        ),
+        colors,
         item.padding,
         item.width,
         item.height,
@@ -143,6 +143,13 @@ def optional_color(color: Color | bool | None) -> Rgba | None:
     if color is None or isinstance(color, bool):
         return (0, 0, 0, 255) if color else None
     return _parse_cached(color) if isinstance(color, (str, tuple)) else parse_color(color)
+
+
+def _optional_colors(*colors: Color | bool | None) -> tuple[Rgba | None, ...]:
+    return tuple(map(optional_color, colors))
+
+
+_cached_colors = lru_cache(maxsize=256, typed=True)(_optional_colors)
 
 
 def _whole(name: str, value: object, least: int, default: int) -> int:

@@ -98,6 +98,8 @@ def pack_planes(planes: Sequence[SpritePlane], context: EntryContext) -> PackedE
     parts = []
     for number in reversed(range(len(planes))):
         runs = planes[number].runs
+        if not runs:
+            continue
         packed = []
         # Of two sprites with the same z, the later in the layer's list is in front.
         for run in reversed(runs):

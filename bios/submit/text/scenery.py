@@ -85,6 +85,8 @@ class PaletteScan:
     palettes_by_row: list[list[Any]]
     palettes: list[Any]
     """None stands for the layer's own palette."""
+    fixed_tileset: tuple[Any, ...] | None = None
+    """The layer's tileset, if that is a tuple and so cannot be edited."""
 
 
 _PLAIN_NUMBERS = PaletteScan([], [], [None])
@@ -95,6 +97,9 @@ def scan_palettes(layer: TileLayer, before: PaletteScan | None) -> PaletteScan:
 
     Only the rows that differ from those of `before` are searched. A tileset counts as one row.
     """
+    fixed_tileset = layer.tileset if type(layer.tileset) is tuple else None
+    if before and fixed_tileset and fixed_tileset is before.fixed_tileset:
+        return before
     cells: Any = layer.tiles
     if layer.tileset is not None:
         cells = [layer.tileset.values() if isinstance(layer.tileset, Mapping) else layer.tileset]
@@ -103,7 +108,7 @@ def scan_palettes(layer: TileLayer, before: PaletteScan | None) -> PaletteScan:
             return _PLAIN_NUMBERS
         cells = cells.tolist()
     rows = [row if type(row) is list else _as_list(row) for row in cells]
-    if before and before.rows == rows:
+    if before and before.rows == rows and fixed_tileset is before.fixed_tileset:
         return before
     copies = []
     palettes_by_row = []
@@ -114,7 +119,8 @@ def scan_palettes(layer: TileLayer, before: PaletteScan | None) -> PaletteScan:
         else:
             copies.append(row.copy())
             palettes_by_row.append(_row_palettes(row))
-    return PaletteScan(copies, palettes_by_row, list({one: None for row in palettes_by_row for one in row}))
+    palettes = list({one: None for row in palettes_by_row for one in row})
+    return PaletteScan(copies, palettes_by_row, palettes, fixed_tileset)
 
 
 def _as_list(row: Iterable[Any]) -> list[Any]:

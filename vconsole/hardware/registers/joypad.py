@@ -11,6 +11,16 @@ _REPEAT_DELAY_STEPS = 18
 _REPEAT_PERIOD_STEPS = 4
 
 
+@cache
+def _each_button(buttons: int) -> tuple[Button, ...]:
+    return tuple(Button(buttons))
+
+
+@cache
+def _direction(buttons: int, negative: Button, positive: Button) -> int:
+    return bool(buttons & positive) - bool(buttons & negative)
+
+
 class Pad:
     """One controller. It ignores the buttons that its profile lacks."""
 
@@ -30,7 +40,8 @@ class Pad:
         self._current = int(buttons) & self._available
         if self._current or self._previous:
             self._untaken |= self._current & ~self._previous
-            self._steps_held = {button: self._steps_held.get(button, -1) + 1 for button in self.held}
+            held = _each_button(self._current)
+            self._steps_held = {button: self._steps_held.get(button, -1) + 1 for button in held}
 
     def take_presses(self) -> Button:
         """Internal: the buttons that have gone down since the last call, for the joypad interrupt."""
@@ -65,9 +76,9 @@ class Pad:
     @property
     def dx(self) -> int:
         """-1 for left, 1 for right, 0 for neither or both."""
-        return (Button.RIGHT in self.held) - (Button.LEFT in self.held)
+        return _direction(self._current, Button.LEFT, Button.RIGHT)
 
     @property
     def dy(self) -> int:
         """-1 for up, 1 for down, 0 for neither or both."""
-        return (Button.DOWN in self.held) - (Button.UP in self.held)
+        return _direction(self._current, Button.UP, Button.DOWN)
