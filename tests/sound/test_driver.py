@@ -172,7 +172,7 @@ def test_the_oldest_sample_gives_way_but_never_a_loop(console, sound):
 
 
 def test_a_fault_in_a_file_names_it(console, sound, tmp_path):
-    (tmp_path / "tune.mml").write_text("c d\r\ne z", encoding="utf-16")
+    (tmp_path / "tune.mml").write_bytes("c d\r\ne z".encode("utf-16"))
     console.asset_root = tmp_path
     with pytest.raises(MMLError, match="tune.mml, line 2, column 3"):
         sound.load_music("tune.mml")

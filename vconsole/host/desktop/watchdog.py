@@ -42,6 +42,11 @@ def _debugger_attached(frame: FrameType) -> bool:
     )
 
 
+def _inside_cartridge(frame: FrameType, cartridge: Cartridge) -> bool:
+    root = os.path.join(cartridge.root, "")
+    return any(caller.f_code.co_filename.startswith(root) for caller, _ in traceback.walk_stack(frame))
+
+
 class SignalWatchdog:
     """A `Watchdog` for cartridges that run on the main thread. It acts only inside its `with` block."""
 
@@ -82,6 +87,8 @@ class SignalWatchdog:
             frame = sys._current_frames()[main_thread]
             if _debugger_attached(frame):
                 call.polls = 0
+            elif call.overdue and not _inside_cartridge(frame, call.cartridge):
+                continue  # It has been stopped, and another signal would lose the line that it had reached.
             elif elapsed_s >= call.limit_s + _GRACE_POLLS * poll_s:
                 _end_process(frame, call)
             else:
