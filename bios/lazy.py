@@ -1,12 +1,13 @@
-"""Public names that are imported when first used, so that a game starts without what it never needs."""
+"""Import only what a game uses: before its first frame if its code shows that, and else at first use."""
 
 import sys
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from importlib import import_module
 
-# What each method imports when it is first called.
-_IMPORTS_OF_METHODS = {
+# What each of these methods and widgets imports when it is first used.
+_IMPORTS_OF_NAMES = {
+    **{widget: ["bios.submit.text.placer"] for widget in ("Bar", "Box", "Dialogue", "Menu", "Text")},
     "load": ["bios.assets.art"],
     "load_map": ["bios.assets.map_loading", "defusedxml.ElementTree"],
     "load_sample": ["soundfile"],
@@ -34,8 +35,8 @@ def import_ahead(names_in_code: Set[str]) -> None:
     bios = sys.modules["bios"]
     for name in sorted(names_in_code & set(bios.__all__)):
         getattr(bios, name)
-    for method in sorted(names_in_code & _IMPORTS_OF_METHODS.keys()):
-        for module in _IMPORTS_OF_METHODS[method]:
+    for name in sorted(names_in_code & _IMPORTS_OF_NAMES.keys()):
+        for module in _IMPORTS_OF_NAMES[name]:
             # A web page has no soundfile. Elsewhere, the call that needs a broken library reports it.
             with suppress(ImportError, OSError):
                 import_module(module)

@@ -8,7 +8,7 @@ from bios.submit.fx_programs import FxPrograms
 from bios.submit.layer_registers import NO_SETTINGS, LayerSettings, RegisterValues
 from bios.submit.line_colors import LineColors
 from bios.submit.tags import NO_LAYER_TAGS, NO_SPRITE_TAGS, Tags
-from bios.submit.text.placer import NO_TEXT, PlacedText
+from bios.submit.text.placed import NO_TEXT, PlacedText
 from bios.submit.tiles.pinned import PinnedTiles
 from bios.submit.tiles.streaming import MapStreams
 from bios.submit.tiles.vram_plan import EMPTY_VRAM, VramPlan

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,10 +16,13 @@ from bios.submit.layer_stack import LayerStack, read_frame
 from bios.submit.sheets import SharedSheets
 from bios.submit.sources import sources_of
 from bios.submit.submission import NOTHING, Submission
-from bios.submit.text.placer import NO_TEXT, TextPlacer
+from bios.submit.text.placed import NO_TEXT
 from bios.submit.translator import Translator
 from bios.submit.uploader import Uploader
 from vconsole.hardware.api import ENTRY, Console, HardwareLimitError
+
+if TYPE_CHECKING:
+    from bios.submit.text.placer import TextPlacer
 
 
 class Submitter:
@@ -28,7 +32,6 @@ class Submitter:
         self._profile = console.profile
         self.sheets = SharedSheets(console)
         self.uploader = Uploader(console, self._release_old_art)
-        self._text_placer = TextPlacer(console.profile, self.sheets)
         self._translator = Translator(console.profile, self.sheets, console.hdma_tables)
         self._latest = NOTHING
         self.loading_depth = 0
@@ -38,6 +41,12 @@ class Submitter:
         self.frame_is_coming = False
         """Whether a `SceneStack` is going to submit in this step."""
         self._game_frame = Frame()
+
+    @cached_property
+    def _text_placer(self) -> TextPlacer:
+        from bios.submit.text.placer import TextPlacer  # A game without text need not wait for this.
+
+        return TextPlacer(self._profile, self.sheets)
 
     def submit(self, frame: Frame) -> None:
         """Translate a frame and upload it. If this raises, nothing has changed."""

@@ -22,7 +22,7 @@ from bios.submit.sheets import SharedSheets
 from bios.submit.sprites.entries import EntryContext
 from bios.submit.sprites.table import check_capacity, pack_planes
 from bios.submit.submission import Submission
-from bios.submit.text.placer import PlacedText
+from bios.submit.text.placed import PlacedText
 from bios.submit.tiles.layout import lay_out
 from bios.submit.tiles.pinned import read_pinned
 from bios.submit.tiles.streaming import MapStreams, Residency, Streamer

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bios.scene.atlas import Atlas
 from bios.scene.palette import Palette
 from bios.scene.panels import Widget, stamp_widget
 from bios.scene.text.text import Stamp
 from bios.submit.layer_stack import LayerStack
 from bios.submit.sheets import SharedSheets
 from bios.submit.sprites.plane import SpritePlane
-from bios.submit.text.art import TextArt, TextSprites, TextTiles
+from bios.submit.text.art import TextArt, TextTiles
 from bios.submit.text.colors import palette_budget
 from bios.submit.text.cutouts import Cutout
 from bios.submit.text.groups import TextGroup, group_texts
 from bios.submit.text.levels import split_into_levels
+from bios.submit.text.placed import PlacedLevel, PlacedText
 from bios.submit.text.scenery import (
     NO_SCENERY,
     PaletteScan,
@@ -33,43 +33,7 @@ from vconsole.hardware.api import Profile
 _Palettes = dict[Palette, None]
 """A set that keeps its order, so that the choice among equally good palettes is repeatable."""
 
-
-@dataclass(slots=True)
-class PlacedLevel:
-    """The text of one level, and what the next frame can use again."""
-
-    stamps: list[Stamp]
-    groups: list[TextGroup]
-    scenery: SceneryLines
-    scans: Mapping[str, PaletteScan]
-    """By the key of a tile layer."""
-    crowded_lines: int = 0
-    """The lines on which the game's sprites have crowded text out."""
-    tiles: TextTiles | None = None
-    sprites: TextSprites | None = None
-
-    def atlases(self) -> list[Atlas]:
-        """The atlases that it is drawn from."""
-        return (self.sprites.atlases if self.sprites else []) + ([self.tiles.atlas] if self.tiles else [])
-
-
 _NO_LEVEL = PlacedLevel([], [], NO_SCENERY, {})
-
-
-@dataclass(slots=True)
-class PlacedText:
-    """All of a frame's text."""
-
-    stamps: list[Stamp]
-    """One for each widget, from back to front."""
-    levels: list[PlacedLevel]
-
-    def atlases(self) -> list[Atlas]:
-        """The atlases that it is drawn from."""
-        return [atlas for level in self.levels for atlas in level.atlases()]
-
-
-NO_TEXT = PlacedText([], [])
 
 
 @dataclass(slots=True)
