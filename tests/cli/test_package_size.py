@@ -1,13 +1,13 @@
 """What keeps a player small."""
 
 import ctypes
+import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
-import PIL
 import pytest
 
+from tests.support.needs import require_programs
 from tools.sound_samples import write_recording
 from vconsole.cli.packaging.decoders import decoders_for
 from vconsole.cli.packaging.elf import without_gaps
@@ -37,15 +37,16 @@ def test_a_recording_is_known_by_its_content(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has such libraries")
 def test_a_library_without_its_gaps_still_runs(tmp_path):
-    # Pillow's wheel has this one, which needs no other. Nearly all of its 2 MiB are padding.
-    [library] = Path(PIL.__path__[0]).with_name("pillow.libs").glob("libXau-*")
-    (tmp_path / "compact.so").write_bytes(compact := without_gaps(library.read_bytes()))
-    assert len(compact) < 2**17
-    file_name = ctypes.CDLL(str(tmp_path / "compact.so")).XauFileName
-    file_name.restype = ctypes.c_char_p
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XAUTHORITY", "some file")
-        assert file_name() == b"some file"
+    require_programs("gcc")
+    (tmp_path / "count.c").write_text("int count = 41; int next(void) { return ++count; }")
+    padding = "-Wl,-z,max-page-size=0x200000,-z,separate-code"
+    subprocess.run(
+        ["gcc", "-shared", "-fPIC", padding, "count.c", "-o", "padded.so"], cwd=tmp_path, check=True
+    )
+    padded = (tmp_path / "padded.so").read_bytes()
+    (tmp_path / "compact.so").write_bytes(compact := without_gaps(padded))
+    assert len(compact) < len(padded) / 10
+    assert ctypes.CDLL(str(tmp_path / "compact.so")).next() == 42
 
 
 def test_a_library_of_another_format_is_left_alone():

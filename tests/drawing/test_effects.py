@@ -229,6 +229,7 @@ def test_layers_on_separate_lines_keep_their_own_effects(studio):
 
 
 @pytest.mark.skipif("native" not in kernels.available(), reason="the extension is not built")
+@pytest.mark.filterwarnings("ignore:a sprite with a BELOW effect")
 def test_back_ends_agree_with_everything_on():
     def effects(rng):
         stock = [

@@ -119,7 +119,7 @@ def layers_of(*sprites):
         ("'twin'", lambda a: layers_of(replace(a, key="twin"), replace(a, key="twin"))),
         ("'twin'", lambda a: [bios.SpriteLayer("twin"), bios.SpriteLayer("twin", z=1)]),
         ("37", lambda a: [bios.SpriteLayer("x", z=37), bios.SpriteLayer("y", z=37)]),
-        ("size", lambda a: layers_of(replace(a, size=(12, 8)))),
+        ("size", lambda a: layers_of(replace(a, size=(12.5, 8)))),
         ("size", lambda a: layers_of(replace(a, size=(8, 0)))),
         ("tile", lambda a: layers_of(replace(a, tile=-1))),
         ("finite", lambda a: layers_of(replace(a, x=math.nan))),
