@@ -18,7 +18,7 @@ from vconsole import Button
 from vconsole.cartridge.recording import read_recording
 from vconsole.testing import replay
 
-TEST_REQUIREMENTS = ["hypothesis", "pypng", "pytest", "pytest-xdist"]
+TEST_REQUIREMENTS = ["fonttools", "hypothesis", "pypng", "pytest", "pytest-xdist"]
 # pip reads markers as the system that it runs on would, so what only Windows needs must be named.
 WINDOWS_REQUIREMENTS = ["colorama", "pefile", "pywin32-ctypes", "setuptools", "ziglang"]
 WINE_REQUIREMENTS = ["watchfiles==0.21.0"]  # Later versions do not load under Wine 8.

@@ -1,5 +1,6 @@
 """Play a cartridge in a page. The page's script calls `WebPlayer`, which answers through `Page`."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Protocol
@@ -178,7 +179,7 @@ class WebPlayer:
             self._shown_notice = session.notice
             self._page.notify(session.notice.text)
         if session.fault:
-            self._stop(str(session.fault).replace(f"{session.cartridge.root}/", ""))
+            self._stop(str(session.fault).replace(f"{session.cartridge.root}{os.sep}", ""))
 
     def _stop(self, fault: str) -> None:
         if not self._stopped:
