@@ -7,7 +7,6 @@ a profile such as the NES, a square of several tiles.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +15,10 @@ from bios.assets.colors import HOLE, PADDING, Codes, ColorSet, in_palette_order
 from bios.assets.packing import Packing
 from bios.assets.tiling import Numbers
 from bios.files.images.picture import Pixels
+from vconsole.hardware.api import plain_data
 
 
-@dataclass
+@plain_data
 class PaletteFit:
     palettes: list[list[int]]
     choices: Numbers  # The number of each block's palette.

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from bios.assets.colors import HOLE, PADDING, Codes, ColorSet, color_sets, to_rgba
@@ -14,13 +12,13 @@ from bios.assets.packing import pack
 from bios.assets.reduction import reduce_colors
 from bios.assets.tiling import Numbers, SharedTile, TileDeduplicator, join_grid, pad_grid, split_grid
 from bios.files.images.picture import Pixels
-from vconsole.hardware.api import Profile
+from vconsole.hardware.api import Profile, plain_data
 
 # Lossy fitting takes a single picture for a sprite if no side is longer than this.
 _LARGEST_LOSSY_SPRITE = 32
 
 
-@dataclass
+@plain_data
 class FittedSheet:
     """An atlas and its palettes, ready to upload."""
 

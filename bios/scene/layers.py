@@ -11,7 +11,7 @@ from bios.geometry.orientation import check_rotation
 from bios.geometry.primitives import Edge, Point, Rotation
 from bios.geometry.transform import IDENTITY, Transform
 from bios.scene.gradient import Gradient
-from vconsole.hardware.api import BlendMode, CodeLine, calling_line, parse_color
+from vconsole.hardware.api import BlendMode, CodeLine, calling_line, parse_color, read_only_data
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -69,7 +69,7 @@ class SpriteLayer:
     """Internal: the line of the game that made it, for the debugger."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@read_only_data
 class FrameTable:
     """What each frame of some art puts in a layer. The last entry of `parts` is an empty frame."""
 

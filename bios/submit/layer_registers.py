@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -29,13 +28,14 @@ from vconsole.hardware.api import (
     PLANE_NAMES,
     Profile,
     layout_of,
+    read_only_data,
     scroll_columns,
 )
 
 _CONTROL_FIELDS = {field.name: field for field in (*LAYER_FIELDS, COLUMN_SCROLL)}
 
 
-@dataclass(slots=True)
+@read_only_data
 class RegisterValues:
     """Values by register name. A register has either one number, or a table with a number for each line."""
 
@@ -74,7 +74,7 @@ class _SettingsKey(NamedTuple):
     solid_zeros: list[bool]
 
 
-@dataclass(frozen=True, slots=True)
+@read_only_data
 class LayerSettings:
     """The registers that stay the same while layers only move."""
 

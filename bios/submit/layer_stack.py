@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
@@ -13,13 +12,13 @@ from bios.scene.panels import Widget
 from bios.submit.checks import check_unique, finite
 from bios.submit.sprites.plane import SpritePlane
 from bios.submit.tiles.source import TileSource, check_tile_layer
-from vconsole.hardware.api import Profile
+from vconsole.hardware.api import Profile, read_only_data
 
 _Z = attrgetter("z")
 _FRAME_ITEMS = SpriteLayer | TileLayer | Widget
 
 
-@dataclass(slots=True)
+@read_only_data
 class LayerStack:
     """A frame's layers from back to front, all together and by kind."""
 

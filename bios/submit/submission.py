@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from bios.submit.fx_programs import FxPrograms
 from bios.submit.layer_registers import NO_SETTINGS, LayerSettings, RegisterValues
 from bios.submit.line_colors import LineColors
@@ -12,10 +10,10 @@ from bios.submit.text.placed import NO_TEXT, PlacedText
 from bios.submit.tiles.pinned import PinnedTiles
 from bios.submit.tiles.streaming import MapStreams
 from bios.submit.tiles.vram_plan import EMPTY_VRAM, VramPlan
-from vconsole.hardware.api import Symbols
+from vconsole.hardware.api import Symbols, read_only_data
 
 
-@dataclass(slots=True)
+@read_only_data
 class Submission:
     """What one frame puts in the hardware, and all the state that `submit` retains for the next.
 

@@ -8,6 +8,7 @@ from vconsole.hardware.apu.timing import SAMPLE_RATE
 from vconsole.hardware.console import Console, running_console
 from vconsole.hardware.debug_port import MarkerView, RouteLeg, RouteView, WallsView, Watched
 from vconsole.hardware.errors import HardwareLimitError
+from vconsole.hardware.plain_data import plain_data, read_only_data
 from vconsole.hardware.ppu import fx, kernels
 from vconsole.hardware.ppu.fx import (
     MAX_SPRITE_PIXELS,
@@ -115,6 +116,8 @@ __all__ = [
     "scroll_columns",
     "layout_of",
     "parse_color",
+    "plain_data",
+    "read_only_data",
     "running_console",
     "sprite_clips",
 ]

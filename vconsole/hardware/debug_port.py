@@ -6,8 +6,7 @@ import itertools
 import reprlib
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +21,7 @@ MAX_BOXES = 1000
 _MAX_WATCHED_LETTERS = 200
 
 
-@dataclass(frozen=True)
-class RouteLeg:
+class RouteLeg(NamedTuple):
     """One node of a route, as a polyline in its layer's space."""
 
     label: str
@@ -31,8 +29,7 @@ class RouteLeg:
     current: bool = False
 
 
-@dataclass(frozen=True)
-class RouteView:
+class RouteView(NamedTuple):
     """A live route. `levels` is the interrupt stack, base first; `notes` has a line about each level."""
 
     position: Point
@@ -42,8 +39,7 @@ class RouteView:
     """The sprite that it was last applied to, whose layer gives the scroll."""
 
 
-@dataclass(frozen=True)
-class MarkerView:
+class MarkerView(NamedTuple):
     """A named point in a layer's space: an anchor, a pivot, an actor."""
 
     label: str
@@ -53,8 +49,7 @@ class MarkerView:
     sprite_key: str | None = None
 
 
-@dataclass(frozen=True)
-class WallsView:
+class WallsView(NamedTuple):
     """A collision grid. `cells` has a mask, as [row, column], for each kind of cell, such as "solid"."""
 
     cells: Mapping[str, NDArray[np.bool_]]

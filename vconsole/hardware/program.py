@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
-@dataclass(frozen=True)
-class LineWait:
+class LineWait(NamedTuple):
     """What `console.line(n)` gives a cartridge to yield."""
 
     line: int

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from bios.submit.checks import blend_number, coefficients, finite, opacity, quad
 from bios.submit.fx_programs import FxPrograms, add_program
 from bios.submit.sheets import SharedSheets
 from bios.submit.sprites.padding import padding_of
-from vconsole.hardware.api import ENTRY
+from vconsole.hardware.api import ENTRY, read_only_data
 
 TAG_SHIFT = 40
 """An entry's tag is its key's tag, then 16 bits of a batch element's generation, then 24 of its index."""
@@ -60,7 +60,7 @@ _POSE = _struct_of(_POSE_FIELDS.split())
 AnchorsByEntry = dict[int, tuple[Anchor, ...]]
 
 
-@dataclass(slots=True)
+@read_only_data
 class EntryContext:
     """The hardware's numbers for the things that sprites refer to."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -19,14 +18,14 @@ from bios.submit.checks import finite, limit_error
 from bios.submit.sprites.batches import Elements, batch_depths, batch_entries
 from bios.submit.sprites.entries import AnchorsByEntry, EntryContext, sprite_entries
 from bios.submit.sprites.plane import SpritePlane
-from vconsole.hardware.api import ENTRY, SPRITE_PLANES, Profile
+from vconsole.hardware.api import ENTRY, SPRITE_PLANES, Profile, read_only_data
 
 # Whole entries are copied many times faster as opaque blocks than field by field.
 _OPAQUE_ENTRY = np.dtype((np.void, ENTRY.itemsize))
 _Z = attrgetter("z")
 
 
-@dataclass(slots=True)
+@read_only_data
 class PackedEntries:
     """Some OAM entries from front to back, with what the debugger shows of them."""
 

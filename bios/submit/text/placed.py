@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bios.scene.atlas import Atlas
 from bios.scene.text.text import Stamp
+from vconsole.hardware.api import plain_data, read_only_data
 
 if TYPE_CHECKING:
     from bios.submit.text.art import TextSprites, TextTiles
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bios.submit.text.scenery import PaletteScan, SceneryLines
 
 
-@dataclass(slots=True)
+@plain_data
 class PlacedLevel:
     """The text of one level, and what the next frame can use again."""
 
@@ -34,7 +34,7 @@ class PlacedLevel:
         return (self.sprites.atlases if self.sprites else []) + ([self.tiles.atlas] if self.tiles else [])
 
 
-@dataclass(slots=True)
+@read_only_data
 class PlacedText:
     """All of a frame's text."""
 

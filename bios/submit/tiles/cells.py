@@ -6,7 +6,6 @@ them. On any other axis the hardware's map is a ring, through which the cells in
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ from bios.scene.layers import TileWrap
 from bios.submit.line_sets import Bands, bands_of
 from bios.submit.tiles.layout import MapRing, MapSlice
 from bios.submit.tiles.source import TileSource
-from vconsole.hardware.api import COLUMN_WIDTH, Profile, scroll_columns
+from vconsole.hardware.api import COLUMN_WIDTH, Profile, read_only_data, scroll_columns
 
 CellIndices = NDArray[np.intp]
 
@@ -51,7 +50,7 @@ class CellSpans(NamedTuple):
     columns: range
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@read_only_data
 class CellSelection:
     """The cells of a layer that a slice holds."""
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import operator
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +22,7 @@ from bios.submit.tiles.bitmaps import cells_by_content
 from bios.submit.tiles.cells import CellSelection
 from bios.submit.tiles.frame_maps import read_frame_map, warn_of_frame_numbers
 from bios.submit.tiles.patterns import PatternCache, TilePattern
+from vconsole.hardware.api import plain_data, read_only_data
 
 _MAX_COUNTED = 1 << 14
 """Tile numbers below this are told apart by counting them, which is quicker than sorting."""
@@ -37,7 +37,7 @@ class CellArt(NamedTuple):
     use: PaletteUse
 
 
-@dataclass(slots=True)
+@plain_data
 class _CellKind:
     """What one value of a map draws. It is kept while that value stays in view and means the same."""
 
@@ -48,7 +48,7 @@ class _CellKind:
     """The art for a layer that draws colour 0. It is made when first needed."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@read_only_data
 class _CellValues:
     """A reading of some cells of a map."""
 
@@ -62,7 +62,7 @@ class _CellValues:
     """For each cell, its value's index in `distinct`."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@read_only_data
 class SliceArt:
     """The art of the distinct values in a slice."""
 
@@ -79,7 +79,7 @@ class SliceArt:
     uses: list[PaletteUse]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@read_only_data
 class SliceContent:
     """A snapshot of what a slice shows."""
 

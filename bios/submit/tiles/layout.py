@@ -12,7 +12,7 @@ from bios.scene.layers import TileWrap
 from bios.submit.checks import limit_error
 from bios.submit.line_sets import Bands, bands_of, disjoint_groups
 from bios.submit.tiles.source import TileGeometry
-from vconsole.hardware.api import WINDOW_NAME, Profile, layer_names
+from vconsole.hardware.api import WINDOW_NAME, Profile, layer_names, read_only_data
 
 
 class SliceKey(NamedTuple):
@@ -34,7 +34,7 @@ class MapRing(NamedTuple):
     columns: int
 
 
-@dataclass(frozen=True, slots=True)
+@read_only_data
 class MapSlice:
     """Some rows of a hardware map, and the bands of one layer that are drawn from them."""
 
@@ -44,7 +44,7 @@ class MapSlice:
     ring: MapRing
 
 
-@dataclass(frozen=True, slots=True)
+@read_only_data
 class HardwareLayer:
     """A background layer or the window, and what it shows."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from bios.geometry.transform import IDENTITY
 from bios.scene.layers import TileLayer, TileWrap
 from bios.submit.checks import coefficients, whole_point
 from bios.submit.line_sets import line_mask, parse_lines
-from vconsole.hardware.api import LineTable, Profile
+from vconsole.hardware.api import LineTable, Profile, read_only_data
 
 MAX_MAP_SIDE = 65535
 _MAX_SCROLL = 1 << 29
@@ -48,7 +48,7 @@ class TileGeometry(NamedTuple):
         return self.is_transformed and self.edge is None
 
 
-@dataclass(slots=True)
+@read_only_data
 class TileSource:
     """A tile layer as one frame shows it. All but `layer` is a snapshot, which later frames can rely on."""
 

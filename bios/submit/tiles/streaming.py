@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from bios.submit.checks import limit_error
@@ -21,7 +20,7 @@ from bios.submit.tiles.content import SliceContent, read_content
 from bios.submit.tiles.layout import HardwareLayer, LayerLayout, MapSlice, SliceKey
 from bios.submit.tiles.patterns import PatternCache
 from bios.submit.tiles.source import TileSource
-from vconsole.hardware.api import HardwareLimitError, LineTable, Profile
+from vconsole.hardware.api import HardwareLimitError, LineTable, Profile, read_only_data
 
 _MAX_WHOLE_MAP_CELLS = 4096
 
@@ -37,7 +36,7 @@ class Residency(Enum):
     """Only what this frame shows."""
 
 
-@dataclass(slots=True)
+@read_only_data
 class MapStream:
     """What one slice has in VRAM for one frame."""
 

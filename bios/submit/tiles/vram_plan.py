@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,10 +15,10 @@ from bios.submit.tiles.patterns import TilePattern
 from bios.submit.tiles.slots import TileSlots, plan_tiles
 from bios.submit.tiles.streaming import MapStreams
 from bios.submit.tiles.vram_owners import VramOwners
-from vconsole.hardware.api import Profile
+from vconsole.hardware.api import Profile, read_only_data
 
 
-@dataclass(frozen=True, slots=True)
+@read_only_data
 class VramPlan:
     """A part that has not changed since the last plan is the same object, and is not written again."""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from vconsole.hardware.plain_data import plain_data
 from vconsole.hardware.ppu.composition import read_composition
 from vconsole.hardware.ppu.line_limits import SpriteEvaluation
 from vconsole.hardware.ppu.passes import Composition, Passes, passes_with_split, passes_with_window
@@ -19,7 +19,7 @@ from vconsole.hardware.register_map.layout import RegisterLayout, unpack_word
 _WRAP_LINE = 256
 
 
-@dataclass(eq=False, slots=True)
+@plain_data
 class Band:
     """Lines `first` to `end - 1`. Palettes and the `Latching.LINE` registers may vary within it."""
 

@@ -7,7 +7,6 @@ main and sub screens, one step for each level, and combines the screens.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -39,8 +38,7 @@ class MixInput(NamedTuple):
     mixing: PassMixing
 
 
-@dataclass(frozen=True, slots=True)
-class Mixing:
+class Mixing(NamedTuple):
     """How a composition's passes are mixed. A step's `source` is an index into the passes."""
 
     steps: tuple[MixStep, ...]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from vconsole.hardware.plain_data import read_only_data
 from vconsole.hardware.ppu.kernels.interface import LayerStyle, PlaneStyle
 from vconsole.hardware.ppu.line_limits import SpriteRules
 from vconsole.hardware.ppu.mixing import Mixing, PassMixing
@@ -110,7 +111,7 @@ class WindowSplit(NamedTuple):
     below: bool
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@read_only_data
 class Composition:
     """All that the `Latching.PLAN` registers say. It is shared by every frame that has the same values."""
 

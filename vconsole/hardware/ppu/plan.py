@@ -7,18 +7,17 @@ the kernels settled.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.plain_data import read_only_data
 from vconsole.hardware.ppu.bands import Band, BandCutter
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.record.frame import FrameRecord
 from vconsole.hardware.register_map.layout import layout_of
 
 
-@dataclass(eq=False, slots=True)
+@read_only_data
 class FramePlan:
     """A record's bands, from the top of the screen."""
 

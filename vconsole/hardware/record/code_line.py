@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from sys import _getframe
 from types import CodeType, FrameType
 from typing import NamedTuple
+
+from vconsole.hardware.plain_data import read_only_data
 
 _LIBRARIES = sys.stdlib_module_names | {"bios", "numpy", "vconsole"}
 _STEPPER = "vconsole.hardware.stepper"
@@ -21,7 +22,7 @@ class CodeLine(NamedTuple):
     line: int
 
 
-@dataclass(slots=True)
+@read_only_data
 class _CallSite:
     """A call in a function's code. Its `line` is None unless that code is the game's."""
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.plain_data import plain_data
 from vconsole.hardware.record.code_line import CodeLine
 
 
-@dataclass(eq=False, slots=True)
+@plain_data
 class LineTable:
     """Values for the lines from `first`, as a snapshot stores them. Records hold it, so it never changes."""
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.plain_data import plain_data, read_only_data
 from vconsole.hardware.record.code_line import CodeLine
 
 
-@dataclass(slots=True)
+@read_only_data
 class LayerSource:
     """Where a layer was made, and the scroll that the game gave it. A register may hold only part of that."""
 
@@ -20,7 +21,7 @@ class LayerSource:
     scroll_y: float
 
 
-@dataclass(slots=True)
+@read_only_data
 class TextSource:
     """Where a text was made, and its picture on the screen, in which 0 is a hole."""
 
@@ -31,7 +32,7 @@ class TextSource:
     pixels: NDArray[np.uint8]
 
 
-@dataclass(slots=True)
+@read_only_data
 class FrameSources:
     """The lines of the game that made a frame's parts. Sprites, batches and layers go by their keys."""
 
@@ -43,7 +44,7 @@ class FrameSources:
 _NO_SOURCES = FrameSources({}, {}, ())
 
 
-@dataclass(slots=True)
+@plain_data
 class Symbols:
     """Names for one frame's hardware state. Never changed once published."""
 

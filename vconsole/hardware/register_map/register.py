@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """Some bits of a register."""
 
     name: str
@@ -46,8 +44,7 @@ class Latching(IntEnum):
     """Not part of the picture."""
 
 
-@dataclass(frozen=True)
-class Register:
+class Register(NamedTuple):
     """One row of the table. Values wider than a byte are little-endian on the bus."""
 
     name: str

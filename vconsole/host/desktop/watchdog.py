@@ -5,13 +5,13 @@ import signal
 import sys
 import threading
 import traceback
-from dataclasses import dataclass
 from types import FrameType
 from typing import Self
 
 from vconsole.cartridge.errors import CartridgeError
 from vconsole.cartridge.loader import Interrupted
 from vconsole.cartridge.locate import Cartridge
+from vconsole.hardware.plain_data import plain_data
 
 STEP_LIMIT_S = 5.0
 START_LIMIT_S = 60.0
@@ -21,7 +21,7 @@ _GRACE_POLLS = 6  # A cartridge that ignores this many signals is ended with the
 _SIGNAL = getattr(signal, "SIGALRM", signal.SIGINT)
 
 
-@dataclass(slots=True)
+@plain_data
 class _TimedCall:
     """One call into a cartridge's code, from `arm` to `disarm`."""
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import itertools
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.plain_data import read_only_data
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.kernels.interface import Light
 
@@ -18,7 +18,7 @@ _EXACT_UP_TO = 4
 _WIDEST = 360
 
 
-@dataclass(frozen=True, eq=False)
+@read_only_data
 class Blur:
     """One blur. Radii that give the same kernel give the same object, which lets halos share a pass."""
 

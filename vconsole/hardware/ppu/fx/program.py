@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.plain_data import read_only_data
 from vconsole.hardware.ppu.fx.box import PixelBox
 from vconsole.hardware.ppu.kernels.interface import Image, Light
 
@@ -36,7 +36,7 @@ class Shaded(NamedTuple):
     halos: tuple[Halo, ...] = ()
 
 
-@dataclass(frozen=True)
+@read_only_data
 class LensView:
     """What one lens sees. `scene` is the screen as it stood before the lens's plane, and is read-only."""
 

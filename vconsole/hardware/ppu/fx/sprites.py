@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vconsole.hardware.plain_data import read_only_data
 from vconsole.hardware.ppu import kernels
 from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.fx.box import PixelBox
@@ -32,7 +32,7 @@ _RGB = 0xFFFFFF
 _read_plane_matrix = struct.Struct("<16x9d").unpack_from
 
 
-@dataclass(eq=False, slots=True)
+@read_only_data
 class FxSprite:
     """An OAM entry with a program."""
 

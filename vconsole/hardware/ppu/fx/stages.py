@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from vconsole.hardware.plain_data import read_only_data
 from vconsole.hardware.ppu.bands import Band
 from vconsole.hardware.ppu.fx.program import PixelProgram, program_in
 from vconsole.hardware.ppu.passes import LayerPass, PlanePass
@@ -14,7 +15,7 @@ from vconsole.hardware.record.blend import BlendMode
 BandPass = tuple[Band, LayerPass | PlanePass]
 
 
-@dataclass(eq=False, slots=True)
+@read_only_data
 class Stage:
     """One layer or plane, on all the bands where it has the same depth and program."""
 
