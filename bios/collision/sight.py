@@ -79,6 +79,10 @@ def _clear_distance(
     column, row = math.floor(x / width), math.floor(y / height)
     next_x = ((column + (across > 0)) * width - x) / across if across else math.inf
     next_y = ((row + (down > 0)) * height - y) / down if down else math.inf
+    column_length = width / abs(across) if across else math.inf
+    row_length = height / abs(down) if down else math.inf
+    column_step = 1 if across > 0 else -1
+    row_step = 1 if down > 0 else -1
     distance = 0.0
     while distance < reach:
         if 0 <= row < rows and 0 <= column < columns:
@@ -88,12 +92,12 @@ def _clear_distance(
             break
         if next_x < next_y:
             distance = next_x
-            next_x = next_x + width / abs(across)
-            column += 1 if across > 0 else -1
+            next_x += column_length
+            column += column_step
         else:
             distance = next_y
-            next_y = next_y + height / abs(down)
-            row += 1 if down > 0 else -1
+            next_y += row_length
+            row += row_step
     return reach
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from bios.geometry.primitives import Vec2, plain_number
+from bios.geometry.primitives import PLAIN_TYPES, Vec2, plain_number
 
 
 @dataclass(eq=False)
@@ -27,9 +27,9 @@ class Body:
     _platforms: dict[Body, tuple[float, float]] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        self.x, self.y = plain_number(self.x), plain_number(self.y)
-        self.width, self.height = plain_number(self.width), plain_number(self.height)
-        self.vx, self.vy = plain_number(self.vx), plain_number(self.vy)
+        numbers = (self.x, self.y, self.width, self.height, self.vx, self.vy)
+        if not PLAIN_TYPES.issuperset(map(type, numbers)):
+            self.x, self.y, self.width, self.height, self.vx, self.vy = map(plain_number, numbers)
         if not (self.width > 0 and self.height > 0):
             raise ValueError(f"a Body's width and height must be above 0, not {self.width} and {self.height}")
 

@@ -107,8 +107,10 @@ IDENTITY = Transform()
 
 def _about(pivot: Point, a: float, b: float, c: float, d: float) -> Transform:
     """The 2x2 matrix [[a, b], [c, d]], applied so that `pivot` stays where it is."""
-    x, y = map(plain_number, pivot)
-    a, b, c, d = map(plain_number, (a, b, c, d))
+    x, y = pivot
+    numbers = (x, y, a, b, c, d)
+    if not PLAIN_TYPES.issuperset(map(type, numbers)):
+        x, y, a, b, c, d = map(plain_number, numbers)
     return Transform(a, b, x - (a * x + b * y), c, d, y - (c * x + d * y))
 
 

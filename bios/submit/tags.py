@@ -8,6 +8,8 @@ from typing import NamedTuple
 from bios.submit.checks import check_keys
 
 _LAST_TAG = (1 << 23) - 1
+_SPRITE_TAG_SHIFT = 40
+"""An entry's tag is its key's number, then 16 bits of a batch element's generation, then 24 of its index."""
 
 
 class Tags(NamedTuple):
@@ -18,6 +20,8 @@ class Tags(NamedTuple):
     keys: list[str]
     by_key: dict[str, int]
     last_issued: int
+    shift: int = 0
+    """A tag is its number shifted left by this."""
 
     def renewed(self, keys: list[str], snapping: Collection[str] = ()) -> Tags:
         """The next frame's tags. New keys and those in `snapping` get new tags, so they do not ease."""
@@ -32,9 +36,9 @@ class Tags(NamedTuple):
                 by_key[key] = known[key]
             else:
                 issued = issued % _LAST_TAG + 1
-                by_key[key] = issued
-        return Tags(self.kind, keys, by_key, issued)
+                by_key[key] = issued << self.shift
+        return Tags(self.kind, keys, by_key, issued, self.shift)
 
 
-NO_SPRITE_TAGS = Tags("sprite", [], {}, 0)
+NO_SPRITE_TAGS = Tags("sprite", [], {}, 0, _SPRITE_TAG_SHIFT)
 NO_LAYER_TAGS = Tags("layer", [], {}, 0)

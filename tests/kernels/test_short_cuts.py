@@ -110,6 +110,27 @@ def test_a_crowd_is_its_sprites_drawn_one_at_a_time(loops, blend):
     assert np.array_equal(image, expected)
 
 
+def test_a_plane_that_two_cores_share_is_drawn_as_one_core_would(loops):
+    rng, count = np.random.default_rng(0), 120
+    paint, art = random_paint(rng, 16), rng.integers(0, 20, (128, 128), np.uint8)
+    entries = blank_entries(
+        count,
+        width=128,
+        height=128,
+        priority=rng.integers(0, 3, count),
+        alpha=rng.choice([40, 255], count),
+        **{name: rng.integers(-120, 60, count) for name in "xy"},
+    )
+    scene, priorities = random_pixels(rng, (61, 64), [255]), rng.integers(0, 3, (61, 64), np.uint8)
+    sheets = (None, Sheet(art.tobytes(), 128, 128, 3))
+    plane = (paint, entries.tobytes(), sheets, STILL.tobytes(), None, PlaneStyle(0, 255, 0, 4, 0))
+    whole, by_line = scene.copy(), scene.copy()
+    loops.draw_sprites(whole, priorities, 3, 58, *plane)
+    for line in range(3, 58, 11):  # So few lines are never shared.
+        loops.draw_sprites(by_line, priorities, line, line + 11, *plane)
+    assert np.array_equal(whole, by_line) and not np.array_equal(whole, scene)
+
+
 def batch_arrays(**changes):
     arrays = {
         "x": np.array([-0.5, 0.49, 1e300, -7.5]),

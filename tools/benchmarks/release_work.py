@@ -87,9 +87,9 @@ WORK = {
 
 
 def _seconds(frame):
-    start = time.process_time()
+    start = time.perf_counter()
     frame()
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def interleave(
     round_seconds: float = 0.05,
     around: Mapping[str, Callable[[], AbstractContextManager[object]]] | None = None,
 ) -> dict[str, Timing]:
-    """Time each case in turn, round after round, in processor time. `around` gives some a context."""
+    """Time each case in turn, round after round, by the clock. `around` gives some a context."""
     samples: dict[str, list[float]] = {name: [] for name in cases}
     calls: dict[str, int] = {}
     for _ in range(rounds):
@@ -58,10 +58,10 @@ def interleave(
 
 
 def _seconds(case: Callable[[], object], calls: int) -> float:
-    start = time.process_time()
+    start = time.perf_counter()
     for _ in range(calls):
         case()
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def _calls_to_fill(case: Callable[[], object], seconds: float) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,13 +52,6 @@ def adopt_worker_threads(console: Console) -> None:
     _WorkerThreads.console = console
 
 
-class _Rendered(NamedTuple):
-    """A picture, with the record that it was rendered from."""
-
-    record: FrameRecord
-    picture: NDArray[np.uint8]
-
-
 class Console:
     """One machine. It is headless, never waits for real time, and shares nothing with any other."""
 
@@ -74,7 +67,8 @@ class Console:
         self._recorder = machine.recorder
         self._bus = build_bus(machine)
         self._stepper = Stepper(machine)
-        self._rendered: _Rendered | None = None
+        self._screen_record: FrameRecord | None = None
+        """The record that `_screen` was rendered from."""
         self.reg = machine.reg
         self.vram = machine.vram
         self.oam = machine.oam
@@ -171,9 +165,10 @@ class Console:
     def screen(self) -> NDArray[np.uint8]:
         """The last frame as read-only RGB, (height, width, 3). Later frames never change it."""
         record = self._recorder.record
-        if self._rendered is None or self._rendered.record is not record:
-            self._rendered = _Rendered(record, self._machine.renderer.render(record))
-        return self._rendered.picture
+        if record is not self._screen_record:
+            self._screen = self._machine.renderer.render(record)
+            self._screen_record = record
+        return self._screen
 
     def render(self, t: float = 1.0) -> NDArray[np.uint8]:
         """The picture at `t` between the last two frames, from 0 to 1. It changes no state."""

@@ -120,8 +120,7 @@ class DebugPort:
 
     def clear_boxes(self) -> None:
         """Forget the boxes of a step that has ended."""
-        if self.annotations.boxes:
-            self.annotations = self.annotations._replace(boxes=())
+        self.annotations = self.annotations._replace(boxes=())
 
     def views(self) -> list[RouteView | MarkerView]:
         """What every watched thing looks like now."""

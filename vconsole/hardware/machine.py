@@ -76,10 +76,11 @@ class Machine:
         self.reg = Registers(self.registers)
 
     def latch_input(self, given: StepInput) -> None:
-        self.pads[0].latch(given.buttons[0])
-        self.pads[1].latch(given.buttons[1])
-        self.pointer.latch(given.pointer)
-        self.keyboard.latch(given.text)
+        (first, second), pointer, text = given
+        self.pads[0].latch(first)
+        self.pads[1].latch(second)
+        self.pointer.latch(pointer)
+        self.keyboard.latch(text)
 
     def _wire_registers(self) -> RegisterFile:
         layout = self.state.layout
@@ -118,7 +119,8 @@ class Machine:
         record = self.recorder.record
         if record.latches == self._latches_without_drops:  # A still frame need not be planned again.
             return
-        if message := describe_first_drop(self.renderer.planner.plan(record)):
+        plan = self.renderer.planner.plan(record)
+        if plan.clips_sprites and (message := describe_first_drop(plan)):
             self.debug.report_drops = False
             print(f"vconsole: {message}", file=sys.stderr)
         else:

@@ -251,8 +251,9 @@ class SpritePath:
     @property
     def current_node(self) -> SpritePathNode | None:
         """The node that is playing at the top of the stack; None if there are no nodes."""
-        legs = self._current().route.legs
-        return legs[self.current_node_index].node if legs else None
+        playback = self._top or self._current()
+        legs = playback.route.legs
+        return legs[playback.pose.node_index].node if legs else None
 
     @property
     def interrupted(self) -> bool:

@@ -25,9 +25,6 @@ from bios.submit.sheets import SharedSheets
 from bios.submit.sprites.padding import padding_of
 from vconsole.hardware.api import ENTRY, read_only_data
 
-TAG_SHIFT = 40
-"""An entry's tag is its key's tag, then 16 bits of a batch element's generation, then 24 of its index."""
-
 _MAX_COORDINATE = 1 << 30
 _MAX_TILE = 0xFFFF_FFFF
 _UNSET = object()
@@ -135,7 +132,7 @@ def model_entry(source: int, palette: int, plane: int, size: Any, blend: Any, ta
     """What the entries of a batch have in common. They turn about their centres."""
     appearance = _pack_appearance(source, palette, plane, size, blend=blend, owner=owner)
     pose = _pack_pose((size[0] / 2, size[1] / 2), (0, 0))
-    return _ENTRY.pack(0, 0, appearance.size, 0, appearance.style, 0, tag << TAG_SHIFT, pose)
+    return _ENTRY.pack(0, 0, appearance.size, 0, appearance.style, 0, tag, pose)
 
 
 def check_position(sprite: Sprite) -> tuple[int, int, int]:
@@ -223,7 +220,7 @@ def sprite_entries(
         effect = 0
         if (sprite.effects or sprite.regions) and context.programs is not None:
             effect = add_program(context.programs, sprite)
-        tag = tags[sprite.key] << TAG_SHIFT
+        tag = tags[sprite.key]
         x, y = sprite.x, sprite.y
         try:
             if type(x) is not int or type(y) is not int:

@@ -80,6 +80,10 @@ class Channel(ABC):
             (self.playing and self._envelope_pace) or (self.length and self.registers[NRX4] & _LENGTH_ON)
         )
 
+    def counts_length(self) -> bool:
+        """Whether the note is to stop by itself."""
+        return self.registers[NRX4] & _LENGTH_ON != 0
+
     @abstractmethod
     def _step_ticks(self) -> int:
         """The ticks between two steps of the waveform."""

@@ -7,7 +7,7 @@ step whose sound nobody asks for costs almost nothing.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -58,6 +58,8 @@ class Apu:
         self._wave = Wave()
         self._channels = (self._sweeping_pulse, Pulse(), self._wave, Noise())
         self._voices = tuple(SampleVoice(self.samples) for _ in range(ALL_VOICES))
+        self._used_voices: Sequence[SampleVoice] = ()
+        """The voices up to the last one that has ever been written to. The others are silent."""
         self._tone_channels_by_name = dict(zip(CHANNEL_NAMES, self._channels, strict=False))
         self._voices_by_name = dict(zip(CHANNEL_NAMES[len(self._channels) :], self._voices, strict=True))
         self._powered = True
@@ -119,6 +121,8 @@ class Apu:
         elif VOICES <= offset < _VOICES_END:
             voice, index = divmod(offset - VOICES, VOICE_STRIDE)
             self._voices[voice].write(index, value, tick)
+            if voice >= len(self._used_voices):
+                self._used_voices = self._voices[: voice + 1]
         elif offset == FULL_BASS:
             self._full_bass = bool(value & 1)
             self._record_output_switch(tick)
@@ -147,19 +151,21 @@ class Apu:
     def audio(self) -> NDArray[np.int16]:
         """The last step's sound, lag frames included: read-only, (n, 2), at 48 kHz."""
         if self._audio is None:
-            self._audio = self.mix(CHANNEL_NAMES)
+            self._audio = self._mix(self._channels, self._used_voices)
             self._audio.flags.writeable = False
         return self._audio
 
     def mix(self, names: Collection[str]) -> NDArray[np.int16]:
         """The last step's sound from just some of `CHANNEL_NAMES`."""
+        channels = [channel for name, channel in self._tone_channels_by_name.items() if name in names]
+        return self._mix(channels, [voice for name, voice in self._voices_by_name.items() if name in names])
+
+    def _mix(self, channels: Sequence[Channel], voices: Sequence[SampleVoice]) -> NDArray[np.int16]:
         first = sample_at(self._tick_of(self._start_cycle))
         output = np.zeros((sample_at(self._tick_of(self._end_cycle)) - first, 2))
-        channels = [channel for name, channel in self._tone_channels_by_name.items() if name in names]
         self._render_channels(channels, output, first)
-        for name, voice in self._voices_by_name.items():
-            if name in names:
-                voice.mix_into(output, first)
+        for voice in voices:
+            voice.mix_into(output, first)
         samples = np.empty(output.shape, np.int16)
         kernels.active.round_samples(samples, output)
         return samples
@@ -190,6 +196,7 @@ class Apu:
 
     def _run_sequencer(self, beats: range) -> None:
         counting = [channel for channel in self._channels if channel.needs_sequencer()]
+        timed = [channel for channel in counting if channel.counts_length()]
         for beat in beats:
             phase = (beat - self._first_beat) & 7
             tick = beat * SEQUENCER_TICKS
@@ -197,7 +204,7 @@ class Apu:
                 for channel in counting:
                     channel.clock_envelope(tick)
             elif phase % 2 == 0:
-                for channel in counting:
+                for channel in timed:
                     channel.clock_length(tick)
                 if phase in (2, 6):
                     self._sweeping_pulse.clock_sweep(tick)
@@ -233,7 +240,7 @@ class Apu:
             delay = 0 if any_on else synthesis.DELAY_SAMPLES
             self._output_switches.append(_OutputSwitch(sample_at(tick) + delay, any_on, self._full_bass))
 
-    def _render_channels(self, channels: list[Channel], output: NDArray[np.float64], first: int) -> None:
+    def _render_channels(self, channels: Sequence[Channel], output: NDArray[np.float64], first: int) -> None:
         spans = [channel.spans for channel in channels]
         stop = len(output)
         for sample, any_on, full_bass in reversed(self._output_switches):
@@ -252,5 +259,5 @@ class Apu:
                 channel.spans.popleft()
         while len(self._output_switches) > 1 and self._output_switches[1].sample <= first:
             self._output_switches.popleft()
-        for voice in self._voices:
+        for voice in self._used_voices:
             voice.forget_before(first)

@@ -13,6 +13,7 @@ from vconsole.hardware.ppu.composition import read_composition
 from vconsole.hardware.ppu.line_limits import SpriteEvaluation
 from vconsole.hardware.ppu.passes import Composition, Passes, passes_with_split, passes_with_window
 from vconsole.hardware.record.frame import Latch
+from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.record.oam_entry import ENTRY
 from vconsole.hardware.register_map.layout import RegisterLayout, unpack_word
 
@@ -27,7 +28,7 @@ class Band:
     end: int
     latch: Latch
     registers: bytes
-    """The latch's registers, with HDMA's values for the first line."""
+    """The latch's registers, with HDMA's values for those that cannot vary within a band."""
     composition: Composition
     passes: Passes
     """Back to front, with the window in place."""
@@ -72,17 +73,37 @@ def _wrap_sprites(oam: bytes, height: int) -> _WrappedSprites:
     return _WrappedSprites(entries.tobytes(), end)
 
 
+class _EqualRun(NamedTuple):
+    """Lines on which some tables do not change, and the value that they give to each register's slot."""
+
+    first: int
+    end: int
+    values: list[tuple[int, int]]
+
+
+@lru_cache(16)  # Such tables lay out the screen, and are seldom replaced.
+def _equal_runs(tables: tuple[tuple[int, LineTable], ...], first: int, end: int) -> list[_EqualRun]:
+    cuts = {first, end}
+    for _, table in tables:
+        cuts.update(table.changes_between(first, end))
+    runs = [_EqualRun(top, bottom, []) for top, bottom in pairwise(sorted(cuts))]
+    for slot, table in tables:
+        for run in runs:
+            if 0 <= run.first - table.first < len(table.values):
+                run.values.append((slot, table.values.item(run.first - table.first)))
+    return runs
+
+
 class BandCutter:
     """Takes a frame's lines from the top, and follows the window down them as the hardware does.
 
     The window is armed once a line equals WIN_Y. Its own row advances only on lines where it shows.
     """
 
-    __slots__ = ("_composition", "_hidden", "_layout", "_window_armed", "_window_row", "bands")
-
     def __init__(self, layout: RegisterLayout, hidden: frozenset[str] = frozenset()) -> None:
         self._layout = layout
         self._hidden = hidden
+        self._band_slots = layout.band_bytes // 8
         self._composition = read_composition(layout, layout.power_on[: layout.plan_bytes], hidden)
         self.start_frame()
 
@@ -94,21 +115,21 @@ class BandCutter:
 
     def add_lines(self, latch: Latch, first: int, end: int) -> None:
         """Add the next lines of the frame, which were drawn from one latch."""
-        if not latch.hdma or 8 * min(latch.hdma) >= self._layout.band_bytes:
+        if not latch.hdma or min(latch.hdma) >= self._band_slots:
             self._add_equal_lines(latch, latch.registers, first, end)
             return
-        cuts = {first, end}
-        for slot, table in latch.hdma.items():
-            if 8 * slot < self._layout.band_bytes:
-                cuts.update(table.changes_between(first, end))
-        for top, bottom in pairwise(sorted(cuts)):
-            self._add_equal_lines(latch, latch.registers_on(top), top, bottom)
+        tables = [(slot, table) for slot, table in latch.hdma.items() if slot < self._band_slots]
+        for top, bottom, values in _equal_runs(tuple(tables), first, end):
+            words = memoryview(bytearray(latch.registers)).cast("q")
+            for slot, value in values:
+                words[slot] = value
+            self._add_equal_lines(latch, words.tobytes(), top, bottom)
 
     def next_possible_cut(self) -> int:
         """The first line on which the last band could end, if its latch went on down the screen."""
         band = self.bands[-1]
         composition = band.composition
-        has_band_hdma = band.latch.hdma and 8 * min(band.latch.hdma) < self._layout.band_bytes
+        has_band_hdma = band.latch.hdma and min(band.latch.hdma) < self._band_slots
         if has_band_hdma or composition.window_split or composition.wraps_lines:
             return band.end
         if composition.window and not self._window_armed and self._read(band.registers, "WIN_Y") >= band.end:
@@ -134,7 +155,10 @@ class BandCutter:
         if self._composition.window_split:
             self._split_lines(latch, registers, first, end)
             return
-        if self._layout.profile.has_window and not self._window_armed:
+        profile = self._layout.profile
+        # Arming matters only if the window is enabled, or may yet be on later lines.
+        may_show = self._composition.window or end < profile.height
+        if may_show and profile.has_window and not self._window_armed:
             top = self._read(registers, "WIN_Y")
             if first == 0 and top < 0:
                 self._window_row = -top
@@ -145,7 +169,7 @@ class BandCutter:
             self._window_armed = first == top
         if self._window_armed and self._composition.window:
             left = self._read(registers, "WIN_X")
-            if left < self._layout.profile.width:
+            if left < profile.width:
                 row = self._window_row + self._read(registers, "WIN_ROW")
                 passes = passes_with_window(self._composition, left, row - first)
                 self._extend(latch, registers, first, end, passes, left)

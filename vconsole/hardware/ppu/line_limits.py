@@ -39,14 +39,21 @@ def clip_boxes(profile: Profile, boxes: Buffer, first_entry: int, width: int) ->
 
     A screen that is narrower than the profile's has less time for sprites, and so lower limits.
     """
-    share = min(width, profile.width)
-    limits = (
-        (profile.sprites_per_line or _NO_LIMIT) * share // profile.width,
-        (profile.sprite_pixels_per_line or _NO_LIMIT) * share // profile.width,
+    sprites = profile.sprites_per_line or _NO_LIMIT
+    pixels = profile.sprite_pixels_per_line or _NO_LIMIT
+    if width < profile.width:
+        sprites = sprites * width // profile.width
+        pixels = pixels * width // profile.width
+    clips = kernels.active.limit_sprites(
+        boxes,
+        width,
+        profile.height,
+        first_entry,
+        sprites,
+        pixels,
         profile.counts_off_side,
         profile.drops_earlier_pixels,
     )
-    clips = kernels.active.limit_sprites(boxes, width, profile.height, first_entry, *limits)
     return None if clips is None else np.frombuffer(clips, np.int32).reshape(-1, profile.height)
 
 

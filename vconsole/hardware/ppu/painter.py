@@ -49,6 +49,15 @@ class Painter:
         if self._palettes.table.colors is not self._paint.colors:
             self._paint = Paint(self._sprite_tiles, *self._palettes.table)
         self._line_values: dict[int | Mode7, Buffer] = {}
+        self._band: Band | None = None
+
+    def _enter(self, band: Band) -> None:
+        """Get ready to draw a band's passes."""
+        self._band = band
+        self.vram.load(band.latch.vram)
+        self._band_paint = self._paint
+        if tint := band.composition.tint:
+            self._band_paint = Paint(self._sprite_tiles, *self._palettes.variant(Variant(tint, 0)))
 
     def fill_backdrop(self, scene: Image) -> None:
         """Start a scene. Lines on which the display is off are black."""
@@ -91,7 +100,7 @@ class Painter:
         """Whether a band needs a zeroed `PriorityBuffer`. Drawing without one is quicker."""
         if not band.composition.uses_priority:
             return False
-        self.vram.load(band.latch.vram)
+        self._enter(band)
         for draw_pass in band.passes:
             if isinstance(draw_pass, LayerPass) and self.vram.map(draw_pass.source).has_priority:
                 return True
@@ -99,13 +108,11 @@ class Painter:
 
     def paint(self, band: Band, tile_format: TileFormat | None = None) -> Paint:
         """A band's tiles and colours, by default in the sprites' format. Valid until the next band's."""
-        self.vram.load(band.latch.vram)
-        bits = 0 if tile_format is None or tile_format is self._sprite_format else tile_format.bits
-        tint = band.composition.tint
-        if not (bits or tint):
-            return self._paint
-        tiles = self.vram.tiles(tile_format) if tile_format else self._sprite_tiles
-        return Paint(tiles, *self._palettes.variant(Variant(tint, bits)))
+        self._enter(band)
+        if tile_format is None or tile_format is self._sprite_format:
+            return self._band_paint
+        variant = Variant(band.composition.tint, tile_format.bits)
+        return Paint(self.vram.tiles(tile_format), *self._palettes.variant(variant))
 
     def layer_paint(self, band: Band, layer: LayerPass) -> Paint:
         """What a layer is drawn with."""
@@ -114,7 +121,7 @@ class Painter:
 
     def map(self, band: Band, layer: LayerPass) -> DecodedMap:
         """A layer's map in a band."""
-        self.vram.load(band.latch.vram)
+        self._enter(band)
         return self.vram.map(layer.source)
 
     def cells(self, band: Band, layer: LayerPass) -> Cells:
@@ -158,31 +165,36 @@ class Painter:
         marks_levels: bool = False,
     ) -> None:
         """Draw one pass on a band's lines of an image. `marks_levels` is as in `LayerStyle`."""
-        if isinstance(draw_pass, LayerPass):
-            if draw_pass.left < draw_pass.right:
-                kernels.active.draw_tiles(
+        if band is not self._band:
+            self._enter(band)
+        paint = self._band_paint
+        if isinstance(draw_pass, PlanePass):
+            if band.latch.oam:
+                kernels.active.draw_sprites(
                     image,
                     priorities,
                     band.first,
                     band.end,
-                    self.layer_paint(band, draw_pass),
-                    self.vram.map(draw_pass.source).cells,
+                    paint,
+                    band.latch.oam,
+                    band.latch.sheets,
                     self.placement(band, draw_pass),
-                    draw_pass.left,
-                    draw_pass.right,
-                    draw_pass.style._replace(marks_levels=True) if marks_levels else draw_pass.style,
-                    self.column_scrolls(draw_pass),
+                    band.sprites.clips,
+                    draw_pass.style,
                 )
-        elif band.latch.oam:
-            kernels.active.draw_sprites(
+        elif draw_pass.left < draw_pass.right:
+            if draw_pass.tile_format is not self._sprite_format or draw_pass.direct_color:
+                paint = self.layer_paint(band, draw_pass)
+            kernels.active.draw_tiles(
                 image,
                 priorities,
                 band.first,
                 band.end,
-                self.paint(band),
-                band.latch.oam,
-                band.latch.sheets,
+                paint,
+                self.vram.map(draw_pass.source).cells,
                 self.placement(band, draw_pass),
-                band.sprites.clips,
-                draw_pass.style,
+                draw_pass.left,
+                draw_pass.right,
+                draw_pass.style._replace(marks_levels=True) if marks_levels else draw_pass.style,
+                None if draw_pass.column_slot is None else self.column_scrolls(draw_pass),
             )

@@ -77,7 +77,11 @@ class PaletteMirror:
 
     def load(self, record: FrameRecord) -> None:
         """Take on a record's colours. `table` stays the same object if they have not changed."""
-        pages = record.latches[0].palettes
+        top = record.latches[0]
+        pages = top.palettes
+        is_steady = len(record.latches) == 1 and not (top.color_hdma or top.earlier_colors)
+        if is_steady and pages is self._pages and self._entries is self._at_top:
+            return
         if changed := changed_pages(self._pages, pages):
             self._at_top = self._at_top.copy()
             self._at_top[changed] = self._read([pages[index] for index in changed])

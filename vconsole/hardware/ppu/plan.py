@@ -23,22 +23,12 @@ class FramePlan:
 
     record: FrameRecord
     bands: list[Band]
-
-    @property
-    def needs_compositor(self) -> bool:
-        """Whether the frame has effects or a blended plane, and so cannot be drawn band by band."""
-        for band in self.bands:  # noqa: SIM110, since a generator would double the cost on every frame.
-            if band.latch.fx or band.composition.blends_a_plane:
-                return True
-        return False
-
-    @property
-    def mixes(self) -> bool:
-        """Whether some band uses levels, masking windows, colour math or shadow."""
-        for band in self.bands:  # noqa: SIM110
-            if band.composition.mixing:
-                return True
-        return False
+    needs_compositor: bool
+    """Whether the frame has effects or a blended plane, and so cannot be drawn band by band."""
+    mixes: bool
+    """Whether some band uses levels, masking windows, colour math or shadow."""
+    clips_sprites: bool
+    """Whether the line limits may have cut some sprite. `drops` says which."""
 
     def band_on(self, line: int) -> Band:
         """The band that holds a line."""
@@ -79,4 +69,12 @@ def _cut(cutter: BandCutter, record: FrameRecord) -> FramePlan:
         cutter.add_lines(latch, latch.line, following.line)
         latch = following
     cutter.add_lines(latch, latch.line, record.profile.height)
-    return FramePlan(record, cutter.bands)
+    needs_compositor = mixes = clips_sprites = False
+    for band in cutter.bands:
+        if band.latch.fx or band.composition.blends_a_plane:
+            needs_compositor = True
+        if band.composition.mixing:
+            mixes = True
+        if band.sprites.clips is not None:
+            clips_sprites = True
+    return FramePlan(record, cutter.bands, needs_compositor, mixes, clips_sprites)

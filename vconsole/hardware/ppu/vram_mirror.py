@@ -17,6 +17,7 @@ from vconsole.hardware.profiles.map_formats import (
     CELL_PRIORITY,
     CELL_TILE,
     Cells,
+    MapFormat,
 )
 from vconsole.hardware.profiles.profile import Profile
 from vconsole.hardware.profiles.tile_formats import TileFormat
@@ -47,6 +48,8 @@ class VramMirror:
         self._pages: Pages = ()
         self._tiles: dict[TileFormat, NDArray[np.uint8]] = {}
         self._maps: dict[MapSource, DecodedMap] = {}
+        self._stored: dict[tuple[int, tuple[int, int], MapFormat | None], Cells] = {}
+        """The maps that have been read since VRAM last changed. Several bands may show rows of one."""
         self._pages_of = lru_cache(_MAPS_KEPT)(partial(_pages_of, profile))
 
     def load(self, pages: Pages) -> None:
@@ -58,6 +61,7 @@ class VramMirror:
         self._pages = pages
         if not changed:
             return
+        self._stored = {}
         self._maps = {source: kept for source, kept in self._maps.items() if kept.pages.isdisjoint(changed)}
         data = np.frombuffer(b"".join([pages[index] for index in changed]), np.uint8)
         places = np.array(changed)
@@ -82,8 +86,11 @@ class VramMirror:
         if decoded is None:
             if len(self._maps) >= _MAPS_KEPT:
                 self._maps.clear()
-            stored = read_map(self._profile, self._memory, source.base, source.shape, source.map_format)
-            cells = _resolve(stored, source)
+                self._stored.clear()
+            place = source.base, source.shape, source.map_format
+            if place not in self._stored:
+                self._stored[place] = read_map(self._profile, self._memory, *place)
+            cells = _resolve(self._stored[place], source)
             has_priority = bool(np.bitwise_or.reduce(cells, axis=None) & CELL_PRIORITY)
             decoded = self._maps[source] = DecodedMap(cells, has_priority, self._pages_of(source))
         return decoded

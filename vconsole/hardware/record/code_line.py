@@ -34,14 +34,19 @@ class _CallSite:
 # Python finds a frame's line by scanning a table, which is too slow to do for every sprite. Hashing a
 # function's code is slow too, so a site is found by its instruction's place alone, and then checked.
 _sites_by_instruction: dict[int, tuple[_CallSite, ...]] = {}
+_library_files: set[str] = set()
+
+
+def _is_library_code(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package in _LIBRARIES or frame.f_code.co_filename.startswith("<")
 
 
 def is_game_code(frame: FrameType) -> bool:
     """Whether a frame runs the game's own code, and not that of a library or a generated method."""
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    file = frame.f_code.co_filename
-    if package in _LIBRARIES or file.startswith("<"):
+    if _is_library_code(frame):
         return False
+    file = frame.f_code.co_filename
     # The bundled cartridges are installed among the libraries, but the console loads them itself.
     return "site-packages" not in file or type(frame.f_globals.get("__loader__")).__module__.startswith(
         "vconsole."
@@ -53,13 +58,14 @@ def calling_line() -> CodeLine | None:
     frame: FrameType | None = _getframe(2)
     while frame is not None:
         code = frame.f_code
-        for site in _sites_by_instruction.get(frame.f_lasti, ()):
-            if site.code is code:
-                break
-        else:
-            site = _new_site(frame)
-        if site.line is not None or site.ends_search:
-            return site.line
+        if code.co_filename not in _library_files:
+            for site in _sites_by_instruction.get(frame.f_lasti, ()):
+                if site.code is code:
+                    break
+            else:
+                site = _new_site(frame)
+            if site.line is not None or site.ends_search:
+                return site.line
         frame = frame.f_back
     return None
 
@@ -67,6 +73,8 @@ def calling_line() -> CodeLine | None:
 def _new_site(frame: FrameType) -> _CallSite:
     line = CodeLine(frame.f_code.co_filename, frame.f_lineno) if is_game_code(frame) else None
     site = _CallSite(frame.f_code, line, ends_search=frame.f_globals.get("__name__") == _STEPPER)
+    if _is_library_code(frame) and not site.ends_search:
+        _library_files.add(frame.f_code.co_filename)
     others = _sites_by_instruction.get(frame.f_lasti, ())
     _sites_by_instruction[frame.f_lasti] = (site, *others[:_MAX_SITES_PER_INSTRUCTION])
     return site

@@ -42,9 +42,9 @@ def _on_every_line(record: FrameRecord, registers: bytes) -> NDArray[np.int64]:
 
 def value_runs(record: FrameRecord, slot: int) -> list[tuple[int, int, int]]:
     """One register down the frame, as runs of (first line, line after the last, value)."""
-    latches = record.latches
-    if len(latches) == 1 and slot not in latches[0].hdma and slot not in latches[0].earlier_registers:
-        return [(0, record.profile.height, unpack_word(latches[0].registers, 8 * slot)[0])]
+    top = record.latches[0]
+    if len(record.latches) == 1 and slot not in top.hdma and slot not in top.earlier_registers:
+        return [(0, record.profile.height, unpack_word(top.registers, 8 * slot)[0])]
     values = values_by_line(record, slot, 1)
     if isinstance(values, bytes):
         return [(0, record.profile.height, unpack_word(values)[0])]

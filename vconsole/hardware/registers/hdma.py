@@ -89,6 +89,7 @@ class Hdma:
 
     def _set_table(self, tables: dict[str, LineTable], name: str, table: LineTable | None) -> None:
         self._recorder.latch()
+        only_replaces = table is not None and name in tables
         if table is None:
             tables.pop(name, None)
         else:
@@ -100,7 +101,8 @@ class Hdma:
         else:
             by_slot.pop(slot, None)
         self._state.hdma = by_slot
-        self._count_channels()
+        if not only_replaces:
+            self._count_channels()
 
     def _count_channels(self) -> None:
         self._arbiter.set_hdma_channels(len(self.above | self._beneath) + len(self._state.color_hdma))
@@ -119,6 +121,8 @@ class Hdma:
 def _snapshot_words(register: Register, values: NDArray[np.generic]) -> NDArray[np.int64]:
     """Do for a whole array what `checked` does for one value, and give the words that a snapshot stores."""
     is_whole = values.dtype.kind in "biu"
+    if is_whole and register.kind == "signed":  # This is a table of scrolls, as most are.
+        return values.astype(np.int32).astype(np.int64)
     is_allowed_float = values.dtype.kind == "f" and register.kind != "unsigned"
     if not (is_whole or is_allowed_float):
         values = np.array([checked(register, value) for value in values.tolist()])

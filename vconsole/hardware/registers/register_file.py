@@ -24,8 +24,9 @@ class RegisterFile(dict[str, LiveRegister]):
 class Registers:
     """`console.reg`: each register as an attribute. Every access is one bus access."""
 
-    __slots__ = ("_file", "_writers")
+    __slots__ = ("_file", "_picture_registers", "_writers")
     _file: RegisterFile
+    _picture_registers: dict[str, PictureRegister]
     _writers: dict[str, Callable[[object, bool], None]]
     """Each register's `write`. Writes are frequent, and a plain dict is the quickest way to find one."""
 
@@ -33,6 +34,8 @@ class Registers:
         # Plain assignment would write a register.
         object.__setattr__(self, "_file", file)
         object.__setattr__(self, "_writers", {name: register.write for name, register in file.items()})
+        pictured = {name: one for name, one in file.items() if isinstance(one, PictureRegister)}
+        object.__setattr__(self, "_picture_registers", pictured)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -66,8 +69,8 @@ class Registers:
 
     def update(self, values: Mapping[str, float]) -> None:
         """Write several registers. A picture register that already holds its value is skipped, at no cost."""
-        file = self._file
+        picture_registers = self._picture_registers
         for name, value in values.items():
-            register = file[name]
-            if not isinstance(register, PictureRegister) or register.values[register.slot] != value:
-                register.write(value, True)
+            register = picture_registers.get(name)
+            if register is None or register.values[register.slot] != value:
+                self._file[name].write(value, True)

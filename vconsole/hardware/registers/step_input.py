@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from vconsole.hardware.registers.pointer import PointerState, pointer_state
@@ -23,14 +24,19 @@ class StepInput(NamedTuple):
 
 def step_input(buttons: Buttons = 0, pointer: Sequence[float] | None = None, text: str = "") -> StepInput:
     """Check the arguments of `Console.step`."""
+    if isinstance(buttons, int) and pointer is None and text == "":
+        return _first_pad_only(buttons)
     if not isinstance(text, str):
         raise TypeError(f'text takes a string, such as "ab" + Key.ENTER, not {text!r}')
     return StepInput(_both_pads(buttons), None if pointer is None else pointer_state(pointer), text)
 
 
+@lru_cache(256)
+def _first_pad_only(buttons: int) -> StepInput:
+    return StepInput((int(buttons), 0))
+
+
 def _both_pads(buttons: Buttons) -> tuple[int, int]:
-    if isinstance(buttons, int):
-        return buttons, 0
     try:
         first, second = buttons if isinstance(buttons, tuple | list) else (buttons, 0)
         return operator.index(first), operator.index(second)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import inspect
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
-from vconsole.hardware.profiles.profile import Mode
+from vconsole.hardware.profiles.profile import Mode, Timing
 from vconsole.hardware.record.clock import line_offset
 from vconsole.hardware.timing.beam import NEVER, Beam
 
@@ -46,6 +46,26 @@ def _just_before(offset: int) -> _Point:
 
 _FRAME_START = _just_before(0)
 _AFTER_VBLANK = _Point(0, _VBLANK, line=NEVER)
+
+
+@cache
+def _hblank_points(timing: Timing) -> list[_Point]:
+    """The earliest HBlank of each line."""
+    return [
+        _Point(line_offset(timing, line) + timing.hblank_start, _HBLANK, line) for line in range(timing.lines)
+    ]
+
+
+@cache
+def _stat_points(timing: Timing) -> list[_Point]:
+    """Every moment but an HBlank at which a source of the STAT interrupt can change."""
+    points = []
+    for line in range(timing.lines):
+        line_cycles = [0, timing.draw_start]
+        if timing.early_line_zero and line == timing.lines - 1:
+            line_cycles += timing.early_line_zero
+        points += [_Point(line_offset(timing, line) + cycle, _STAT_CHECK, line) for cycle in line_cycles]
+    return points
 
 
 class Handle:
@@ -208,28 +228,30 @@ class Interrupts:
         """
         beam = self._beam
         points = self._points
-        first_index = index = self._next_index
+        first_index = self._next_index
         line_cycles = beam.line_cycles
         earliest = beam.timing.hblank_start
-        line_start = beam.clock.cycle(points[index].offset) - earliest
+        line_start = beam.clock.cycle(points[first_index].offset) - earliest
         frame = beam.frame
-        while index < len(points) and self._points is points and beam.frame == frame:
+        served = False
+        for point in points[first_index:]:
             line_end = line_start + line_cycles
-            has_other_work = self._alarm_at <= line_end or self._timer_pending
-            if line_end > limit or beam.cycle > line_start + earliest or has_other_work:
+            if self._points is not points or beam.frame != frame or beam.cycle > line_start + earliest:
                 break
-            point = points[index]
+            if line_end > limit or self._alarm_at <= line_end or self._timer_pending:
+                break
+            line = point.line
             beam.cycle = line_start + earliest
-            start = beam.handler_start(point.line)
-            beam.cycle = line_start + (start if start < line_cycles else line_cycles)
-            beam.hblank_end = line_end
-            index = self._next_index = index + 1
+            start = beam.hblank_start(line) + beam.hdma_cycles
+            beam.cycle = line_start + start if start < line_cycles else line_end
+            beam.hblank_end = line_start = line_end
+            self._next_index += 1
             self._last_served = point
-            if self.hblank_filter is None or self.hblank_filter(point.line):
-                self._run_handlers("hblank", "hblank", point.line)
-            line_start = line_end
+            served = True
+            if self.hblank_filter is None or self.hblank_filter(line):
+                self._run_handlers("hblank", "hblank", line)
         self.reschedule()
-        return index > first_index
+        return served
 
     def _serve_hblank(self, point: _Point) -> None:
         beam = self._beam
@@ -292,27 +314,6 @@ class Interrupts:
             self.flags |= FLAGS["stat"]
         self._stat_signal = signal
 
-    @cached_property
-    def _hblank_points(self) -> list[_Point]:
-        """The earliest HBlank of each line."""
-        timing = self._beam.timing
-        return [
-            _Point(line_offset(timing, line) + timing.hblank_start, _HBLANK, line)
-            for line in range(timing.lines)
-        ]
-
-    @cached_property
-    def _stat_points(self) -> list[_Point]:
-        """Every moment but an HBlank at which a source of the STAT interrupt can change."""
-        timing = self._beam.timing
-        points = []
-        for line in range(timing.lines):
-            line_cycles = [0, timing.draw_start]
-            if timing.early_line_zero and line == timing.lines - 1:
-                line_cycles += timing.early_line_zero
-            points += [_Point(line_offset(timing, line) + cycle, _STAT_CHECK, line) for cycle in line_cycles]
-        return points
-
     def _rebuild_points(self) -> None:
         """List just the points that some handler or STAT source needs, and find the next one."""
         beam = self._beam
@@ -325,8 +326,8 @@ class Interrupts:
             hblank_lines.update(range(beam.height))
         if self.stat_sources:
             hblank_lines.update(range(beam.height), [timing.lines - 1])
-            points += self._stat_points
-        points += [self._hblank_points[line] for line in hblank_lines]
+            points += _stat_points(timing)
+        points += map(_hblank_points(timing).__getitem__, hblank_lines)
         self._points = sorted(points)
         only_hblanks = hblank_lines == set(range(beam.height)) and not self.stat_sources
         has_line_handlers = any(isinstance(source, int) for source in self._handlers)

@@ -91,12 +91,14 @@ class Recorder:
 
     def word_on(self, slot: int, line: int) -> int:
         """A `Latching.LINE` register on a line that has started drawing, but has no latch yet."""
-        table = self._state.hdma.get(slot)
-        if table and 0 <= line - table.first < len(table.values):
-            return int(table.values[line - table.first])
+        state = self._state
+        if slot in state.hdma:
+            table = state.hdma[slot]
+            if 0 <= line - table.first < len(table.values):
+                return int(table.values[line - table.first])
         values = self.earlier_registers.get(slot, ())
         place = line - self.lines_latched
-        return values[place] if place < len(values) else self._state.words[slot]
+        return values[place] if place < len(values) else state.words[slot]
 
     def finish_frame(self, clock: FrameClock, lagged: bool) -> None:
         """Make the record of the frame that has just ended, whose clock is given."""
@@ -113,7 +115,8 @@ class Recorder:
         self.record = record
         if not lagged:
             self._lag_records = ()
-            self._debug.clear_boxes()
+            if record.annotations.boxes:
+                self._debug.clear_boxes()
         elif len(self._lag_records) < _LAG_RECORDS_KEPT:
             # The debugger shows what a lag frame really did, even if an earlier picture was held over it.
             self._lag_records += (record._replace(latches=latches),)

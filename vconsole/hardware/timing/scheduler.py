@@ -22,6 +22,7 @@ class Scheduler:
         self._interrupts = interrupts
         self._on_frame_end = on_frame_end
         self._program_is_idle = False
+        self._first_hblank = line_offset(beam.timing, 0) + beam.timing.hblank_start
         self.lag_frames = 0
 
     def spend(self, cycles: int) -> None:
@@ -106,8 +107,7 @@ class Scheduler:
         """The time that HDMA takes out of the next `cycles`."""
         beam = self._beam
         timing = beam.timing
-        first_hblank = line_offset(timing, 0) + timing.hblank_start
-        start = beam.clock.offset(beam.cycle) - first_hblank
+        start = beam.clock.offset(beam.cycle) - self._first_hblank
         if start + cycles < 0:
             return 0
         hblanks_by_start = min(max(start // timing.line_cycles + 1, 0), beam.height)

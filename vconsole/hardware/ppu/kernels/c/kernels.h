@@ -204,9 +204,10 @@ int place_any(const Entry *entry, const Placement *plane, int width, int height,
 void sprite_boxes(const Entry *entries, size_t count, const Placement *planes, unsigned enabled, int width, int height,
                   Box *boxes);
 int limit_sprites(const Box *boxes, size_t count, const Limits *limits, int width, int height, int32_t *clips);
-/* These two return 0 if there is no memory for their scratch. */
+/* These three return 0 if there is no memory for their scratch. */
 int draw_tiles(const Target *target, const Paint *paint, const Layer *layer);
 int draw_sprites(const Target *target, const Paint *paint, const Plane *plane);
+int draw_sprites_on_two_cores(const Target *target, const Paint *paint, const Plane *plane);
 void mix_lines(const Target *target, const Mix *mix, uint32_t *scratch);
 int pack_batch(const Entry *model, const Batch *batch, const int64_t *order, size_t count, Entry *entries);
 

@@ -157,7 +157,7 @@ static PyObject *py_draw_sprites(PyObject *self, PyObject *args) {
     }
     plane.sheets = sheets;
     plane.under = under;
-    if (!held.failed && !draw_sprites(&target, &paint, &plane)) out_of_memory(&held);
+    if (!held.failed && !draw_sprites_on_two_cores(&target, &paint, &plane)) out_of_memory(&held);
     free(under);
     free(sheets);
     return release_buffers(&held, NULL);

@@ -91,17 +91,23 @@ INLINE void low_pass_loop(const double *points, int samples, const double *kerne
 DISPATCH(low_pass, (const double *points, int samples, const double *kernel, double *padded),
          (points, samples, kernel, padded))
 
+INLINE void high_pass_loop(double *differences, int count, double leak) {
+    for (int reach = 1; reach < HIGH_PASS_MEMORY; reach *= 2) {
+        count -= reach;
+        for (int i = 0; i < count; i++) differences[i] = differences[i + reach] + differences[i] * leak;
+        leak *= leak;
+    }
+}
+
+DISPATCH(high_pass, (double *differences, int count, double leak), (differences, count, leak))
+
 /* Works in place. Returns where the level of the first output sample then lies. */
 static const double *to_levels(double *differences, int count, double leak) {
     if (leak == 0) {
         for (int i = 1; i < count; i++) differences[i] += differences[i - 1];
         return differences + HIGH_PASS_MEMORY;
     }
-    for (int reach = 1; reach < HIGH_PASS_MEMORY; reach *= 2) {
-        count -= reach;
-        for (int i = 0; i < count; i++) differences[i] = differences[i + reach] + differences[i] * leak;
-        leak *= leak;
-    }
+    high_pass(differences, count, leak);
     return differences + 1;
 }
 

@@ -148,6 +148,8 @@ static void clear_cache(QuadCache *cache) {
 
 INLINE size_t area_of(const Entry *entry) { return (size_t)(entry->width & ~7) * (entry->height & ~7); }
 
+INLINE int same_key(QuadKey a, QuadKey b) { return !((a.art ^ b.art) | (a.style ^ b.style)); }
+
 /* The sprite's quad, or NULL if it has no art or is better drawn pixel by pixel. */
 INLINE const ColoredQuad *quad_of(Job *job, const Sprite *sprite, Box seen) {
     QuadCache *cache = &job->cache;
@@ -163,8 +165,9 @@ INLINE const ColoredQuad *quad_of(Job *job, const Sprite *sprite, Box seen) {
     uint64_t hash =
         ((key.art ^ key.art >> 29) + (key.style ^ key.style >> 25) * 0x2545F4914F6CDD1Du) * 0x9E3779B97F4A7C15u;
     ColoredQuad *bucket = cache->slots + (hash >> 54 & (cache->slot_count - 2));
-    for (ColoredQuad *quad = bucket; quad < bucket + 2; quad++)
-        if (quad->key.art == key.art && quad->key.style == key.style) return quad;
+    /* A branch on which slot it is would often be mispredicted. */
+    ColoredQuad *slot = bucket + !same_key(bucket->key, key);
+    if (same_key(slot->key, key)) return slot;
 
     size_t area = area_of(entry);
     Art art;
