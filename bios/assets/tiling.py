@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bios.files.images.picture import Pixels
-from vconsole.hardware.api import Orientation
+from bios.geometry.orientation import mirror_images
 
 _Item = TypeVar("_Item", bound=np.generic)
 Numbers = NDArray[np.signedinteger[Any]]
 
-_MIRRORINGS = [Orientation.of(0, flip_x, flip_y) for flip_y in (False, True) for flip_x in (False, True)]
+_FLIPS = [(flip_x, flip_y) for flip_y in (False, True) for flip_x in (False, True)]
 
 
 def pad_grid(pictures: NDArray[_Item], side: int, padding: int) -> NDArray[_Item]:
@@ -54,7 +54,6 @@ class TileDeduplicator:
         """An earlier tile that looks the same. If there is none, this one is remembered as `number`."""
         key = tile.tobytes()
         if key not in self._known:
-            for mirroring in _MIRRORINGS:
-                shared = SharedTile(number, mirroring.mirror_x, mirroring.mirror_y)
-                self._known.setdefault(mirroring.apply(tile).tobytes(), shared)
+            for image, flips in zip(mirror_images(key), _FLIPS, strict=True):
+                self._known.setdefault(image, SharedTile(number, *flips))
         return self._known[key]

@@ -29,3 +29,10 @@ def check_rotation(rotation: object) -> Rotation:
 def orientation_of(rotation: Rotation, flip_x: object, flip_y: object) -> Orientation:
     """The orientation of art that is turned and then flipped. An angle for `rotation` is refused."""
     return _ORIENTATIONS[check_rotation(rotation), bool(flip_x), bool(flip_y)]
+
+
+def mirror_images(tile: bytes) -> list[bytes]:
+    """The 64 indices of a tile: as they are, flipped across, flipped down, and flipped both ways."""
+    # A row is eight bytes, and reversing all the bytes flips both axes.
+    upside_down = memoryview(tile).cast("Q")[::-1].tobytes()
+    return [tile, upside_down[::-1], upside_down, tile[::-1]]

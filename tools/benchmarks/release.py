@@ -54,8 +54,7 @@ def _compare(name: str, release: Path, games: Path) -> Row:
     with ExitStack() as stack:
         workers = [stack.enter_context(_start(code, name, games)) for code in (release, ROOT)]
         turns = [[_take_turn(worker) for worker in workers] for _ in range(TURNS)]
-    # The first frame pays for imports and uploads.
-    before, now = ([seconds for turn in side for seconds in turn][1:] for side in zip(*turns, strict=True))
+    before, now = ([seconds for turn in side for seconds in turn] for side in zip(*turns, strict=True))
     detail = "; ".join(
         f"{label} {statistics.mean(times) * 1e3:.2f} ms a frame, slowest {max(times) * 1e3:.0f} ms"
         for label, times in (("release", before), ("now", now))

@@ -1,5 +1,6 @@
 """The work that `release` times. It uses only what the release offered, since it runs there too."""
 
+import gc
 import sys
 import time
 from collections.abc import Callable
@@ -95,6 +96,10 @@ def _seconds(frame):
 if __name__ == "__main__":
     prepare_process()
     frames = WORK[sys.argv[1]].frames(Path(sys.argv[2]))
+    # The first frame pays for imports and uploads. After it the window sets the collector up like this.
+    frames.pop(0)()
+    gc.freeze()
+    gc.set_threshold(2000)
     for turn in np.array_split(np.arange(len(frames)), TURNS):
         input()
         print(*(_seconds(frames[number]) for number in turn), flush=True)

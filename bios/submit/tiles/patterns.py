@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
+from bios.geometry.orientation import mirror_images
 from bios.scene.atlas import Atlas, LiveAtlas
 from bios.scene.layers import TileCell
 from bios.scene.palette import Palette
 from bios.submit.palette_slots import PaletteUse
 from vconsole.hardware.api import CELL_FLIP_X, CELL_FLIP_Y, HardwareLimitError, Orientation, Profile
+
+_FLIPS = (0, CELL_FLIP_X, CELL_FLIP_Y, CELL_FLIP_X | CELL_FLIP_Y)
 
 
 class TilePattern(NamedTuple):
@@ -36,24 +37,29 @@ class _PatternKey(NamedTuple):
     hole: int
 
 
-@lru_cache(2048)  # Text that changes keeps bringing the same tiles, each time in a new atlas.
-def _make_pattern(
-    art: bytes, transparent: frozenset[int], color_count: int, hole: int, can_flip: bool
-) -> TilePattern | None:
-    holes = bytes(index for index in set(art) if index >= color_count or index in transparent)
-    if not art.translate(None, holes):
+class _Holes(NamedTuple):
+    """The indices that are holes, and the table for `bytes.translate` that gives them all one index."""
+
+    indices: bytes
+    table: bytes
+
+
+@lru_cache(64)
+def _holes(transparent: frozenset[int], color_count: int, hole: int) -> _Holes:
+    indices = bytes(index for index in range(256) if index >= color_count or index in transparent)
+    return _Holes(indices, bytes.maketrans(indices, bytes([hole]) * len(indices)))
+
+
+def _make_pattern(art: bytes, holes: _Holes, can_flip: bool) -> TilePattern | None:
+    visible = art.translate(None, holes.indices)
+    if not visible:
         return None
-    pixels = art.translate(bytes.maketrans(holes, bytes([hole]) * len(holes)))
-    mirror_images = {0: pixels}
-    if can_flip:
-        # A row is eight bytes, and reversing all the bytes flips both axes.
-        upside_down = np.frombuffer(pixels, np.uint64)[::-1].tobytes()
-        mirror_images[CELL_FLIP_X] = upside_down[::-1]
-        mirror_images[CELL_FLIP_Y] = upside_down
-        mirror_images[CELL_FLIP_X | CELL_FLIP_Y] = pixels[::-1]
-    flips = min(mirror_images, key=mirror_images.__getitem__)
-    draws_zero = 0 in art and 0 not in holes
-    return TilePattern(pixels, mirror_images[flips], flips, bool(holes), draws_zero)
+    pixels = art.translate(holes.table)
+    images = mirror_images(pixels) if can_flip else [pixels]
+    flip_key = min(images)
+    return TilePattern(
+        pixels, flip_key, _FLIPS[images.index(flip_key)], len(visible) < len(art), 0 in visible
+    )
 
 
 class PatternCache:
@@ -85,7 +91,7 @@ class PatternCache:
             return TilePattern(bytes(64), name, 0, has_holes=False, draws_zero=0 not in atlas.transparent)
         pixels = key.orientation.apply(art).tobytes()
         can_flip = self._profile.map_format.flips
-        return _make_pattern(pixels, atlas.transparent.indices, key.color_count, key.hole, can_flip)
+        return _make_pattern(pixels, _holes(atlas.transparent.indices, key.color_count, key.hole), can_flip)
 
     def with_solid_zero(
         self, cell: TileCell, atlas: Atlas, palette: Palette, owner: str
