@@ -71,6 +71,7 @@ def main(console):
     hero = bios.Sprite("hero", 300, 40, atlas=atlas, palette=palette)
     ground = bios.TileLayer("ground", [[0]], atlas, palette, z=-1)
     console.hdma("BG0_X", [4, 4, 9], 50)
+    console.hdma((0, 1), ["#ff0000", "#ff0000", "#0000ff"], 100)
     while True:
         hero.x += 1
         video.submit(bios.Frame([ground, bios.SpriteLayer("actors", [hero], scroll=(200, 0))]))
@@ -195,6 +196,9 @@ def test_events_have_hdma_oam_values_and_lines_even_from_before_the_overlay_open
     assert "HDMA BG0_X = 4" in text and text.count("HDMA BG0_X") == 2 and "OAM 0: x=303" in text
     user.click("HDMA BG0_X = 9")
     assert "port\nSCX $FF43\nshows\nfrom line 52" in user.look() and 'console.hdma("BG0_X"' in user.look()
+    assert text.count("HDMA palette 0x0002") == 2
+    user.click("HDMA palette 0x0002: 0x7c00")
+    assert "shows\nfrom line 102" in user.look() and "console.hdma((0, 1)" in user.look()
     user.click("DMA oam")
     assert "video.submit(" in user.look()
     user.key("3")

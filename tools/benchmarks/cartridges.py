@@ -38,10 +38,10 @@ def session(name):
 
 
 def _timed(console, buttons):
-    start = time.process_time()
+    start = time.perf_counter()
     console.step(1, buttons)
     console.screen, console.audio  # noqa: B018
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def _seconds_a_frame(name):

@@ -11,14 +11,16 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from tools.benchmarks.release_work import TURNS, WORK
+from tools.benchmarks.release_work import GAMES, TURNS, WORK
 from tools.benchmarks.timing import Row
 from tools.folders import ROOT
 
 RELEASE = "0fa686b"
+SLOWEST_MS = 16
 
 
 def _build_release(folder: Path) -> Path:
@@ -50,19 +52,20 @@ def _take_turn(worker: subprocess.Popen[str]) -> list[float]:
     return [float(word) for word in worker.stdout.readline().split()]
 
 
-def _compare(name: str, release: Path, games: Path) -> Row:
+def _compare(name: str, release: Path, games: Path) -> Iterator[Row]:
     with ExitStack() as stack:
         workers = [stack.enter_context(_start(code, name, games)) for code in (release, ROOT)]
         turns = [[_take_turn(worker) for worker in workers] for _ in range(TURNS)]
     before, now = ([seconds for turn in side for seconds in turn] for side in zip(*turns, strict=True))
-    detail = "; ".join(
-        f"{label} {statistics.mean(times) * 1e3:.2f} ms a frame, slowest {max(times) * 1e3:.0f} ms"
-        for label, times in (("release", before), ("now", now))
-    )
-    return Row(f"release / now: {name}", sum(before) / sum(now), WORK[name].target, detail=detail)
+    detail = f"{statistics.mean(before) * 1e3:.3g} ms a frame at the release, {statistics.mean(now) * 1e3:.3g} ms now"
+    yield Row(f"release / now: {name}", sum(before) / sum(now), WORK[name].target, detail=detail)
+    if name in GAMES:
+        slow_frames = sum(seconds > SLOWEST_MS / 1e3 for seconds in now)
+        detail = f"{max(before) * 1e3:.0f} ms at the release; {slow_frames} of {len(now):,} frames are over"
+        yield Row(f"{name}'s slowest frame, ms", max(now) * 1e3, SLOWEST_MS, at_most=True, detail=detail)
 
 
 def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         release = _build_release(Path(folder))
-        return [_compare(name, release, Path(folder, "source")) for name in WORK]
+        return [row for name in WORK for row in _compare(name, release, Path(folder, "source"))]

@@ -19,6 +19,7 @@ from vconsole.cli import prepare_process
 
 TURNS = 30
 FRAMES = 600
+GAMES = ("bramble", "lantern", "starwake")
 
 Frames = list[Callable[[], object]]
 
@@ -74,7 +75,7 @@ def _write_color(console, line):
 
 
 WORK = {
-    **{name: Work(partial(_game, name), 2) for name in ("bramble", "lantern", "starwake")},
+    **{name: Work(partial(_game, name), 2) for name in GAMES},
     **{name: Work(partial(_demo, name)) for name in ("hello", "raster", "crab", "floor", "islands", "swarm")},
     "a scroll write on every line": Work(partial(_on_every_line, _write_scroll), 4),
     "a colour write on every line": Work(partial(_on_every_line, _write_color), 4),

@@ -18,7 +18,9 @@ from vconsole.hardware.ppu.renderer import shared_renderer
 from vconsole.hardware.record.clock import line_offset
 from vconsole.hardware.record.code_line import CodeLine
 from vconsole.hardware.record.events import Event
+from vconsole.hardware.record.line_table import LineTable
 from vconsole.hardware.record.oam_entry import ENTRY, FIELD_HELP
+from vconsole.hardware.record.pages import COLOR
 from vconsole.hardware.register_map.layout import layout_of
 
 WRITES = ("register", "write", "dma", "hdma")
@@ -28,12 +30,12 @@ _OPAQUE_ENTRY = np.dtype((np.void, ENTRY.itemsize))
 
 
 class LogRow(NamedTuple):
-    """Two kinds of event are added: "hdma", like "register", and "entry", whose value is an OAM index."""
+    """Two kinds of event are added: "hdma", like "register" or "write", and "entry", for an OAM index."""
 
     event: Event
     source: CodeLine | None
     values: str = ""
-    """The fields of an OAM entry that changed."""
+    """The fields of an OAM entry that changed, or the colour that HDMA wrote."""
 
 
 def rows_of(record: FrameRecord, previous: FrameRecord, sources: StepSources) -> list[LogRow]:
@@ -54,20 +56,35 @@ def rows_of(record: FrameRecord, previous: FrameRecord, sources: StepSources) ->
 
 def _hdma_rows(record: FrameRecord) -> Iterator[LogRow]:
     """HDMA writes on every line of its table, but only the writes of a new value are listed."""
-    timing = record.profile.timing
-    latched = layout_of(record.profile).latched
-    if not any(latch.hdma for latch in record.latches):
+    profile = record.profile
+    timing = profile.timing
+    latched = layout_of(profile).latched
+    if not any(latch.hdma or latch.color_hdma for latch in record.latches):
         return
     # A line's value is written in the HBlank of the line before.
-    plan = shared_renderer(record.profile).planner.plan(record)
+    plan = shared_renderer(profile).planner.plan(record)
     hblank_before = [timing.hblank_start, *hblank_starts(plan).tolist()]
-    for latch, end in record.spans():
+
+    def writes(table: LineTable, first: int, end: int) -> Iterator[tuple[int, int]]:
+        """Each line that gets a new value, with the cycle of its write."""
+        for line in table.changes_between(first, min(end, table.first + len(table.values))):
+            yield (
+                line,
+                record.clock.cycle(line_offset(timing, line) - timing.line_cycles + hblank_before[line]),
+            )
+
+    ends = [latch.line for latch in record.latches[1:]]
+    for latch, end in zip(record.latches, [*ends, profile.height], strict=True):
         for slot, table in latch.hdma.items():
             name = latched[slot].name
-            for line in table.changes_between(latch.line, min(end, table.first + len(table.values))):
-                hblank = line_offset(timing, line) - timing.line_cycles + hblank_before[line]
-                event = Event(record.clock.cycle(hblank), 0, "hdma", name, record.register(name, line), 0)
-                yield LogRow(event, table.source)
+            for line, cycle in writes(table, latch.line, end):
+                yield LogRow(Event(cycle, 0, "hdma", name, record.register(name, line), 0), table.source)
+        for number, table in latch.color_hdma.items():
+            size = profile.color.size
+            raws = table.values.view(COLOR)["raw"]
+            for line, cycle in writes(table, latch.line, end):
+                event = Event(cycle, 0, "hdma", "palette", number * size, size)
+                yield LogRow(event, table.source, f"{raws[line - table.first]:#x}")
 
 
 def _oam_around(
@@ -103,6 +120,8 @@ def _entry_changes(before: NDArray[np.void], after: NDArray[np.void], entry: int
 
 def describe(event: Event) -> str:
     """An event in a few words."""
+    if event.kind == "hdma" and event.length:
+        return f"HDMA {event.target} {int(event.value):#06x}"
     if event.kind in ("register", "hdma"):
         verb = "HDMA " if event.kind == "hdma" else ""
         return f"{verb}{event.target} = {event.value:.10g}"

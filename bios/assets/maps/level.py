@@ -256,7 +256,7 @@ class Level:
         """
         if not self._layer_cells:
             raise KeyError(f"{self.path.name} has no tile layer")
-        choices = dict(self._layers_at(operator.index(column), operator.index(row), layer))
+        choices = dict(self._layers_at(column, row, layer))
         if not choices:
             raise IndexError(
                 f"column {column}, row {row} is outside the {self.columns}x{self.rows} tiles of the map, "
@@ -288,6 +288,13 @@ class Level:
 
         A named layer counts its own cells, so that all of them can be reached whatever its offset and grid.
         """
+        try:
+            column, row = operator.index(column), operator.index(row)
+        except TypeError:
+            raise TypeError(
+                f"a cell's column and row are whole numbers, not ({column!r}, {row!r}); "
+                "level.cell_at(x, y) gives those of a pixel"
+            ) from None
         for cells in reversed(self._find_cells(layer)):
             if layer is not None:
                 if cells.has_cell(column, row):

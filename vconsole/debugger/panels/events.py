@@ -216,7 +216,7 @@ class EventsPanel(Panel):
 
     def _link_to_target(self, facts: Facts, event: Event) -> None:
         bench = self.bench
-        if event.kind in ("register", "hdma"):
+        if event.kind in ("register", "hdma") and not event.length:
             facts.link("see", event.target, partial(bench.go, "registers", register=event.target))
             return
         offset = int(event.value)
