@@ -57,7 +57,7 @@ def _compare(name: str, release: Path, games: Path) -> Iterator[Row]:
         workers = [stack.enter_context(_start(code, name, games)) for code in (release, ROOT)]
         turns = [[_take_turn(worker) for worker in workers] for _ in range(TURNS)]
     before, now = ([seconds for turn in side for seconds in turn] for side in zip(*turns, strict=True))
-    detail = f"{statistics.mean(before) * 1e3:.3g} ms a frame at the release, {statistics.mean(now) * 1e3:.3g} ms now"
+    detail = f"{statistics.mean(now) * 1e3:.3g} ms a frame, against {statistics.mean(before) * 1e3:.3g} ms"
     yield Row(f"release / now: {name}", sum(before) / sum(now), WORK[name].target, detail=detail)
     if name in GAMES:
         slow_frames = sum(seconds > SLOWEST_MS / 1e3 for seconds in now)
