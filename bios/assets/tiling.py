@@ -48,12 +48,13 @@ class TileDeduplicator:
     """Remembers each tile that it is shown, in all four mirrorings."""
 
     def __init__(self) -> None:
-        self._known: dict[bytes, SharedTile] = {}
+        self._known: dict[bytes, tuple[int, tuple[bool, bool]]] = {}
 
     def share(self, tile: Pixels, number: int) -> SharedTile:
         """An earlier tile that looks the same. If there is none, this one is remembered as `number`."""
         key = tile.tobytes()
         if key not in self._known:
             for image, flips in zip(mirror_images(key), _FLIPS, strict=True):
-                self._known.setdefault(image, SharedTile(number, *flips))
-        return self._known[key]
+                self._known.setdefault(image, (number, flips))
+        first_number, flips = self._known[key]
+        return SharedTile(first_number, *flips)

@@ -218,10 +218,12 @@ def _rasterise(
         box[2:-2, 2:-2] = paper
     body = letters > 0
     if outline:
-        for axis in (0, 1):
-            body = body | np.roll(body, scale, axis) | np.roll(body, -scale, axis)
+        for view in (body, body.T):
+            ink_only = view.copy()
+            view[scale:] |= ink_only[:-scale]
+            view[:-scale] |= ink_only[scale:]
     if shadow:
-        pixels[np.roll(body, (scale, scale), (0, 1))] = index(shadow)
+        pixels[scale:, scale:][body[:-scale, :-scale]] = index(shadow)
     if outline:
         pixels[body] = index(outline)
     np.copyto(pixels, letters, where=letters > 0)

@@ -71,7 +71,7 @@ def _turns(batch: SpriteBatch, elements: Elements) -> NDArray[np.float64]:
     """A row of cosines and a row of sines, each times the scale."""
     angle = batch.angle.take(elements)
     scale = batch.scale.take(elements)
-    if not np.isfinite(angle).all() or not np.isfinite(scale).all():
+    if np.count_nonzero(np.isfinite(angle) & np.isfinite(scale)) < len(elements):
         _refuse(batch, elements)
     angle %= 360
     radians = np.radians(angle)

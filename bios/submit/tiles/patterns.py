@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from bios.geometry.orientation import mirror_images
+from bios.geometry.orientation import mirror_images, orientation_of
 from bios.scene.atlas import Atlas, LiveAtlas
 from bios.scene.layers import TileCell
 from bios.scene.palette import Palette
@@ -73,7 +73,7 @@ class PatternCache:
 
     def pattern(self, cell: TileCell, atlas: Atlas, palette: Palette, hole: int = 0) -> TilePattern | None:
         """A cell's pattern, with the index `hole` in every hole. None if it has nothing but holes."""
-        orientation = Orientation.of(cell.rotation, cell.flip_x, cell.flip_y)
+        orientation = orientation_of(cell.rotation, cell.flip_x, cell.flip_y)
         key = _PatternKey(int(cell.tile), orientation, len(palette.colors), hole)
         known = self._by_atlas.setdefault(atlas, {})
         if key not in known:
@@ -89,7 +89,7 @@ class PatternCache:
             # The uploader fills in a pinned tile, so its pattern is only a name.
             name = f"{atlas.serial}:{key.tile}".encode()
             return TilePattern(bytes(64), name, 0, has_holes=False, draws_zero=0 not in atlas.transparent)
-        pixels = key.orientation.apply(art).tobytes()
+        pixels = (key.orientation.apply(art) if any(key.orientation) else art).tobytes()
         can_flip = self._profile.map_format.flips
         return _make_pattern(pixels, _holes(atlas.transparent.indices, key.color_count, key.hole), can_flip)
 

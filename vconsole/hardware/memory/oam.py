@@ -21,7 +21,7 @@ class Oam:
         self._profile = profile
         self._state = state
         self._arbiter = arbiter
-        self._sent: bytes | None = b""
+        self._sent: bytes | bytearray | None = b""
         """What `send` has put in the shadow, for as long as nobody has asked for the shadow itself."""
 
     @property
@@ -34,7 +34,7 @@ class Oam:
     @cached_property
     def shadow_bytes(self) -> bytearray:
         """The memory behind `shadow`. It is made on first use, since an expanded console's is 8 MiB."""
-        shadow = bytearray(padded(self._sent or b"", len(self)))
+        shadow = bytearray(padded(bytes(self._sent or b""), len(self)))
         self._sent = None
         return shadow
 
@@ -70,8 +70,12 @@ class Oam:
             raise self._no_such_entry(len(table) // ENTRY.itemsize - 1)
         if self._sent is None:
             memoryview(self.shadow_bytes)[: len(table)] = table
+        elif len(table) >= len(self._sent):
+            self._sent = table
         else:
-            self._sent = table + self._sent[len(table) :]
+            if isinstance(self._sent, bytes):
+                self._sent = bytearray(self._sent)
+            self._sent[: len(table)] = table
         self._replace_by_dma(table, timed=True)
 
     def write(self, index: int, *, timed: bool = True, **fields: Any) -> None:

@@ -87,7 +87,11 @@ class Recorder:
             return
         lines_begun = (beam.cycle - self.next_latch) // beam.line_cycles + 1
         values = earlier[place]
-        values += [value] * (lines_begun - len(values))
+        lines_missing = lines_begun - len(values)
+        if lines_missing == 1:  # A handler that writes on every line comes this way.
+            values.append(value)
+        else:
+            values += [value] * lines_missing
 
     def word_on(self, slot: int, line: int) -> int:
         """A `Latching.LINE` register on a line that has started drawing, but has no latch yet."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import struct
-from itertools import compress, count
 from typing import NamedTuple
+
+import numpy as np
 
 from vconsole.hardware.record.oam_entry import ENTRY
 
@@ -58,9 +59,9 @@ _read_transform = _layout("transform").unpack_from
 
 def fx_entries(oam: bytes) -> dict[int, list[FxEntry]]:
     """By plane, and back to front."""
-    slots = memoryview(oam).cast("I")[_SLOT_WORD::_ENTRY_WORDS].tolist()
+    slots = np.frombuffer(oam, np.uint32)[_SLOT_WORD::_ENTRY_WORDS]
     by_plane: dict[int, list[FxEntry]] = {}
-    for number in reversed(list(compress(count(), slots))):
+    for number in reversed(slots.nonzero()[0].tolist()):
         start = number * ENTRY.itemsize
         plane, alpha, slot = _read_style(oam, start)
         art = ArtFields._make(_read_art(oam, start))
