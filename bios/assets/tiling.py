@@ -14,6 +14,7 @@ _Item = TypeVar("_Item", bound=np.generic)
 Numbers = NDArray[np.signedinteger[Any]]
 
 _FLIPS = [(flip_x, flip_y) for flip_y in (False, True) for flip_x in (False, True)]
+"""In the order of `mirror_images`."""
 
 
 def pad_grid(pictures: NDArray[_Item], side: int, padding: int) -> NDArray[_Item]:

@@ -277,6 +277,6 @@ def test_a_position_that_is_no_number_is_named(load, bad):
     ):
         with pytest.raises(ValueError, match=f"{bad}.*finite"):
             call()
-    for call in (lambda: level.tile(bad, 0), lambda: level.set_tile(0, bad, None)):
-        with pytest.raises(TypeError, match=f"whole numbers.*{bad}.*cell_at"):
-            call()
+    with pytest.raises(TypeError, match=f"whole numbers.*{bad}.*cell_at"):
+        level.set_tile(0, bad, None)
+    assert level.tile(bad, 0) is None

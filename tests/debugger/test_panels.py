@@ -196,7 +196,7 @@ def test_events_have_hdma_oam_values_and_lines_even_from_before_the_overlay_open
     assert "HDMA BG0_X = 4" in text and text.count("HDMA BG0_X") == 2 and "OAM 0: x=303" in text
     user.click("HDMA BG0_X = 9")
     assert "port\nSCX $FF43\nshows\nfrom line 52" in user.look() and 'console.hdma("BG0_X"' in user.look()
-    assert text.count("HDMA palette 0x0002") == 2
+    assert text.count("HDMA palette 0x0002") == 2 and "palette" not in text.split("Bytes:")[1].split(".")[0]
     user.click("HDMA palette 0x0002: 0x7c00")
     assert "shows\nfrom line 102" in user.look() and "console.hdma((0, 1)" in user.look()
     user.click("DMA oam")

@@ -30,7 +30,10 @@ _OPAQUE_ENTRY = np.dtype((np.void, ENTRY.itemsize))
 
 
 class LogRow(NamedTuple):
-    """Two kinds of event are added: "hdma", like "register" or "write", and "entry", for an OAM index."""
+    """Two kinds of event are added. An "entry" has an OAM index as its value.
+
+    An "hdma" is like a "register" or, if its target is "palette", like a "write".
+    """
 
     event: Event
     source: CodeLine | None
@@ -120,7 +123,7 @@ def _entry_changes(before: NDArray[np.void], after: NDArray[np.void], entry: int
 
 def describe(event: Event) -> str:
     """An event in a few words."""
-    if event.kind == "hdma" and event.length:
+    if event.kind == "hdma" and event.target == "palette":
         return f"HDMA {event.target} {int(event.value):#06x}"
     if event.kind in ("register", "hdma"):
         verb = "HDMA " if event.kind == "hdma" else ""

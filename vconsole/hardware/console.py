@@ -67,6 +67,7 @@ class Console:
         self._recorder = machine.recorder
         self._bus = build_bus(machine)
         self._stepper = Stepper(machine)
+        self._screen: NDArray[np.uint8]
         self._screen_record: FrameRecord | None = None
         """The record that `_screen` was rendered from."""
         self.reg = machine.reg

@@ -1,7 +1,7 @@
 """Data classes for internal use, which are quick to define and to make.
 
-Python compiles each method that `dataclass` generates whenever the module is imported, which came to a fifth
-of a launch. These have only `__init__`, so an instance is equal only to itself.
+Python compiles each method that `dataclass` generates whenever the module is imported, which slows a launch.
+These classes have only `__init__`, so an instance is equal only to itself, and its `repr` shows no fields.
 """
 
 from dataclasses import dataclass, field
@@ -18,5 +18,5 @@ def plain_data(cls: type[_Class]) -> type[_Class]:
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
 def read_only_data(cls: type[_Class]) -> type[_Class]:
-    """The same, for fields that never change. mypy holds code to that, so it costs nothing in play."""
+    """`plain_data` whose fields never change. mypy checks that, and nothing does at run time."""
     return plain_data(cls)

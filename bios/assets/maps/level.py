@@ -256,6 +256,13 @@ class Level:
         """
         if not self._layer_cells:
             raise KeyError(f"{self.path.name} has no tile layer")
+        try:
+            column, row = operator.index(column), operator.index(row)
+        except TypeError:
+            raise TypeError(
+                f"a cell's column and row are whole numbers, not ({column!r}, {row!r}); "
+                "level.cell_at(x, y) gives those of a pixel"
+            ) from None
         choices = dict(self._layers_at(column, row, layer))
         if not choices:
             raise IndexError(
@@ -288,13 +295,6 @@ class Level:
 
         A named layer counts its own cells, so that all of them can be reached whatever its offset and grid.
         """
-        try:
-            column, row = operator.index(column), operator.index(row)
-        except TypeError:
-            raise TypeError(
-                f"a cell's column and row are whole numbers, not ({column!r}, {row!r}); "
-                "level.cell_at(x, y) gives those of a pixel"
-            ) from None
         for cells in reversed(self._find_cells(layer)):
             if layer is not None:
                 if cells.has_cell(column, row):

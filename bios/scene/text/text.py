@@ -218,10 +218,11 @@ def _rasterise(
         box[2:-2, 2:-2] = paper
     body = letters > 0
     if outline:
+        # The body grows up and down, and then to each side.
         for view in (body, body.T):
-            ink_only = view.copy()
-            view[scale:] |= ink_only[:-scale]
-            view[:-scale] |= ink_only[scale:]
+            ungrown = view.copy()
+            view[scale:] |= ungrown[:-scale]
+            view[:-scale] |= ungrown[scale:]
     if shadow:
         pixels[scale:, scale:][body[:-scale, :-scale]] = index(shadow)
     if outline:

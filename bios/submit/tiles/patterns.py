@@ -14,6 +14,7 @@ from bios.submit.palette_slots import PaletteUse
 from vconsole.hardware.api import CELL_FLIP_X, CELL_FLIP_Y, HardwareLimitError, Orientation, Profile
 
 _FLIPS = (0, CELL_FLIP_X, CELL_FLIP_Y, CELL_FLIP_X | CELL_FLIP_Y)
+"""In the order of `mirror_images`."""
 
 
 class TilePattern(NamedTuple):

@@ -160,7 +160,8 @@ class EventsPanel(Panel):
             )
         moved: Counter[str] = Counter()
         for row in self._rows:
-            moved[row.event.target] += row.event.length
+            if row.event.kind != "hdma":  # Only some of HDMA's writes are listed.
+                moved[row.event.target] += row.event.length
         if amounts := [f"{target} {length:,}" for target, length in moved.items() if length]:
             facts.note(f"Bytes: {', '.join(amounts)}.")
         if self.profile.expanded:
@@ -216,7 +217,7 @@ class EventsPanel(Panel):
 
     def _link_to_target(self, facts: Facts, event: Event) -> None:
         bench = self.bench
-        if event.kind in ("register", "hdma") and not event.length:
+        if event.kind in ("register", "hdma") and event.target != "palette":
             facts.link("see", event.target, partial(bench.go, "registers", register=event.target))
             return
         offset = int(event.value)

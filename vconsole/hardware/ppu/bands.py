@@ -28,7 +28,7 @@ class Band:
     end: int
     latch: Latch
     registers: bytes
-    """The latch's registers, with HDMA's values for those that cannot vary within a band."""
+    """The latch's registers, with HDMA's values for the `Latching.PLAN` and `Latching.BAND` ones."""
     composition: Composition
     passes: Passes
     """Back to front, with the window in place."""
@@ -81,7 +81,7 @@ class _EqualRun(NamedTuple):
     values: list[tuple[int, int]]
 
 
-@lru_cache(16)  # Such tables lay out the screen, and are seldom replaced.
+@lru_cache(16)  # The tables that cut bands lay out the screen, so they are seldom replaced.
 def _equal_runs(tables: tuple[tuple[int, LineTable], ...], first: int, end: int) -> list[_EqualRun]:
     cuts = {first, end}
     for _, table in tables:

@@ -34,8 +34,10 @@ class Registers:
         # Plain assignment would write a register.
         object.__setattr__(self, "_file", file)
         object.__setattr__(self, "_writers", {name: register.write for name, register in file.items()})
-        pictured = {name: one for name, one in file.items() if isinstance(one, PictureRegister)}
-        object.__setattr__(self, "_picture_registers", pictured)
+        picture_registers = {
+            name: register for name, register in file.items() if isinstance(register, PictureRegister)
+        }
+        object.__setattr__(self, "_picture_registers", picture_registers)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -242,14 +242,15 @@ class Interrupts:
                 break
             line = point.line
             beam.cycle = line_start + earliest
-            start = beam.hblank_start(line) + beam.hdma_cycles
+            start = beam.handler_start(line)
             beam.cycle = line_start + start if start < line_cycles else line_end
-            beam.hblank_end = line_start = line_end
+            beam.hblank_end = line_end
             self._next_index += 1
             self._last_served = point
             served = True
             if self.hblank_filter is None or self.hblank_filter(line):
                 self._run_handlers("hblank", "hblank", line)
+            line_start = line_end
         self.reschedule()
         return served
 

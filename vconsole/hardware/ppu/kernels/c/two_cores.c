@@ -1,10 +1,10 @@
 /* A plane with many turned or large sprites is drawn on two cores, each taking half of the lines. */
 #include "arguments.h"
 
-/* Starting a thread takes about as long as stamping a quarter of this many pixels. */
-#define LEAST_PIXELS (1 << 20)
+/* Work is counted in plain pixels. With less than this, starting a thread would take much of what it saves. */
+#define MIN_PIXELS_TO_SPLIT (1 << 20)
 #define TURNED_PIXEL_COST 5
-/* Both cores must read every entry, so a sprite of only this many pixels is drawn no sooner. */
+/* Splitting gains nothing for a sprite of this many pixels, since both cores must read every entry. */
 #define ENTRY_COST 256
 #define ENTRIES_SAMPLED 1024
 
@@ -25,7 +25,7 @@ static int is_worth_sharing(const Plane *plane) {
         int cost = is_identity(entry->transform) ? 1 : TURNED_PIXEL_COST;
         if (entry->plane == plane->number) pixels += (int64_t)entry->width * entry->height * cost - ENTRY_COST;
     }
-    return pixels >= LEAST_PIXELS / (int64_t)stride;
+    return pixels >= MIN_PIXELS_TO_SPLIT / (int64_t)stride;
 }
 
 /* This touches no Python object, so its thread needs no interpreter. */
@@ -45,7 +45,8 @@ int draw_sprites_on_two_cores(const Target *target, const Paint *paint, const Pl
     upper.end = lower.target.first = middle;
     if (plane->under) lower.plane.under += (size_t)(middle - target->first) * target->width;
     PyThread_acquire_lock(lower.finished, WAIT_LOCK);
-    if (PyThread_start_new_thread(draw_half, &lower) == (unsigned long)-1) draw_half(&lower); /* A browser has none. */
+    int has_thread = PyThread_start_new_thread(draw_half, &lower) != (unsigned long)-1;
+    if (!has_thread) draw_half(&lower); /* A browser has no threads. */
     int drawn = draw_sprites(&upper, paint, plane);
     PyThread_acquire_lock(lower.finished, WAIT_LOCK);
     PyThread_release_lock(lower.finished);
