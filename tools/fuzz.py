@@ -23,6 +23,8 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+import gc
+
 import numpy as np
 from PIL import Image
 
@@ -286,7 +288,10 @@ def fuzz(
                 failures.append(f"seed {seed}, case {case}, {file.name}: {fault}")
                 if keep:
                     shutil.copytree(file.parent, keep / f"{seed}-{case}", dirs_exist_ok=True)
+            del video
             file.write_bytes(original)
+        # A console that was playing a recording keeps it open, and Windows cannot delete an open file.
+        gc.collect()
     return outcomes, failures
 
 
