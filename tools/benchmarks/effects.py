@@ -54,7 +54,7 @@ def _halo_rows(backend):
         }
     )
     return [
-        _ratio(f"50 glowing / 2 in opposite corners, {backend}", times, "all", "two"),
+        _ratio(f"50 glowing / 2 in opposite corners, {backend}", times, "all", "two", 2),
         _ratio(f"50 glowing, radius 32 / radius 4, {backend}", times, "wide", "all", 2),
         _ratio(f"1 glowing / 2 in opposite corners, {backend}", times, "one", "two"),
     ]
