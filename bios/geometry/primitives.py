@@ -19,7 +19,7 @@ PLAIN_TYPES = frozenset((int, float))
 
 def plain_number(value: float) -> float:
     """A NumPy integer as an `int`, since sums in its own narrow type would overflow. Others are unchanged."""
-    return value if type(value) in PLAIN_TYPES or not isinstance(value, np.integer) else int(value)
+    return int(value) if isinstance(value, np.integer) else value
 
 
 def round_half_up(value: float) -> int:

@@ -131,8 +131,7 @@ class ShapePoints:
         dx, dy = map(plain_number, offset)
         if self.transform is not IDENTITY:
             return replace(self, transform=self.transform.then(Transform.translation(dx, dy)))
-        points = [Vec2(x + dx, y + dy) for x, y in self.points]
-        return ShapePoints(points, self.radius, self.stroke_width, self.invert)
+        return replace(self, points=[Vec2(x + dx, y + dy) for x, y in self.points])
 
     def inverted(self) -> ShapePoints:
         """Everything outside this shape."""

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from tools.benchmarks.release_work import GAMES
 from tools.benchmarks.timing import Row
 from tools.folders import RECORDINGS
 from tools.harness.browser import Tab, processor_seconds, serving, with_profile
 from tools.harness.command import vconsole
 
-GAMES = ("bramble", "lantern", "starwake")
 VISITS = 5
 FRAMES = 3000
 PLAYED_STEPS = 600

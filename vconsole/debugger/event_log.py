@@ -76,8 +76,7 @@ def _hdma_rows(record: FrameRecord) -> Iterator[LogRow]:
                 record.clock.cycle(line_offset(timing, line) - timing.line_cycles + hblank_before[line]),
             )
 
-    ends = [latch.line for latch in record.latches[1:]]
-    for latch, end in zip(record.latches, [*ends, profile.height], strict=True):
+    for latch, end in record.with_ends(record.latches):
         for slot, table in latch.hdma.items():
             name = latched[slot].name
             for line, cycle in writes(table, latch.line, end):

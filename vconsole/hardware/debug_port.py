@@ -120,7 +120,8 @@ class DebugPort:
 
     def clear_boxes(self) -> None:
         """Forget the boxes of a step that has ended."""
-        self.annotations = self.annotations._replace(boxes=())
+        if self.annotations.boxes:
+            self.annotations = self.annotations._replace(boxes=())
 
     def views(self) -> list[RouteView | MarkerView]:
         """What every watched thing looks like now."""

@@ -119,8 +119,7 @@ class Machine:
         record = self.recorder.record
         if record.latches == self._latches_without_drops:  # A still frame need not be planned again.
             return
-        plan = self.renderer.planner.plan(record)
-        if plan.clips_sprites and (message := describe_first_drop(plan)):
+        if message := describe_first_drop(self.renderer.planner.plan(record)):
             self.debug.report_drops = False
             print(f"vconsole: {message}", file=sys.stderr)
         else:

@@ -90,7 +90,7 @@ class PatternCache:
             # The uploader fills in a pinned tile, so its pattern is only a name.
             name = f"{atlas.serial}:{key.tile}".encode()
             return TilePattern(bytes(64), name, 0, has_holes=False, draws_zero=0 not in atlas.transparent)
-        pixels = (key.orientation.apply(art) if any(key.orientation) else art).tobytes()
+        pixels = key.orientation.apply(art).tobytes()
         can_flip = self._profile.map_format.flips
         return _make_pattern(pixels, _holes(atlas.transparent.indices, key.color_count, key.hole), can_flip)
 

@@ -76,13 +76,11 @@ class Channel(ABC):
 
     def needs_sequencer(self) -> bool:
         """Whether the frame sequencer has anything to count down for this channel."""
-        return bool(
-            (self.playing and self._envelope_pace) or (self.length and self.registers[NRX4] & _LENGTH_ON)
-        )
+        return bool(self.playing and self._envelope_pace) or self.counts_length()
 
     def counts_length(self) -> bool:
-        """Whether the note is to stop by itself."""
-        return self.registers[NRX4] & _LENGTH_ON != 0
+        """Whether the note is to stop by itself, and has not yet."""
+        return bool(self.length and self.registers[NRX4] & _LENGTH_ON)
 
     @abstractmethod
     def _step_ticks(self) -> int:
@@ -167,7 +165,7 @@ class Channel(ABC):
 
     def clock_length(self, tick: int) -> None:
         """Count the length down, and stop the note at 0. This runs at 256 Hz."""
-        if self.length and self.registers[NRX4] & _LENGTH_ON:
+        if self.counts_length():
             self.length -= 1
             if not self.length:
                 self._stop(tick)

@@ -89,8 +89,8 @@ def _equal_runs(tables: tuple[tuple[int, LineTable], ...], first: int, end: int)
     runs = [_EqualRun(top, bottom, []) for top, bottom in pairwise(sorted(cuts))]
     for slot, table in tables:
         for run in runs:
-            if 0 <= run.first - table.first < len(table.values):
-                run.values.append((slot, table.values.item(run.first - table.first)))
+            if table.covers(run.first):
+                run.values.append((slot, table.value_on(run.first)))
     return runs
 
 

@@ -53,6 +53,8 @@ class Painter:
 
     def _enter(self, band: Band) -> None:
         """Get ready to draw a band's passes."""
+        if band is self._band:
+            return
         self._band = band
         self.vram.load(band.latch.vram)
         self._band_paint = self._paint
@@ -165,8 +167,7 @@ class Painter:
         marks_levels: bool = False,
     ) -> None:
         """Draw one pass on a band's lines of an image. `marks_levels` is as in `LayerStyle`."""
-        if band is not self._band:
-            self._enter(band)
+        self._enter(band)
         paint = self._band_paint
         if isinstance(draw_pass, PlanePass):
             if band.latch.oam:
@@ -196,5 +197,5 @@ class Painter:
                 draw_pass.left,
                 draw_pass.right,
                 draw_pass.style._replace(marks_levels=True) if marks_levels else draw_pass.style,
-                None if draw_pass.column_slot is None else self.column_scrolls(draw_pass),
+                self.column_scrolls(draw_pass),
             )

@@ -27,8 +27,6 @@ class FramePlan:
     """Whether the frame has effects or a blended plane, and so cannot be drawn band by band."""
     mixes: bool
     """Whether some band uses levels, masking windows, colour math or shadow."""
-    clips_sprites: bool
-    """Whether the line limits may have cut some sprite. `drops` says which."""
 
     def band_on(self, line: int) -> Band:
         """The band that holds a line."""
@@ -69,12 +67,10 @@ def _cut(cutter: BandCutter, record: FrameRecord) -> FramePlan:
         cutter.add_lines(latch, latch.line, following.line)
         latch = following
     cutter.add_lines(latch, latch.line, record.profile.height)
-    needs_compositor = mixes = clips_sprites = False
+    needs_compositor = mixes = False
     for band in cutter.bands:
         if band.latch.fx or band.composition.blends_a_plane:
             needs_compositor = True
         if band.composition.mixing:
             mixes = True
-        if band.sprites.clips is not None:
-            clips_sprites = True
-    return FramePlan(record, cutter.bands, needs_compositor, mixes, clips_sprites)
+    return FramePlan(record, cutter.bands, needs_compositor, mixes)

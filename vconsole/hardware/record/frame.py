@@ -58,8 +58,8 @@ class Latch(NamedTuple):
     def word(self, slot: int, line: int) -> int:
         """One whole-number register on a line, HDMA included."""
         for table in self.hdma.get(slot), self.earlier_registers.get(slot):
-            if table and 0 <= line - table.first < len(table.values):
-                return int(table.values[line - table.first])
+            if table and table.covers(line):
+                return table.value_on(line)
         return int(_WORD.unpack_from(self.registers, 8 * slot)[0])
 
     def registers_on(self, line: int) -> bytes:
@@ -90,8 +90,8 @@ def _overlaid(words: bytes, tables: Tables, line: int) -> bytes:
     data = bytearray(words)
     view = memoryview(data).cast("q")
     for place, table in tables.items():
-        if 0 <= line - table.first < len(table.values):
-            view[place] = table.values.item(line - table.first)
+        if table.covers(line):
+            view[place] = table.value_on(line)
     return bytes(data)
 
 
@@ -124,9 +124,8 @@ class FrameRecord(NamedTuple):
 
     def plain_latches(self) -> list[Latch]:
         """A latch for every write and every colour of HDMA, as `Latch.on_line` gives. It is for viewers."""
-        ends = [latch.line for latch in self.latches[1:]]
         plain = []
-        for latch, end in zip(self.latches, [*ends, self.profile.height], strict=True):
+        for latch, end in self.with_ends(self.latches):
             lines = {latch.line}
             for tables in latch.earlier_registers, latch.earlier_colors, latch.color_hdma:
                 for table in tables.values():
@@ -136,7 +135,10 @@ class FrameRecord(NamedTuple):
 
     def spans(self) -> Iterator[tuple[Latch, int]]:
         """Each of `plain_latches`, with the line after its last."""
-        latches = self.plain_latches()
+        return self.with_ends(self.plain_latches())
+
+    def with_ends(self, latches: Sequence[Latch]) -> Iterator[tuple[Latch, int]]:
+        """Each of some latches that cover the screen, with the line after its last."""
         ends = [latch.line for latch in latches[1:]]
         return zip(latches, [*ends, self.profile.height], strict=True)
 

@@ -22,6 +22,15 @@ class LineTable:
     """The line of the game that started it."""
     _changes: list[int] | None = None
 
+    def covers(self, line: int) -> bool:
+        """Whether it has a value for a line."""
+        return 0 <= line - self.first < len(self.values)
+
+    def value_on(self, line: int) -> int:
+        """The value for a line that it covers."""
+        value: int = self.values.item(line - self.first)
+        return value
+
     def changes_between(self, first: int, end: int) -> list[int]:
         """The lines from `first` to `end - 1` on which the table starts, changes value or has ended."""
         if self._changes is None:

@@ -121,8 +121,6 @@ class Hdma:
 def _snapshot_words(register: Register, values: NDArray[np.generic]) -> NDArray[np.int64]:
     """Do for a whole array what `checked` does for one value, and give the words that a snapshot stores."""
     is_whole = values.dtype.kind in "biu"
-    if is_whole and register.kind == "signed":  # This is a table of scrolls, as most are.
-        return values.astype(np.int32).astype(np.int64)
     is_allowed_float = values.dtype.kind == "f" and register.kind != "unsigned"
     if not (is_whole or is_allowed_float):
         values = np.array([checked(register, value) for value in values.tolist()])

@@ -96,10 +96,8 @@ class Recorder:
     def word_on(self, slot: int, line: int) -> int:
         """A `Latching.LINE` register on a line that has started drawing, but has no latch yet."""
         state = self._state
-        if slot in state.hdma:
-            table = state.hdma[slot]
-            if 0 <= line - table.first < len(table.values):
-                return int(table.values[line - table.first])
+        if slot in state.hdma and state.hdma[slot].covers(line):
+            return state.hdma[slot].value_on(line)
         values = self.earlier_registers.get(slot, ())
         place = line - self.lines_latched
         return values[place] if place < len(values) else state.words[slot]
@@ -119,8 +117,7 @@ class Recorder:
         self.record = record
         if not lagged:
             self._lag_records = ()
-            if record.annotations.boxes:
-                self._debug.clear_boxes()
+            self._debug.clear_boxes()
         elif len(self._lag_records) < _LAG_RECORDS_KEPT:
             # The debugger shows what a lag frame really did, even if an earlier picture was held over it.
             self._lag_records += (record._replace(latches=latches),)
